@@ -1,0 +1,1 @@
+"""The rules language: syntax, variants, checking and diagnostics. Programs use `interpreter`."""

@@ -1,0 +1,1 @@
+"""Resolves every name and types every expression of the merged rules."""

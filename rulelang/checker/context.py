@@ -1,0 +1,256 @@
+"""What the parts of the checker share: the names, the scopes, and the ruleset as it grows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+from attrs import define, evolve, field
+
+from rulelang import limits
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.diagnostics import Diagnostic, RulesError, error, nearest
+from rulelang.merge import Merged
+from rulelang.source import Pos
+
+T = TypeVar("T")
+# These kinds of part share one set of names. Each other kind has its own, so `bank` can be a zone and a move.
+VALUES = ("setting", "table", "row", "zone", "counter", "kind", "card", "define", "event")
+STATE = {
+    "current": m.PLAYER,
+    "next_player": m.PLAYER,
+    "turn_number": m.NUMBER,
+    "players": m.PLAYERS,
+    "answers_open": m.TRUTH,
+}
+LITERALS = {
+    "yes": True,
+    "true": True,
+    "no": False,
+    "false": False,
+    "nothing": None,
+    "nobody": None,
+    "empty": None,
+}
+BUILT_IN_EVENTS = ("turn", "play", "win")
+TYPES = {
+    "number": m.NUMBER,
+    "truth": m.TRUTH,
+    "text": m.TEXT,
+    "player": m.PLAYER,
+    "card": m.CARD,
+    "zone": m.ZONE,
+}
+_TAKEN = {*STATE, *LITERALS, *BUILT_IN_EVENTS, "me", "this", "usual"}
+_WORK = 2_000_000  # Far more than a file of the largest size holds, unless `usual` multiplies it.
+
+
+class Reported(Exception):
+    """This depends on something whose error has been reported, so there is nothing new to say."""
+
+
+@define(eq=False)
+class Symbol:
+    part: s.Part
+    index: int  # Among the parts of its kind.
+    used: bool = False
+
+
+@define
+class Scope:
+    """The names known at a place in a part. Scopes of one procedure share `slots`."""
+
+    names: dict[str, m.Expr | None] = field(factory=dict)  # None marks a name whose `let` failed.
+    slots: list[m.Type] = field(factory=list)
+    variables: frozenset[int] = frozenset()  # The slots that may be assigned.
+    effects: bool = False  # Whether `random` may be used.
+    fixed: bool = False  # Whether the value is worked out before the game starts.
+    instead: bool = False  # Whether `as usual` may be used.
+    way: m.Expr | None = None  # In a move that performs a card, the chosen way.
+
+    def inner(self, **changes: Any) -> Scope:
+        return evolve(self, names=dict(self.names), **changes)
+
+    def bind(self, key: str, type: m.Type, pos: Pos) -> m.Expr:
+        local = m.Expr("local", type, pos, value=len(self.slots))
+        self.slots.append(type)
+        self.names[key] = local
+        return local
+
+
+class Context:
+    def __init__(self, merged: Merged, problems: list[Diagnostic]) -> None:
+        self.merged = merged
+        self.problems = problems
+        self.symbols: dict[str, dict[str, Symbol]] = {}
+        self.values: dict[str, Symbol] = {}
+        self.definitions: list[m.Definition] = []
+        self.procedures: list[m.Procedure] = []
+        self.questions: list[m.Question] = []
+        self.columns: list[m.Column] = []
+        self.announced: set[int] = set(range(len(BUILT_IN_EVENTS)))
+        self._in_words = False
+        self._known: dict[Hashable, tuple[Any, int]] = {}
+        self._open: dict[Hashable, str] = {}
+        self._depth = self._deepest = self._work = 0
+        for name in BUILT_IN_EVENTS:
+            self._declare(s.Part(merged.heading.pos, "event", s.Name(merged.heading.pos, name, name)))
+        for part in merged.parts:
+            with self.reporting():
+                if part.kind in VALUES and part.name.key in _TAKEN:
+                    raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
+                self._declare(part)
+        self._lists = {kind: list(symbols.values()) for kind, symbols in self.symbols.items()}
+
+    def _declare(self, part: s.Part) -> None:
+        if part.kind in VALUES and (other := self.values.get(part.name.key)):
+            message = f"`{part.name}` is already the name of a {other.part.kind}"
+            raise RulesError(
+                [Diagnostic(part.name.pos, message, related=((other.part.pos, "it is declared here"),))]
+            )
+        symbols = self.symbols.setdefault(part.kind, {})
+        symbols[part.name.key] = Symbol(part, len(symbols))
+        if part.kind in VALUES:
+            self.values[part.name.key] = symbols[part.name.key]
+
+    def restart(self) -> None:
+        """Get ready to check something more, such as a scenario."""
+        self.problems, self._work = [], 0
+
+    def all(self, kind: str) -> list[Symbol]:
+        return self._lists.get(kind, [])
+
+    def get(self, kind: str, key: str) -> Symbol | None:
+        symbol = self.symbols.get(kind, {}).get(key)
+        return symbol and self.use(symbol)
+
+    def use(self, symbol: Symbol) -> Symbol:
+        symbol.used = symbol.used or not self._in_words
+        return symbol
+
+    def find(self, name: s.Name, *kinds: str) -> Symbol:
+        """The part with this name, which must be of one of these kinds."""
+        for kind in kinds:
+            if symbol := self.get(kind, name.key):
+                return symbol
+        what = " or ".join(kinds)
+        if other := self.values.get(name.key):
+            raise error(
+                name.pos, f"`{name}` is {article(other.part.kind)}, and {article(what)} is needed here"
+            )
+        known = (symbol.part.name.text for kind in kinds for symbol in self.all(kind))
+        raise self.unknown(name, f"there is no {what} called `{name}`", known)
+
+    def unknown(self, name: s.Name, message: str, known: Iterable[str]) -> RulesError:
+        if removal := self.merged.removed.get(name.key):
+            message = f"`{name}` is removed here, but the rules still use it"
+            if removal.source is not name.pos.source and not _applies_after(self.merged, name.pos, removal):
+                return RulesError([Diagnostic(removal, message, related=((name.pos, "it is used here"),))])
+            related = ((removal, "it is removed here"),)
+            return RulesError([Diagnostic(name.pos, f"`{name}` has been removed", related=related)])
+        # Looking for the nearest name is slow, and past the first hundred errors nobody reads it.
+        return error(name.pos, message, nearest(name.text, known) if len(self.problems) < 100 else None)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Note any error in the block, and go on after it."""
+        try:
+            yield
+        except RulesError as failure:
+            self.problems += failure.problems
+        except Reported:
+            pass
+
+    @contextmanager
+    def only_words(self) -> Iterator[None]:
+        """A name that only a text mentions is still unused."""
+        before, self._in_words = self._in_words, True
+        try:
+            yield
+        finally:
+            self._in_words = before
+
+    def report(self, pos: Pos, message: str) -> None:
+        self.problems.append(Diagnostic(pos, message))
+
+    def warn(self, pos: Pos, message: str) -> None:
+        self.problems.append(Diagnostic(pos, message, "warning"))
+
+    def enter(self, pos: Pos) -> None:
+        """Go a level deeper. Bounding the depth here lets all later code recurse freely."""
+        self._work += 1
+        if self._depth > limits.NESTING:
+            raise error(pos, limits.TOO_DEEP)
+        if self._work > _WORK + len(self.merged.parts) * 100:
+            raise error(self.merged.heading.pos, "these rules take too much work to check")
+        self._depth += 1
+        self._deepest = max(self._deepest, self._depth)
+
+    def leave(self) -> None:
+        self._depth -= 1
+
+    def once(self, key: Hashable, name: s.Name, work: Callable[[], T], at: Pos | None = None) -> T:
+        """Work something out when it is first needed, so that parts may come in any order."""
+        if key in self._open:
+            circle = dict.fromkeys(list(self._open.values())[list(self._open).index(key) :])
+            raise error(at or name.pos, f"`{name}` depends on itself: {' needs '.join([*circle, name.text])}")
+        if key not in self._known:
+            self.enter(at or name.pos)
+            outer, self._deepest, self._open[key] = self._deepest, self._depth, name.text
+            in_words, self._in_words = self._in_words, False
+            result: Any = Reported
+            try:
+                with self.reporting():
+                    result = work()
+            finally:
+                self._known[key] = result, self._deepest - self._depth + 1
+                self._deepest, self._in_words = outer, in_words
+                del self._open[key]
+                self.leave()
+        result, height = self._known[key]
+        if result is Reported:
+            raise Reported
+        if at is not None:
+            self._deepest = max(self._deepest, self._depth + height)
+            if self._depth + height > limits.NESTING + 1:
+                raise error(at, limits.TOO_DEEP)
+        return cast(T, result)
+
+    def add_procedure(self, label: str, pos: Pos, arity: int, scope: Scope, body: tuple[m.Stmt, ...]) -> int:
+        self.procedures.append(m.Procedure(label, pos, arity, tuple(scope.slots), body))
+        return len(self.procedures) - 1
+
+    def type(self, written: s.TypeName) -> m.Type:
+        name = written.name
+        symbol = self.values.get(name.key)
+        if name.key in TYPES:
+            found = TYPES[name.key]
+        elif symbol and symbol.part.kind in ("table", "event"):
+            found = m.Type("row" if symbol.part.kind == "table" else "event", self.use(symbol).index)
+        else:
+            known = [*TYPES, *(each.part.name.text for each in self.all("table") + self.all("event"))]
+            message = f"`{name}` is not a type: the types are {', '.join(TYPES)}, tables and events"
+            raise self.unknown(name, message, known)
+        if written.many and found.kind in ("event", "zone"):
+            raise error(written.pos, f"there are no lists of {found.kind}s")
+        return found.listed if written.many else found
+
+    def describe(self, type: m.Type) -> str:
+        """`a number`, `a list of cards`."""
+        if type.kind in ("row", "event"):
+            name = self.all("table" if type.kind == "row" else "event")[type.of].part.name.text
+            noun = name if type.kind == "row" else f"{name} event"
+        else:
+            noun = {"truth": "yes or no", "sort": "card's name or kind"}.get(type.kind, type.kind)
+        return "nothing" if type == m.NOTHING else f"a list of {noun}s" if type.many else article(noun)
+
+
+def article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _applies_after(merged: Merged, later: Pos, earlier: Pos) -> bool:
+    order = {layer.file.source: number for number, layer in enumerate(merged.layers)}
+    return order.get(later.source, len(order)) > order.get(earlier.source, -1)

@@ -1,0 +1,81 @@
+"""Which values fit where. Each conversion becomes an explicit operation of the checked ruleset."""
+
+from __future__ import annotations
+
+from rulelang import model as m
+from rulelang.checker.context import Context
+from rulelang.diagnostics import Diagnostic, RulesError, error
+
+_OPTIONAL = ("player", "card", "row")
+
+
+def const(like: m.Expr, type: m.Type, value: object) -> m.Expr:
+    return m.Expr("const", type, like.pos, value=value)
+
+
+def lineage(cx: Context, kind: str, index: int) -> list[int]:
+    """An event, or a kind of card, and all that it `is`, nearest first."""
+
+    def work() -> list[int]:
+        parents = [cx.find(name, kind) for name in part.parents or ()]
+        return list(dict.fromkeys([index, *(up for each in parents for up in lineage(cx, kind, each.index))]))
+
+    part = cx.all(kind)[index].part
+    return cx.once(("lineage", kind, index), part.name, work)
+
+
+def converted(cx: Context, expr: m.Expr, want: m.Type) -> m.Expr | None:
+    have = expr.type
+    if have == want:
+        return expr
+    if have == m.NOTHING:
+        return const(expr, want, m.blank(want)) if want.many or want.kind in _OPTIONAL else None
+    if have == m.ZONE and want == m.CARDS:
+        return m.Expr("cards", want, expr.pos, (expr,))
+    if want.many and have == want.item:
+        return m.Expr("one", want, expr.pos, (expr,))
+    if have.kind == want.kind == "event" and want.of in lineage(cx, "event", have.of):
+        return expr
+    return None
+
+
+def fit(cx: Context, expr: m.Expr, want: m.Type) -> m.Expr:
+    if fitted := converted(cx, expr, want):
+        return fitted
+    raise mismatch(cx, expr, cx.describe(want), want)
+
+
+def mismatch(cx: Context, expr: m.Expr, needed: str, want: m.Type | None = None) -> RulesError:
+    advice = ""
+    if expr.type == m.SORT and want and want.kind == "card":
+        advice = "A name stands for every copy. To get those in a zone, write `NAME among ZONE`."
+    elif expr.type.many or expr.type == m.ZONE:
+        hints = {m.TRUTH: "any …", m.NUMBER: "count(…)", expr.type.item: "first(…)", m.CARD: "top(…)"}
+        advice = f"Perhaps you meant `{hints[want]}`." if want in hints else ""
+    message = f"{needed} is needed here, but this is {cx.describe(expr.type)}"
+    return RulesError([Diagnostic(expr.pos, message, advice=advice)])
+
+
+def as_list(cx: Context, expr: m.Expr) -> m.Expr:
+    if expr.type.many:
+        return expr
+    if expr.type == m.ZONE:
+        return fit(cx, expr, m.CARDS)
+    raise mismatch(cx, expr, "a list or a zone", m.CARDS if expr.type == m.SORT else None)
+
+
+def alike(cx: Context, left: m.Expr, right: m.Expr) -> tuple[m.Expr, m.Expr]:
+    """Two values brought to one type."""
+    for want in (left.type, right.type, m.CARDS):
+        one, other = converted(cx, left, want), converted(cx, right, want)
+        if one and other:
+            return one, other
+    both = f"{cx.describe(left.type)} and {cx.describe(right.type)}"
+    raise error(left.pos.through(right.pos), f"these are {both}, and they must be of one type here")
+
+
+def storable(cx: Context, expr: m.Expr) -> m.Expr:
+    """A value that is given a name. A zone's cards are taken as they are now."""
+    if expr.type in (m.SORT, m.NOTHING):
+        raise mismatch(cx, expr, "a value whose type is clear", m.CARD)
+    return fit(cx, expr, m.CARDS) if expr.type == m.ZONE else expr

@@ -1,0 +1,275 @@
+"""Resolves the names in an expression and gives it a type."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.checker import constants, declarations, operators
+from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, Symbol
+from rulelang.checker.conversions import alike, as_list, fit, mismatch
+from rulelang.diagnostics import Diagnostic, RulesError, error
+from rulelang.source import Pos
+
+_ELSEWHERE = {
+    "me": "`me` is the player who makes a move or plays a card, and there is none here: "
+    "use `current`, or an event's `actor`",
+    "this": "`this` is the card that is being described, and there is none here",
+    "usual": "`usual` is what a `change` builds on, and there is nothing to build on here",
+}
+
+
+def typed(cx: Context, node: s.Expr, scope: Scope, want: m.Type) -> m.Expr:
+    return fit(cx, check(cx, node, scope), want)
+
+
+def check(cx: Context, node: s.Expr, scope: Scope) -> m.Expr:
+    expr = _partial(cx, node, scope)
+    if expr.op == "zones":  # An indexed zone with no index stands for the cards in all of them.
+        return evolve(expr, op="all_cards")
+    return expr
+
+
+def _partial(cx: Context, node: s.Expr, scope: Scope) -> m.Expr:
+    cx.enter(node.pos)
+    try:
+        if isinstance(node, s.Name):
+            return _name(cx, node, scope)
+        if isinstance(node, s.Number):
+            return m.Expr("const", m.NUMBER, node.pos, value=node.value)
+        if isinstance(node, s.Text):
+            made = text(cx, node, scope)
+            return (
+                made
+                if scope.fixed
+                else evolve(made, op="const", args=(), value=constants.evaluate(cx, made, {}))
+            )
+        if isinstance(node, s.Loop):
+            return _loop(cx, node, scope)
+        return _operation(cx, node, scope)
+    finally:
+        cx.leave()
+
+
+def text(cx: Context, node: s.Text, scope: Scope) -> m.Expr:
+    """A text that is told in play. As a value, a text can hold only what is known at the start."""
+    if not node.holes:
+        return m.Expr("const", m.TEXT, node.pos, value=node.pieces[0])
+    quiet = scope.inner(effects=False)  # What is told must not change the game.
+    holes = [check(cx, hole, quiet) for hole in node.holes]
+    holes = [as_list(cx, hole) if hole.type == m.ZONE else hole for hole in holes]
+    return m.Expr("text", m.TEXT, node.pos, tuple(holes), node.pieces)
+
+
+def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
+    key, pos = name.key, name.pos
+    if key in scope.names:
+        known = scope.names[key]
+        if known is None:
+            raise Reported
+        return evolve(known, pos=pos)
+    if key in STATE:
+        return m.Expr(key, STATE[key], pos)
+    if key in LITERALS:
+        return m.Expr("const", m.NOTHING if LITERALS[key] is None else m.TRUTH, pos, value=LITERALS[key])
+    if symbol := cx.values.get(key):
+        if symbol.part.owned and symbol.part.kind != "setting":
+            raise error(pos, f"each player has a `{name}`, so say whose: `current.{name}`, for example")
+        return _symbol(cx, cx.use(symbol), pos, ())
+    if key in _ELSEWHERE:
+        raise error(pos, _ELSEWHERE[key])
+    if cx.get("trait", key):
+        raise error(pos, f"`{name}` belongs to a card, so say which: `card.{name}`, for example")
+    names = [*scope.names, *STATE, *LITERALS, *(symbol.part.name.text for symbol in cx.values.values())]
+    raise cx.unknown(name, f"the name `{name}` is not known here", names)
+
+
+def _symbol(cx: Context, symbol: Symbol, pos: Pos, owner: tuple[m.Expr, ...]) -> m.Expr:
+    kind = symbol.part.kind
+    if kind == "counter" or (kind == "setting" and owner):
+        counter = declarations.variable(cx, symbol)
+        return m.Expr("counter", counter.type, pos, owner, declarations.counters(cx)[symbol.part.name.key])
+    if kind == "setting":
+        setting = declarations.variable(cx, symbol)
+        return m.Expr("const", setting.type, pos, value=setting.value)
+    if kind == "zone":
+        whole = symbol.part.index is not None
+        return m.Expr("zones" if whole else "zone", m.CARDS if whole else m.ZONE, pos, owner, symbol.index)
+    if kind == "table":
+        rows = tuple(range(len(declarations.rows(cx, symbol.index))))
+        return m.Expr("const", m.Type("row", symbol.index, True), pos, value=rows)
+    if kind == "row":
+        table, position = declarations.place_of_row(cx, symbol)
+        return m.Expr("const", m.Type("row", table), pos, value=position)
+    if kind in ("card", "kind"):
+        return m.Expr("const", m.SORT, pos, value=declarations.sort(cx, symbol))
+    if kind == "event":
+        return m.Expr("nearest", m.Type("event", symbol.index), pos, value=symbol.index)
+    return _use_definition(cx, symbol, pos, [])
+
+
+def arguments(cx: Context, symbol: Symbol, pos: Pos, args: list[m.Expr]) -> tuple[m.Expr, ...]:
+    parameters = symbol.part.parameters or ()
+    names = ", ".join(parameter.name.text for parameter in parameters)
+    operators.check_count(symbol.part.name.text, pos, len(args), len(parameters), len(parameters), names)
+    return tuple(fit(cx, *pair) for pair in zip(args, declarations.signature(cx, symbol), strict=True))
+
+
+def _use_definition(cx: Context, symbol: Symbol, pos: Pos, args: list[m.Expr]) -> m.Expr:
+    if symbol.part.value is None:
+        raise error(
+            pos, f"`{symbol.part.name}` does something and gives no value: put it on a line of its own"
+        )
+    fitted = arguments(cx, symbol, pos, args)
+    index = declarations.definition(cx, symbol, pos)
+    return m.Expr("call", cx.definitions[index].value.type, pos, fitted, index)
+
+
+def bind_loop(cx: Context, name: s.Name, source: s.Expr, scope: Scope) -> tuple[m.Expr, int, Scope]:
+    """The list that a loop runs over, the slot of its variable, and the scope that has it."""
+    items, inner = as_list(cx, check(cx, source, scope)), scope.inner()
+    return items, inner.bind(name.key, items.type.item, name.pos).value, inner
+
+
+def _loop(cx: Context, node: s.Loop, scope: Scope) -> m.Expr:
+    items, slot, inner = bind_loop(cx, node.variable, node.source, scope)
+    always = m.Expr("const", m.TRUTH, node.pos, value=True)
+    condition = typed(cx, node.condition, inner, m.TRUTH) if node.condition else always
+    if node.result is None:
+        return m.Expr(
+            node.form, items.type if node.form == "each" else m.TRUTH, node.pos, (items, condition), slot
+        )
+    result = check(cx, node.result, inner)
+    if result.type.kind in ("event", "sort", "nothing"):
+        raise mismatch(cx, result, "something that can be listed")
+    result = as_list(cx, result) if result.type == m.ZONE else result
+    return m.Expr("for", result.type.listed, node.pos, (items, condition, result), slot)
+
+
+def _operation(cx: Context, node: s.Operation, scope: Scope) -> m.Expr:
+    op, pos, first = node.op, node.pos, node.args[0]
+    if op == ".":
+        return _member(cx, node, scope)
+    if op == "[":
+        return _item(cx, node, scope)
+    if op == "of":
+        raise error(pos, "`NUMBER of CARD` belongs in a scenario's `given` or `expect`")
+    if op == "during" and isinstance(first, s.Name):
+        return m.Expr("during", m.TRUTH, pos, value=cx.find(first, "event").index)
+    if op == "call" and isinstance(first, s.Name):
+        return _call(cx, first, pos, [check(cx, arg, scope) for arg in node.args[1:]], scope)
+    args = _all(cx, node.args, scope)
+    if op == "list":
+        return operators.list_of(cx, pos, args)
+    if op == "if":
+        then, otherwise = alike(cx, args[0], args[2])
+        if then.type in (m.SORT, m.NOTHING):
+            raise mismatch(cx, then, "a value that can vary", m.CARD)
+        return m.Expr("if", then.type, pos, (fit(cx, args[1], m.TRUTH), then, otherwise))
+    if len(args) == 2:
+        return operators.binary(cx, op, pos, *args)
+    if op == "any":
+        return m.Expr("any", m.TRUTH, pos, (as_list(cx, args[0]),))
+    type = m.TRUTH if op == "not" else m.NUMBER
+    return m.Expr("not" if op == "not" else "neg", type, pos, (fit(cx, args[0], type),))
+
+
+def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
+    """Check every operand, so that one mistake on a line does not hide the next."""
+    checked, problems, failed = [], list[Diagnostic](), False
+    for node in nodes:
+        try:
+            checked.append(check(cx, node, scope))
+        except RulesError as failure:
+            problems += failure.problems
+        except Reported:
+            failed = True
+    if problems or failed:
+        raise RulesError(problems[:10]) if problems else Reported
+    return checked
+
+
+def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope) -> m.Expr:
+    if symbol := cx.get("define", name.key):
+        return _use_definition(cx, symbol, pos, args)
+    if name.key == "random" and not scope.effects:
+        raise error(
+            pos, "`random` can be used only where something is done, not in a condition, value or text"
+        )
+    if name.key in operators.FUNCTIONS:
+        return operators.function(cx, name.key, pos, args)
+    if cx.get("event", name.key):
+        raise error(name.pos, f"`{name}` is an event: write `announce {name}(…)` on a line of its own")
+    known = [*operators.FUNCTIONS, *(symbol.part.name.text for symbol in cx.all("define"))]
+    raise cx.unknown(name, f"there is no definition called `{name}`", known)
+
+
+def _item(cx: Context, node: s.Operation, scope: Scope) -> m.Expr:
+    base = _partial(cx, node.args[0], scope)
+    if base.op == "zones":
+        row = m.Type("row", declarations.zone(cx, cx.all("zone")[base.value]).index or 0)
+        return m.Expr("zone", m.ZONE, node.pos, (*base.args, typed(cx, node.args[1], scope, row)), base.value)
+    items = as_list(cx, base)
+    return m.Expr("item", items.type.item, node.pos, (items, typed(cx, node.args[1], scope, m.NUMBER)))
+
+
+def _member(cx: Context, node: s.Operation, scope: Scope) -> m.Expr:
+    owner, name = node.args
+    assert isinstance(name, s.Name)
+    # A scenario's player may share a name with a zone or a row; only a player has a zone of their own.
+    seated = scope.names.get(f"{owner.key}.") if isinstance(owner, s.Name) else None
+    symbol = cx.values.get(name.key)
+    base = seated if seated and symbol and symbol.part.owned else check(cx, owner, scope)
+    if base.type == m.PLAYER:
+        if symbol and symbol.part.owned:
+            return _symbol(cx, cx.use(symbol), node.pos, (base,))
+        if symbol and symbol.part.kind in ("zone", "counter", "setting"):
+            raise error(name.pos, f"`{name}` belongs to the table, not to a player: write just `{name}`")
+        known = [each.part.name.text for each in cx.values.values() if each.part.owned]
+    elif base.type == m.CARD or (base.type == m.SORT and len(base.value) == 1):
+        if found := _card_member(cx, base, name, node.pos):
+            return found
+        known = ["owner", "zone", *(trait for trait in declarations.traits(cx))]
+    elif base.type == m.ZONE and (found := _zone_member(cx, base, name, node.pos)):
+        return found
+    elif base.type.kind == "row" and not base.type.many:
+        known = declarations.headings(cx, base.type.of)
+        if name.key in known:
+            column = declarations.column(cx, base.type.of, name.key)
+            return m.Expr("cell", cx.columns[column].type, node.pos, (base,), column)
+    elif base.type.kind == "event":
+        fields = declarations.fields(cx, base.type.of)
+        if name.key in fields:
+            return m.Expr("field", fields[name.key].type, node.pos, (base,), fields[name.key].name)
+        known = [key for key in fields if key]
+    else:
+        advice = (
+            f"For each of them, write `(x.{name} for x in …)`."
+            if base.type in (m.ZONE, base.type.listed)
+            else ""
+        )
+        raise RulesError([Diagnostic(name.pos, f"{cx.describe(base.type)} has no `{name}`", advice=advice)])
+    raise cx.unknown(name, f"{cx.describe(base.type)} has no `{name}`", known)
+
+
+def _card_member(cx: Context, base: m.Expr, name: s.Name, pos: Pos) -> m.Expr | None:
+    if name.key in declarations.traits(cx):
+        index = declarations.traits(cx)[name.key]
+        type = declarations.trait(cx, index).type
+        if base.type == m.SORT:
+            return m.Expr("const", type, pos, value=declarations.trait_value(cx, base.value[0], index))
+        return m.Expr("trait", type, pos, (base,), index)
+    if base.type == m.SORT:
+        return None
+    place = m.Expr("place", m.ZONE, pos, (base,))
+    return place if name.key == "zone" else _zone_member(cx, place, name, pos)
+
+
+def _zone_member(cx: Context, zone: m.Expr, name: s.Name, pos: Pos) -> m.Expr | None:
+    """Whose a zone is and, by the name of an indexed zone, which of them it is."""
+    if name.key == "owner":
+        return m.Expr("owner", m.PLAYER, pos, (zone,))
+    if (symbol := cx.get("zone", name.key)) and (table := declarations.zone(cx, symbol).index) is not None:
+        return m.Expr("index_of", m.Type("row", table), pos, (zone,), symbol.index)
+    return None

@@ -1,0 +1,190 @@
+"""Checks moves and the ways to play cards, with the rules that forbid them or waive their conditions."""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.checker import declarations, statements
+from rulelang.checker.context import Context, Scope, Symbol
+from rulelang.checker.expressions import text, typed
+from rulelang.diagnostics import error
+
+
+@frozen
+class Restriction:
+    """A `forbid` or `waive` clause and what it names."""
+
+    rule: s.Part
+    clause: s.Clause
+    target: Symbol
+
+
+def restrictions(cx: Context) -> list[Restriction]:
+    found = []
+    for rule in cx.all("rule"):
+        for clause in rule.part.clauses or ():
+            if clause.op in ("forbid", "waive") and clause.target:
+                with cx.reporting():
+                    target = cx.symbols.get("move", {}).get(clause.target.key)
+                    found.append(
+                        Restriction(
+                            rule.part, clause, target or cx.find(clause.target, "card", "kind", "move")
+                        )
+                    )
+    return found
+
+
+def _choices(cx: Context, parameters: tuple[s.Parameter, ...], scope: Scope) -> tuple[m.Choice, ...]:
+    # The arguments take the first slots, ahead of the variables of any loop in their sources.
+    first = len(scope.slots)
+    scope.slots += [m.NUMBER] * (len(parameters) + 1)
+    choices = []
+    for slot, parameter in enumerate(declarations.distinct(parameters), first):
+        source = declarations.choice_source(cx, parameter, scope)
+        scope.slots[slot] = source.type.item
+        scope.names[parameter.name.key] = m.Expr("local", source.type.item, parameter.pos, value=slot)
+        choices.append(m.Choice(parameter.name.text, slot, source))
+    return tuple(choices)
+
+
+def _both(left: m.Expr | None, right: m.Expr) -> m.Expr:
+    return m.Expr("and", m.TRUTH, right.pos, (left, right)) if left else right
+
+
+def _conditions(
+    cx: Context, needs: tuple[s.Need, ...], scope: Scope, limits: list[tuple[Restriction, m.Expr | None]]
+) -> tuple[m.Condition, ...]:
+    """`limits` pairs each restriction with a test of whether it concerns this card."""
+    found: dict[str, m.Condition] = {}
+    for need in needs:
+        with cx.reporting():
+            if need.name.key in found:
+                raise error(need.name.pos, f"there is already a condition called `{need.name}` here")
+            message = text(cx, need.text, scope) if need.text else None
+            found[need.name.key] = m.Condition(
+                need.name.text, need.pos, typed(cx, need.condition, scope, m.TRUTH), message
+            )
+    forbidden = []
+    for restriction, concerns in limits:
+        clause, rule = restriction.clause, restriction.rule
+        if clause.need and clause.need.key not in found:
+            continue
+        with cx.reporting():
+            always = m.Expr("const", m.TRUTH, clause.pos, value=True)
+            when = _both(concerns, typed(cx, clause.when, scope, m.TRUTH) if clause.when else always)
+            if clause.need:
+                waived = found[clause.need.key]
+                found[clause.need.key] = evolve(
+                    waived, test=m.Expr("waive", m.TRUTH, clause.pos, (when, waived.test), rule.label)
+                )
+            else:
+                message = text(cx, rule.text, Scope()) if rule.text else None
+                forbidden.append(
+                    m.Condition(rule.label, clause.pos, m.Expr("not", m.TRUTH, clause.pos, (when,)), message)
+                )
+    return (*found.values(), *forbidden)
+
+
+def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
+    part = symbol.part
+    if part.action == "remove":
+        part = s.Part(part.pos, "move", part.name)
+        limits = []
+    elif part.name.key == "pass" and part.timing and part.timing.op != "with":
+        raise error(part.name.pos, "`pass` declines to answer, so this move needs another name")
+    if part.timing and part.timing.other:
+        cx.find(part.timing.other, "move")
+    scope = Scope()
+    scope.bind("me", m.PLAYER, part.pos)
+    choices = _choices(cx, part.parameters or (), scope)
+    conditions = _conditions(
+        cx, part.needs, scope, [(each, None) for each in limits if each.target is symbol]
+    )
+    performed = [
+        n.args[0] for n in s.walk(*part.body or ()) if isinstance(n, s.Statement) and n.op == "perform"
+    ]
+    card = scope.names.get(performed[0].key) if performed and isinstance(performed[0], s.Name) else None
+    arity = len(choices) + 1
+    if card and card.type == m.CARD:
+        scope.way, scope.slots[arity] = m.Expr("local", m.WAY, part.pos, (card,), arity), m.WAY
+        arity += 1
+    timing = part.timing.op if part.timing else ""
+    if timing == "answers" and not performed:
+        raise error(part.pos, "a move that answers must `perform` a card, whose `answer` block says what to")
+    procedure = cx.add_procedure(
+        part.label, part.pos, arity, scope, statements.block(cx, part.body or (), scope)
+    )
+    slot = card.value if card and scope.way else None
+    return m.Move(
+        part.name.text,
+        part.pos,
+        choices,
+        conditions,
+        procedure,
+        slot,
+        timing == "anytime",
+        timing == "answers",
+    )
+
+
+def way(cx: Context, node: s.Way, label: str, cards: set[int], limits: list[Restriction]) -> m.Way:
+    """One `play` or `answer` block, for all the `cards` that share it."""
+    scope = Scope()
+    scope.bind("me", m.PLAYER, node.pos)
+    this = scope.bind("this", m.CARD, node.pos)
+    event = None
+    if node.answered and node.answered.type:
+        event = cx.find(node.answered.type.name, "event").index
+        declarations.distinct((node.answered, *node.parameters))
+        scope.bind(node.answered.name.key, m.Type("event", event), node.pos)
+    arity = len(scope.slots) + len(node.parameters)
+    choices = _choices(cx, node.parameters, scope)
+    relevant: list[tuple[Restriction, m.Expr | None]] = []
+    for each in limits:
+        sort = declarations.sort(cx, each.target) if each.target.part.kind != "move" else ()
+        if not cards.isdisjoint(sort):
+            concerns = (
+                None if cards.issubset(sort) else m.Expr("card_is", m.TRUTH, each.clause.pos, (this,), sort)
+            )
+            relevant.append((each, concerns))
+    conditions = _conditions(cx, node.needs, scope, relevant)
+    if node.when:
+        conditions = (m.Condition("", node.when.pos, typed(cx, node.when, scope, m.TRUTH), None), *conditions)
+    body = statements.block(cx, node.body, scope)
+    return m.Way(choices, conditions, cx.add_procedure(label, node.pos, arity, scope, body), event)
+
+
+def check_waivers(cx: Context, limits: list[Restriction]) -> None:
+    """Each `waive` must name a condition that its move or card has."""
+    for each in limits:
+        need, part = each.clause.need, each.target.part
+        if need is None or part.action == "remove":
+            continue
+        with cx.reporting():
+            needs = list(part.needs)
+            for card in declarations.sort(cx, each.target) if part.kind != "move" else ():
+                lines = declarations.inherited(cx, cx.all("card")[card]).values()
+                needs += [one for line in lines if isinstance(line, s.Way) for one in line.needs]
+            if need not in [one.name for one in needs]:
+                names = dict.fromkeys(one.name.text for one in needs)
+                has = f"it has {', '.join(names)}" if names else "it has none"
+                raise cx.unknown(need, f"{part.label} has no condition called `{need}` ({has})", names)
+
+
+def choose_afresh(cx: Context, event: Symbol) -> m.Move | None:
+    """The move that picks an event's `from` fields anew when the event is announced again."""
+    part = event.part
+    chosen = tuple(parameter for parameter in part.parameters or () if parameter.source)
+    if not chosen:
+        return None
+    scope = declarations.event_scope(cx, event.index, part.pos)
+    fields = dict(scope.names)
+    scope.bind("me", m.PLAYER, part.pos)
+    choices = _choices(cx, chosen, scope)
+    pairs = [(fields[each.name.key], scope.names[each.name.key]) for each in chosen]
+    body = tuple(m.Stmt("assign", part.pos, (field, local)) for field, local in pairs if field and local)
+    return m.Move(
+        "choose", part.pos, choices, (), cx.add_procedure(part.label, part.pos, len(chosen) + 1, scope, body)
+    )

@@ -1,0 +1,114 @@
+"""Types the operators and the built-in functions, given their checked operands."""
+
+from __future__ import annotations
+
+from rulelang import model as m
+from rulelang.checker.context import Context
+from rulelang.checker.conversions import alike, as_list, const, fit, mismatch
+from rulelang.diagnostics import error, plural
+from rulelang.source import Pos
+
+_FIXED = {
+    "sum": ((m.NUMBERS,), m.NUMBER),
+    "numbers": ((m.NUMBER, m.NUMBER), m.NUMBERS),
+    "sorted": ((m.CARDS,), m.CARDS),
+    "attached": ((m.CARD,), m.CARDS),
+    "host": ((m.CARD,), m.CARD),
+    "left": ((m.PLAYER,), m.PLAYER),
+    "right": ((m.PLAYER,), m.PLAYER),
+    "opponents": ((m.PLAYER,), m.PLAYERS),
+    "seats_from": ((m.PLAYER,), m.PLAYERS),
+}
+FUNCTIONS = (*_FIXED, "count", "first", "top", "last", "random", "min", "max")
+
+
+def check_count(name: str, pos: Pos, given: int, least: int, most: int, signature: str = "") -> None:
+    if not least <= given <= most:
+        wanted = plural(most, "value") if least == most else f"{least} to {most} values"
+        raise error(pos, f"`{name}` takes {wanted}{signature and f' ({signature})'}, and is given {given}")
+
+
+def function(cx: Context, name: str, pos: Pos, args: list[m.Expr]) -> m.Expr:
+    if name in _FIXED:
+        wanted, result = _FIXED[name]
+        check_count(name, pos, len(args), len(wanted), len(wanted))
+        return m.Expr(name, result, pos, tuple(fit(cx, *pair) for pair in zip(args, wanted, strict=True)))
+    if name in ("min", "max"):
+        numbers = args[0] if len(args) == 1 else list_of(cx, pos, args) if args else None
+        if numbers is None:
+            raise error(pos, f"`{name}` takes a list of numbers, or several numbers")
+        return m.Expr(name, m.NUMBER, pos, (fit(cx, numbers, m.NUMBERS),))
+    check_count(name, pos, len(args), 1, 2 if name in ("first", "top") else 1)
+    items = as_list(cx, args[0])
+    if len(args) == 2:
+        return m.Expr("take", items.type, pos, (items, fit(cx, args[1], m.NUMBER)))
+    return m.Expr(
+        name.replace("top", "first"), m.NUMBER if name == "count" else items.type.item, pos, (items,)
+    )
+
+
+def list_of(cx: Context, pos: Pos, items: list[m.Expr]) -> m.Expr:
+    if all(item.type == m.SORT for item in items):
+        return m.Expr(
+            "const", m.SORT, pos, value=tuple(sorted({card for item in items for card in item.value}))
+        )
+    first = items[0].type
+    if first.many or first.kind in ("zone", "event", "nothing", "sort"):
+        raise mismatch(cx, items[0], "a single value")
+    return m.Expr("list", first.listed, pos, tuple(fit(cx, item, first) for item in items))
+
+
+def negation(expr: m.Expr) -> m.Expr:
+    return m.Expr("not", m.TRUTH, expr.pos, (expr,))
+
+
+def binary(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
+    if op in ("and", "or"):
+        return m.Expr(op, m.TRUTH, pos, (fit(cx, left, m.TRUTH), fit(cx, right, m.TRUTH)))
+    if op in ("is", "="):
+        return _equal(cx, pos, left, right)
+    if op in ("is not", "!="):
+        return negation(_equal(cx, pos, left, right))
+    if op in ("in", "not in"):
+        return _contains(cx, pos, left, right) if op == "in" else negation(_contains(cx, pos, left, right))
+    if op == "among":
+        return m.Expr("among", m.CARDS, pos, (fit(cx, right, m.CARDS),), fit(cx, left, m.SORT).value)
+    if op in ("+", "-") and (left.type != m.NUMBER or right.type.many):
+        return _join(cx, op, pos, left, right)
+    result = m.TRUTH if op in ("<", "<=", ">", ">=") else m.NUMBER
+    return m.Expr(op, result, pos, (fit(cx, left, m.NUMBER), fit(cx, right, m.NUMBER)))
+
+
+def _join(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
+    if left.type.kind in ("truth", "text", "event", "sort", "nothing") and not left.type.many:
+        raise mismatch(cx, left, "a number or a list", m.CARDS)
+    type = m.CARDS if left.type == m.ZONE else left.type.listed
+    return m.Expr("join" if op == "+" else "without", type, pos, (fit(cx, left, type), fit(cx, right, type)))
+
+
+def _equal(cx: Context, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
+    if left.type in (m.SORT, m.NOTHING):
+        left, right = right, left
+    if right.type == m.SORT:
+        if left.type in (m.CARDS, m.ZONE):
+            raise error(
+                pos, "several cards cannot be one card: to look for one among them, write `NAME in ZONE`"
+            )
+        return m.Expr("card_is", m.TRUTH, pos, (fit(cx, left, m.CARD),), right.value)
+    if left.type.kind == "event" and right.op == "nearest":
+        return m.Expr("event_is", m.TRUTH, pos, (left,), right.value)
+    if right.type == m.NOTHING and (left.type.many or left.type == m.ZONE):
+        return negation(m.Expr("any", m.TRUTH, pos, (as_list(cx, left),)))
+    if left.type == right.type == m.NOTHING:
+        return const(left, m.TRUTH, True)
+    left, right = alike(cx, left, right)
+    return m.Expr("same" if left.type.many else "=", m.TRUTH, pos, (left, right))
+
+
+def _contains(cx: Context, pos: Pos, item: m.Expr, items: m.Expr) -> m.Expr:
+    if items.type == m.SORT:
+        return m.Expr("card_is", m.TRUTH, pos, (fit(cx, item, m.CARD),), items.value)
+    if item.type == m.SORT:
+        return m.Expr("has_sort", m.TRUTH, pos, (fit(cx, items, m.CARDS),), item.value)
+    items = as_list(cx, items)
+    return m.Expr("contains", m.TRUTH, pos, (items, fit(cx, item, items.type.item)))

@@ -1,0 +1,241 @@
+"""Checks every part of the merged rules and puts the checked ruleset together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from rulelang import limits
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.checker import declarations, lint, moves, operators, statements
+from rulelang.checker.cards import check_cards
+from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
+from rulelang.checker.conversions import lineage
+from rulelang.checker.expressions import bind_loop, typed
+from rulelang.diagnostics import error
+from rulelang.hints import HINTS
+
+T = TypeVar("T")
+
+
+def check(cx: Context) -> m.Ruleset:
+    """The ruleset, which is whole only if no error was added to `cx.problems`."""
+
+    def each(kind: str, work: Callable[[Context, Symbol], T]) -> tuple[T, ...]:
+        results = []
+        for symbol in cx.all(kind):
+            with cx.reporting():
+                results.append(work(cx, symbol))
+        return tuple(results)
+
+    settings = each("setting", declarations.variable)
+    each("row", declarations.place_of_row)
+    tables = each("table", _table)
+    zones = each("zone", declarations.zone)
+    counters = each("counter", declarations.variable) + tuple(one for one in settings if one.owned)
+    traits = (
+        declarations.trait(cx, m.TITLE),
+        declarations.trait(cx, m.COPIES),
+        *each("trait", declarations.variable),
+    )
+    each("define", _define)
+    restrictions = moves.restrictions(cx)
+    cards, ways = check_cards(cx, restrictions)
+    checked_moves = list(each("move", lambda cx, symbol: moves.move(cx, symbol, restrictions)))
+    moves.check_waivers(cx, restrictions)
+    events = each("event", lambda cx, symbol: _event(cx, symbol, checked_moves))
+    hooks = tuple(hook for found in each("rule", _hooks) for hook in found)
+    steps = each("step", _step)
+    invariants, hints = each("always", _invariant), each("hint", _hint)
+    heading = cx.merged.heading
+    if not any(home == "turn" for home, _ in steps):
+        cx.report(heading.pos, "the game has no turn: write `turn:` with at least one `step` under it")
+    ruleset = m.Ruleset(
+        title=heading.title,
+        description=heading.description,
+        pos=heading.pos,
+        players=_players(cx),
+        settings=settings,
+        tables=tables,
+        zones=zones,
+        counters=counters,
+        traits=traits,
+        cards=tuple(cards),
+        ways=tuple(ways),
+        moves=tuple(checked_moves),
+        events=events,
+        hooks=hooks,
+        setup=tuple(procedure for home, procedure in steps if home == "setup"),
+        turn=tuple(procedure for home, procedure in steps if home == "turn"),
+        invariants=invariants,
+        hints=hints,
+        notes=_notes(cx),
+        columns=tuple(cx.columns),
+        definitions=tuple(cx.definitions),
+        procedures=tuple(cx.procedures),
+        questions=tuple(cx.questions),
+    )
+    if not any(problem.severity == "error" for problem in cx.problems):
+        lint.warn(cx, ruleset)
+    return ruleset
+
+
+def _players(cx: Context) -> tuple[int, int]:
+    for symbol in cx.all("players"):
+        least, most = (end.value if isinstance(end, s.Number) else 0 for end in symbol.part.bounds or ())
+        if not 1 <= least <= most <= limits.PLAYERS:
+            pos = symbol.part.bounds[1].pos if symbol.part.bounds else symbol.part.pos
+            cx.report(pos, f"the number of players goes upwards, from at least 1 to at most {limits.PLAYERS}")
+        return least, most
+    cx.report(cx.merged.heading.pos, "say how many can play, as in `players 2 to 5`")
+    return 1, 1
+
+
+def _table(cx: Context, symbol: Symbol) -> m.Table:
+    for key in declarations.headings(cx, symbol.index):
+        with cx.reporting():
+            declarations.column(cx, symbol.index, key)
+    rows = declarations.rows(cx, symbol.index)
+    if not rows:
+        raise error(symbol.part.pos, f"{symbol.part.label} has no rows")
+    titles = tuple(declarations.row_title(cx, symbol.index, position) for position in range(len(rows)))
+    return m.Table(symbol.part.name.text, tuple(row.part.name.text for row in rows), titles)
+
+
+def _define(cx: Context, symbol: Symbol) -> int:
+    part = symbol.part
+    if part.name.key in operators.FUNCTIONS:
+        raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
+    return (statements.procedure if part.value is None else declarations.definition)(cx, symbol, part.pos)
+
+
+def _event(cx: Context, symbol: Symbol, all_moves: list[m.Move]) -> m.Event:
+    part, index = symbol.part, symbol.index
+    fields = declarations.fields(cx, index)
+    for name in part.parents or ():
+        parent = cx.find(name, "event").index
+        if name.key in BUILT_IN_EVENTS:
+            raise error(name.pos, f"only the game announces `{name}`, so no other event can be one")
+        for key, wanted in declarations.fields(cx, parent).items():
+            if key not in fields or fields[key].type != wanted.type:
+                raise error(name.pos, f"to be `{name}`, this event needs `{key}`, {cx.describe(wanted.type)}")
+    if "actor" in fields and fields["actor"].type != m.PLAYER:
+        raise error(part.pos, "an event's `actor` must be a player: answers are asked leftwards from them")
+    effect = afresh = None
+    if part.body:
+        scope = declarations.event_scope(cx, index, part.pos)
+        effect = cx.add_procedure(part.label, part.pos, 0, scope, statements.block(cx, part.body, scope))
+    if choose := moves.choose_afresh(cx, symbol):
+        all_moves.append(choose)
+        cx.questions.append(m.Question(part.pos, (len(all_moves) - 1,), (len(all_moves) - 1,)))
+        afresh = len(cx.questions) - 1
+    pos = None if index < len(BUILT_IN_EVENTS) else part.pos
+    return m.Event(part.name.text, pos, tuple(fields.values()), _family(cx, symbol), effect, afresh)
+
+
+def _family(cx: Context, symbol: Symbol) -> tuple[int, ...]:
+    def work() -> dict[int, list[int]]:
+        families: dict[int, list[int]] = {}
+        for event in cx.all("event"):
+            for ancestor in lineage(cx, "event", event.index):
+                families.setdefault(ancestor, []).append(event.index)
+        return families
+
+    return tuple(cx.once("families", symbol.part.name, work)[symbol.index])
+
+
+def _hooks(cx: Context, symbol: Symbol) -> list[m.Hook]:
+    if not symbol.part.clauses and not symbol.part.text:
+        raise error(symbol.part.pos, f"{symbol.part.label} says nothing: indent its clauses under it")
+    hooks = []
+    for clause in symbol.part.clauses or ():
+        if clause.op not in ("forbid", "waive"):
+            with cx.reporting():
+                hooks.append(_hook(cx, symbol.part.label, clause))
+    return hooks
+
+
+def _hook(cx: Context, label: str, clause: s.Clause) -> m.Hook:
+    event = cx.find(clause.target, "event").index if clause.target else None
+    scope = Scope() if event is None else declarations.event_scope(cx, event, clause.pos)
+    scope.instead = clause.op == "instead"
+    when, inner, loop = clause.when, scope, None
+    if event is None and isinstance(when, s.Loop) and when.form == "some":
+        # The block runs for each one that fits, so one whose win is cancelled does not hide the next.
+        items, slot, inner = bind_loop(cx, when.variable, when.source, scope)
+        when, loop = when.condition, (items, slot)
+    condition = m.Expr("const", m.TRUTH, clause.pos, value=True)
+    with cx.reporting():
+        condition = typed(cx, when, inner, m.TRUTH) if when else condition
+    body = statements.block(cx, clause.body, inner)
+    if not scope.instead:
+        body = (m.Stmt("if", clause.pos, (condition,), "clause", body),)
+    if loop:
+        body = (m.Stmt("for", clause.pos, loop[:1], loop[1], body),)
+    procedure = cx.add_procedure(label, clause.pos, 0, scope, body)
+    return m.Hook(clause.op, event, procedure, condition if scope.instead else None)
+
+
+def _step(cx: Context, symbol: Symbol) -> tuple[str, int]:
+    part, scope = symbol.part, Scope()
+    body = statements.block(cx, part.body or (), scope)
+    return part.home.key if part.home else "", cx.add_procedure(part.label, part.pos, 0, scope, body)
+
+
+def _invariant(cx: Context, symbol: Symbol) -> m.Definition:
+    part = symbol.part
+    assert part.value is not None
+    return m.Definition(_words(cx, part.text, None), part.pos, (), typed(cx, part.value, Scope(), m.TRUTH))
+
+
+def _hint(cx: Context, symbol: Symbol) -> m.Definition:
+    part = symbol.part
+    if part.name.key not in HINTS:
+        raise cx.unknown(
+            part.name, f"there is no hint called `{part.name}`: they are {', '.join(HINTS)}", HINTS
+        )
+    parameters, result = HINTS[part.name.key]
+    if declarations.signature(cx, symbol) != parameters or part.value is None:
+        takes = " and ".join(map(cx.describe, parameters))
+        raise error(part.pos, f"{part.label} takes {takes}, and gives {cx.describe(result)} after an `=`")
+    value = typed(cx, part.value, declarations.parameter_scope(cx, symbol), result)
+    return m.Definition(part.name.key, part.pos, parameters, value)
+
+
+def _words(cx: Context, text: s.Expr | None, card: int | None) -> str:
+    with cx.reporting(), cx.only_words():
+        return str(declarations.constant(cx, text, m.TEXT, card)[1]) if text else ""
+    return ""
+
+
+def _notes(cx: Context) -> tuple[m.Note, ...]:
+    notes = []
+    for part in cx.merged.parts:
+        card = None
+        if part.action == "remove" or part.kind in ("always", "row", "players"):
+            continue
+        if part.kind in ("card", "kind") and (symbol := cx.symbols.get(part.kind, {}).get(part.name.key)):
+            cards = [
+                each for each in declarations.sort(cx, symbol) if cx.all("card")[each].part.action != "remove"
+            ]
+            if not cards:
+                continue
+            card = cards[0]
+        blocks = [part.body or (), *(way.body for way in part.ways), *(c.body for c in part.clauses or ())]
+        inner = [n.args[0] for n in _statements(blocks) if n.op == "ruling"]
+        rulings = tuple(_words(cx, text, card) for text in (*(part.rulings or ()), *inner))
+        home = part.home.key if part.home else ""
+        notes.append(m.Note(part.kind, part.name.text, part.pos, _words(cx, part.text, card), rulings, home))
+    return tuple(notes)
+
+
+def _statements(blocks: list[s.Block]) -> list[s.Statement]:
+    found: dict[int, s.Statement] = {}
+    pending = [line for block in reversed(blocks) for line in reversed(block)]
+    while pending:
+        line = pending.pop()
+        if isinstance(line, s.Statement) and id(line) not in found:
+            found[id(line)] = line
+            pending += reversed(line.body + line.otherwise)
+    return list(found.values())

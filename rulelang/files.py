@@ -1,0 +1,202 @@
+"""Finds the files that a ruleset is made of, and puts them in the order in which they apply."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from rulelang import limits, reading
+from rulelang import syntax as s
+from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse, nearest
+from rulelang.parser import parse
+from rulelang.source import Pos, Source, fold
+
+SHIPPED = Path(__file__).resolve().parent.parent / "rulesets"
+SUFFIXES = (".rules", ".rules.txt")
+Origin = str | os.PathLike[str] | Source
+
+
+@frozen
+class Layer:
+    """One file of a ruleset."""
+
+    file: s.File
+    number: int
+    ancestors: frozenset[int]  # The layers that it extends or uses, however indirectly.
+    named: bool  # Asked for by the user, not just reached from another file.
+    shipped: str | None  # Its name, if it comes with the package.
+    base: bool = False  # A game, an edition, or something that one of them builds on.
+
+
+def stem(path: Path) -> str | None:
+    """The name of a rules file without its ending; None for any other file."""
+    endings = [suffix for suffix in SUFFIXES if path.name.lower().endswith(suffix)]
+    return path.name[: -len(endings[0])] if endings else None
+
+
+def rules_in(folder: Path) -> dict[str, Path]:
+    """The rules files of a folder by folded name. `x.rules` beats `x.rules.txt`."""
+    try:
+        paths = sorted(folder.iterdir(), reverse=True)
+    except (OSError, ValueError):
+        return {}
+    return dict(sorted({fold(name): path for path in paths if (name := stem(path))}.items()))
+
+
+@cache
+def shipped() -> dict[str, Path]:
+    return rules_in(SHIPPED) | rules_in(SHIPPED / "house") | rules_in(SHIPPED / "parts")
+
+
+def shipped_name(path: Path) -> str | None:
+    name = fold(stem(path) or "")
+    return name if shipped().get(name) == path else None
+
+
+def _beside(folder: Path, name: str) -> Path | None:
+    path = folder / name
+    if stem(path) and os.path.isfile(path):
+        return path
+    return rules_in(path.parent).get(fold(stem(path) or path.name))
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    """The file that a name or path on the command line stands for."""
+    if isinstance(name, str) and fold(name) in shipped():
+        return shipped()[fold(name)]
+    path = Path(name)
+    if os.path.exists(path) and not os.path.isdir(path):
+        return path
+    if found := _beside(Path(), str(path)) or (os.path.isdir(path) and str(name) and path):
+        return found
+    known = [*shipped(), *(str(each) for each in rules_in(path.parent).values())]
+    meant = nearest(str(name), known) or nearest(stem(path) or "", shipped(), cutoff=1)
+    raise misuse(f"there is no rules file or shipped ruleset called `{name}`", meant)
+
+
+@cache
+def _parse_shipped(path: Path) -> s.File:
+    return parse_file(reading.read(path))
+
+
+def parse_file(source: Source) -> s.File:
+    problems: list[Diagnostic] = []
+    file = _parse(source, problems)
+    if problems:
+        raise RulesError(in_order(problems))
+    return file
+
+
+def _parse(source: Source, problems: list[Diagnostic]) -> s.File:
+    reading.check_size(source)
+    before = len(problems)
+    file = parse(source, problems)
+    if len(problems) == before and not (file.heading or file.links or file.parts or file.scenarios):
+        what = "holds no rules" if source.text.strip() else "is empty"
+        problems.append(Diagnostic(Pos(source), f"this file {what}: a variant starts with `extends GAME`"))
+    return file
+
+
+class _Gatherer:
+    def __init__(self, within: Path | None) -> None:
+        self.within = within and within.resolve()
+        self.layers: dict[object, Layer] = {}
+        self.problems: list[Diagnostic] = []
+        self.incomplete = False
+        self._open: dict[object, str] = {}
+
+    def add(self, origin: Path | Source, link: s.Link | None) -> Layer | None:
+        path = origin if isinstance(origin, Path) else Path(origin.name)
+        real = Path(os.path.realpath(path))
+        pos = link.pos if link else None
+        if real in self._open:
+            names = list(self._open.values())[list(self._open).index(real) :]
+            circle = " extends ".join([*names, path.name])
+            raise error(pos, f"these files extend each other in a circle: {circle}")
+        if len(self._open) > limits.NESTING:
+            raise error(pos, f"files extend each other more than {limits.NESTING} deep, the limit")
+        if real not in self.layers:
+            self._open[real] = path.name
+            try:
+                self.layers[real] = self._layer(origin, path, real)
+            finally:
+                del self._open[real]
+        if link is None:
+            self.layers[real] = evolve(self.layers[real], named=True)
+        return self.layers[real]
+
+    def _layer(self, origin: Path | Source, path: Path, real: Path) -> Layer:
+        name = shipped_name(real)
+        if isinstance(origin, Source):
+            file = _parse(origin, self.problems)
+        else:
+            file = _parse_shipped(real) if name else _parse(reading.read(path), self.problems)
+        ancestors: set[int] = set()
+        for link in file.links:
+            try:
+                if parent := self.add(self._find(link, path, real), link):
+                    ancestors |= {parent.number, *parent.ancestors}
+            except RulesError as failure:
+                self.problems += [evolve(each, pos=each.pos or link.pos) for each in failure.problems]
+                self.incomplete = True
+        return Layer(file, len(self.layers), frozenset(ancestors), False, name)
+
+    def _find(self, link: s.Link, path: Path, real: Path) -> Path:
+        """Beside the file, then among the shipped ones. A file called deal.rules may extend `deal`."""
+        target = link.target.replace("\\", "/")
+        if target.startswith("//") or "\0" in target:
+            raise error(link.pos, f"`{link.op}` takes the name or path of a rules file on this computer")
+        name = fold(stem(Path(target)) or target)
+        found = _beside(path.parent, target)
+        if found and self._allowed(Path(os.path.realpath(found)), real if name in shipped() else None):
+            return found
+        if name in shipped():
+            return shipped()[name]
+        known = [*shipped(), *(rules_in(path.parent) if self.within is None else ())]
+        message = f"there is no rules file called `{link.target}` beside this one or among the shipped ones"
+        raise error(link.pos, message, nearest(name, known))
+
+    def _allowed(self, found: Path, itself: Path | None) -> bool:
+        inside = self.within is None or found.is_relative_to(self.within) or found.is_relative_to(SHIPPED)
+        return inside and found != itself and stem(found) is not None
+
+
+def gather(origins: Sequence[Origin], problems: list[Diagnostic], within: Path | None = None) -> list[Layer]:
+    """The layers of a ruleset. Syntax errors go to `problems`; a missing file raises."""
+    if not origins:
+        raise misuse("name the rules to load, such as `deal`")
+    gatherer = _Gatherer(within)
+    for origin in origins:
+        try:
+            gatherer.add(origin if isinstance(origin, Source) else locate(origin), None)
+        except UsageError:
+            raise
+        except RulesError as failure:
+            gatherer.problems += failure.problems
+            gatherer.incomplete = True
+    if gatherer.incomplete:
+        raise RulesError(in_order(gatherer.problems))
+    problems += gatherer.problems
+    return _base_first(gatherer.layers.values())
+
+
+def _base_first(layers: Iterable[Layer]) -> list[Layer]:
+    """An edition applies before the variants, wherever it was named."""
+    layers = list(layers)
+    base = {
+        number
+        for layer in layers
+        if layer.file.heading and layer.file.heading.role != "variant"
+        for number in (layer.number, *layer.ancestors)
+    }
+    first = [evolve(layer, base=True) for layer in layers if layer.number in base]
+    # A file that extends nothing is written for whichever game it is stacked on.
+    return first + [
+        layer if layer.ancestors & base else evolve(layer, ancestors=layer.ancestors | base)
+        for layer in layers
+        if layer.number not in base
+    ]

@@ -1,0 +1,166 @@
+"""Lines and indentation: cuts a file into top-level blocks, and marks the nesting inside each."""
+
+from __future__ import annotations
+
+from attrs import define
+
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, RulesError, error
+from rulelang.source import JOINERS, Pos, Source
+from rulelang.tokens import Token, scan
+
+OPENERS = frozenset(
+    """always card cards change counter define edition event extends game hint kind language move players
+    remove replace rule scenario set setting setup step table trait turn uses variant zone""".split()  # noqa: SIM905
+)
+_OPERATORS = frozenset(
+    {"+", "-", "*", "/", ",", "=", "+=", "and", "or", "if", "else", "where", "has", "when"}
+)
+_CONTINUES = _OPERATORS | {"for", "ruling", "from", "with", "until", "is"}
+
+
+@define
+class Line:
+    """A line together with the lines that continue it."""
+
+    indent: str
+    tokens: list[Token]
+    broken: bool = False  # An error in it has been reported.
+    open_brackets: int = 0
+
+    def extend(self, tokens: list[Token]) -> None:
+        self.tokens += tokens
+        self.open_brackets += sum((token.key in ("(", "[")) - (token.key in (")", "]")) for token in tokens)
+
+
+def blocks(source: Source, problems: list[Diagnostic]) -> list[list[Line]]:
+    """The top-level blocks of a file."""
+    found: list[list[Line]] = []
+    for line in _lines(source, problems):
+        if found and not _opens_block(line, found[-1]):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return found
+
+
+def _lines(source: Source, problems: list[Diagnostic]) -> list[Line]:
+    lines: list[Line] = []
+    for number, text in enumerate(source.lines, 1):
+        if not text or text.isspace():
+            continue
+        lead = text[: len(text) - len(text.lstrip(" \t" + JOINERS))]
+        indent = "".join(character for character in lead if character not in JOINERS)
+        try:
+            tokens = [token for token in scan(source, number) if token.type != "COMMENT"]
+        except RulesError as failure:
+            problems += failure.problems
+            at = failure.problems[0].pos
+            start = scan(source, number, 0, at.column - 1) if at and at.column > 1 else []
+            lines.append(Line(indent, start, broken=True))
+            continue
+        if not tokens:
+            continue
+        if not (lines and _continues(lines[-1], indent, tokens[0])):
+            lines.append(Line(indent, []))
+        lines[-1].extend(tokens)
+    return lines
+
+
+def _width(indent: str) -> int:
+    return len(indent.expandtabs(4))
+
+
+def _continues(line: Line, indent: str, first: Token) -> bool:
+    if line.broken or line.tokens[-1].key == ":":
+        return False
+    if line.open_brackets > 0 and first.key in (")", "]"):
+        return True
+    return _width(indent) > _width(line.indent) and (
+        line.open_brackets > 0
+        or line.tokens[-1].key in _OPERATORS
+        or first.key in _CONTINUES
+        or first.type == "QUOTED"
+    )
+
+
+def _opens_block(line: Line, block: list[Line]) -> bool:
+    """A declaration starts a block however it is indented, so that pasted text keeps its meaning."""
+    head = block[0]
+    if not line.indent or (line.indent != head.indent and head.indent.startswith(line.indent)):
+        return True
+    if line.indent == head.indent:
+        return True
+    if len(line.tokens) < 2 or line.tokens[0].key not in OPENERS:
+        return False
+    word, after = line.tokens[0].key, line.tokens[1]
+    heading = {token.key for token in head.tokens[:2]}
+    if word in ("set", "players") and (head.broken or "scenario" in heading):
+        return False
+    if word == "step" and (head.broken or heading & {"turn", "setup"}):
+        return False
+    if word in ("turn", "setup") and after.key == ":":
+        return len(line.tokens) == 2
+    return after.type != "SIGN" and after.key not in ("cannot", "wins", "is", "in")
+
+
+def nested(block: list[Line]) -> list[Token]:
+    """The tokens of a block, with _NL, _INDENT and _DEDENT among them."""
+    tokens: list[Token] = []
+    levels = [block[0].indent]
+    above: Token | None = None
+    for line in block:
+        first, last = line.tokens[0], line.tokens[-1]
+        check_brackets(line.tokens)
+        if not (line.indent.startswith(levels[-1]) or levels[-1].startswith(line.indent)):
+            message = "this block is indented with both tabs and spaces, so its nesting is unclear: use one"
+            raise error(Pos(first.pos.source, first.pos.line, 1, len(line.indent)), message)
+        if above and len(line.indent) > len(levels[-1]):
+            if above.key != ":":
+                raise _no_colon(above, first, inside=len(levels) > 1)
+            levels.append(line.indent)
+            tokens.append(Token("_INDENT", "", first.pos, ""))
+            if len(levels) > limits.NESTING + 1:
+                raise error(first.pos, limits.TOO_DEEP)
+        elif above and above.key == ":":
+            raise _empty_block(above)
+        while len(line.indent) < len(levels[-1]):
+            levels.pop()
+            tokens.append(Token("_DEDENT", "", first.pos, ""))
+        if line.indent != levels[-1]:
+            raise error(first.pos, "this line's indentation matches none of the lines above it")
+        tokens += [*line.tokens, Token("_NL", "", _just_after(last), "")]
+        above = last
+    if above and above.key == ":":
+        raise _empty_block(above)
+    return tokens + [Token("_DEDENT", "", tokens[-1].pos, "") for _ in levels[1:]]
+
+
+def _just_after(token: Token) -> Pos:
+    return Pos(token.pos.source, token.pos.line, token.pos.column + token.pos.width)
+
+
+def _no_colon(above: Token, first: Token, inside: bool) -> RulesError:
+    if inside:
+        message = "this line is indented further than the one above: line them up, or end that one with `:`"
+        return error(first.pos, message)
+    return error(_just_after(above), "the next line is indented, so this one should end with a colon (`:`)")
+
+
+def _empty_block(colon: Token) -> RulesError:
+    return error(colon.pos, "nothing is indented under this line: indent the lines that belong to it")
+
+
+def check_brackets(tokens: list[Token]) -> None:
+    opened: list[Token] = []
+    for token in tokens:
+        if token.key in ("(", "["):
+            opened.append(token)
+            if len(opened) > limits.NESTING:
+                raise error(token.pos, limits.TOO_DEEP)
+        elif token.key in (")", "]"):
+            if not opened:
+                raise error(token.pos, f"this `{token.key}` closes no bracket")
+            opened.pop()
+    if opened:
+        raise error(opened[-1].pos, f"this `{opened[-1].key}` is never closed")

@@ -1,0 +1,22 @@
+"""The limits on a rules file and on play. docs/limits.md states them for users."""
+
+LANGUAGE_VERSION = 1
+
+FILE_BYTES = 10_000_000
+LINE_CHARACTERS = 20_000
+NESTING = 100
+CARDS = 10_000
+PLAYERS = 64
+ARGUMENTS = 12
+LARGEST_NUMBER = 2**63 - 1
+SMALLEST_NUMBER = -(2**63)
+
+STEPS = 100_000
+STACK_DEPTH = 200
+LIST_LENGTH = 100_000
+
+TOO_DEEP = (
+    f"this is nested more than {NESTING} levels deep, which is the limit "
+    "(each bracket, operator, block and definition used counts as a level)"
+)
+TOO_LARGE = f"this number does not fit in 64 bits: the limit is {LARGEST_NUMBER:,}"

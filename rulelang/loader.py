@@ -1,0 +1,162 @@
+"""From names of files to a checked ruleset."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rulelang import limits
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.checker.context import Context
+from rulelang.checker.ruleset import check
+from rulelang.checker.scenarios import check_scenario
+from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse
+from rulelang.files import Layer, Origin, gather, parse_file
+from rulelang.merge import Merged, merge
+from rulelang.parser import parse_value
+from rulelang.source import Source, fold
+
+Settings = Mapping[str, object]
+_SETTING = "--set"
+
+
+@frozen(eq=False)
+class Loaded:
+    """A checked ruleset, with what is needed to check more against it."""
+
+    merged: Merged
+    ruleset: m.Ruleset
+    warnings: tuple[Diagnostic, ...]
+    overrides: Mapping[s.Name, s.Expr]
+    context: Context
+
+    def with_settings(self, settings: Settings) -> Loaded:
+        return build(self.merged.layers, {**self.overrides, **_overrides(settings)}, [])
+
+    def for_scenario(self, scenario: s.Scenario) -> Loaded:
+        """The rules with the scenario's own `set` lines applied."""
+        known = {part.name.key: part.name.text for part in self.merged.parts if part.kind == "setting"}
+        changes: dict[s.Name, s.Expr] = {}
+        for part in scenario.settings:
+            if part.name.key not in known:
+                raise self.context.unknown(
+                    part.name, f"there is no setting called `{part.name}`", known.values()
+                )
+            if part.name in changes or part.value is None:
+                raise error(part.pos, f"{part.label} is set twice in this scenario")
+            changes[part.name] = part.value
+        return build(self.merged.layers, {**self.overrides, **changes}, []) if changes else self
+
+    def scenario(self, scenario: s.Scenario) -> m.Scenario:
+        """Check a scenario against these rules as they are: call `for_scenario` first."""
+        self.context.restart()
+        checked = check_scenario(self.context, self.ruleset, scenario)
+        _raise_errors(self.context.problems)
+        return checked
+
+    def scenarios(self) -> list[s.Scenario]:
+        """The scenarios written in the files that were named."""
+        return [each for layer in self.merged.layers if layer.named for each in layer.file.scenarios]
+
+
+def _raise_errors(problems: list[Diagnostic]) -> None:
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if errors:
+        called_wrongly = all(each.pos and each.pos.source.name == _SETTING for each in errors)
+        raise (UsageError if called_wrongly else RulesError)(in_order(errors))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_written, value))}]" if value else "nothing"
+    if isinstance(value, int) and abs(value) > limits.LARGEST_NUMBER:
+        raise misuse(limits.TOO_LARGE)
+    return "nothing" if value is None else str(value)
+
+
+def _overrides(settings: Settings) -> dict[s.Name, s.Expr]:
+    found = {}
+    for name, value in settings.items():
+        try:
+            expr = parse_value(Source(_SETTING, " ".join(f"{name}={_written(value)}".split())))
+        except RulesError as failure:
+            raise UsageError(failure.problems) from None
+        found[s.Name(expr.pos, fold(str(name).strip()), str(name).strip())] = expr
+    return found
+
+
+def build(layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Loaded:
+    """Merge and check. `problems` holds any syntax errors, which are reported with whatever else is wrong."""
+    syntax_errors = list(problems)
+    try:
+        merged = merge(layers, overrides, problems)
+    except UsageError:
+        raise
+    except RulesError as failure:
+        raise RulesError(in_order(syntax_errors or failure.problems)) from None
+    context = Context(merged, problems)
+    ruleset = check(context)
+    if syntax_errors:
+        problems = _without_echoes(problems, syntax_errors, layers)
+    _raise_errors(problems)
+    quiet = {
+        layer.file.source for layer in layers if layer.shipped and not (layer.named and layer is layers[-1])
+    }
+    warnings = in_order(each for each in problems if not (each.pos and each.pos.source in quiet))
+    return Loaded(merged, ruleset, tuple(warnings), overrides, context)
+
+
+def _without_echoes(
+    problems: list[Diagnostic], syntax_errors: list[Diagnostic], layers: Sequence[Layer]
+) -> list[Diagnostic]:
+    """Drop the errors that only say that a block with a syntax error is missing."""
+    lost = {word for layer in layers for word in layer.file.lost}
+    heading = {layer.file.heading.pos for layer in layers if layer.file.heading}
+
+    def is_echo(problem: Diagnostic) -> bool:
+        pos = problem.pos
+        return pos is not None and (pos in heading or fold(pos.text) in lost)
+
+    return syntax_errors + [each for each in problems[len(syntax_errors) :] if not is_echo(each)]
+
+
+def load(origins: Sequence[Origin], settings: Settings | None = None, within: Path | None = None) -> Loaded:
+    """Load stacked rules. With `within`, files may extend only shipped rules and those under that folder."""
+    problems: list[Diagnostic] = []
+    return build(gather(origins, problems, within), _overrides(settings or {}), problems)
+
+
+def diagnose(
+    origins: Sequence[Origin], settings: Settings | None = None, within: Path | None = None
+) -> list[Diagnostic]:
+    """Every error and warning, those in the named files' scenarios included."""
+    try:
+        loaded = load(origins, settings, within)
+    except UsageError:
+        raise
+    except RulesError as failure:
+        return list(failure.problems)
+    problems = list(loaded.warnings)
+    for scenario in loaded.scenarios():
+        try:
+            loaded.for_scenario(scenario).scenario(scenario)
+        except RulesError as failure:
+            problems += failure.problems
+    return in_order(problems)
+
+
+def pack(loaded: Loaded) -> Any:
+    """Picklable data from which `unpack` makes the same rules without reading any file."""
+    layers = [
+        evolve(layer, file=s.File(layer.file.source, None, (), (), ())) for layer in loaded.merged.layers
+    ]
+    return layers, loaded.overrides
+
+
+def unpack(packed: Any) -> Loaded:
+    layers, overrides = packed
+    return build([evolve(layer, file=parse_file(layer.file.source)) for layer in layers], overrides, [])

@@ -1,0 +1,301 @@
+"""Stacks the layers of a ruleset into one list of parts.
+
+Each aspect of a part keeps the *claims* that set it outright and the changes that *build* on it. A
+layer withdraws the claims and builds of the layers below it: those that it extends, and the base.
+Claims that are still standing at the end must agree, or the variants clash. Builds apply on top of
+the claim, left to right, so a replacement never drops what a variant beside it built.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import define, evolve, field, frozen
+
+from rulelang import syntax as s
+from rulelang import usual
+from rulelang.diagnostics import Diagnostic, RulesError, error, misuse, nearest
+from rulelang.files import Layer
+from rulelang.ordering import place_by_anchors
+from rulelang.source import Pos
+
+Key = tuple[str, str]  # A part's kind and folded name.
+_EFFECTS = ("value", "body", "ways", "clauses")
+# Rules that mention a removed card or move still hold, so these two leave their name behind.
+_REMEMBERED = ("card", "move")
+
+
+@frozen
+class Merged:
+    layers: tuple[Layer, ...]
+    heading: s.Heading
+    parts: tuple[s.Part, ...]  # A removed card or move stays, with the action "remove".
+    removed: Mapping[str, Pos]  # Where each removed name was removed.
+    originals: Mapping[Key, s.Expr]  # The first value of whatever a variant gave another.
+
+
+@define
+class _Say:
+    layer: Layer
+    pos: Pos
+    value: Any
+
+
+@define
+class _Draft:
+    part: s.Part
+    origin: Layer
+    claims: dict[usual.Aspect, list[_Say]] = field(factory=dict)
+    builds: dict[usual.Aspect, list[_Say]] = field(factory=dict)
+    rulings: list[_Say] = field(factory=list)
+    removal: _Say | None = None
+
+    def value(self, aspect: usual.Aspect) -> Any:
+        claims = self.claims.get(aspect)
+        value = claims[-1].value if claims else None
+        for build in self.builds.get(aspect, ()):
+            value = usual.build_on(aspect, value, build.value)
+        return value
+
+
+def _below(lower: Layer, upper: Layer) -> bool:
+    return lower is upper or lower.number in upper.ancestors or (lower.base and not upper.base)
+
+
+class _Merger:
+    def __init__(self, problems: list[Diagnostic]) -> None:
+        self.problems = problems
+        self.drafts: dict[Key, _Draft] = {}
+        self.originals: dict[Key, s.Expr] = {}
+        self._said: dict[tuple[int, Key, usual.Aspect], Pos] = {}
+
+    def apply(self, layer: Layer, part: s.Part) -> None:
+        draft = self.drafts.get((part.kind, part.name.key))
+        if part.action == "every":
+            self._change_every(layer, part)
+        elif draft is None and (part.action in ("add", "put") or part.kind in ("setup", "turn")):
+            self._add(layer, part)
+        elif draft is None:
+            raise self._unknown(part)
+        elif part.action == "remove":
+            self._remove(layer, part, draft)
+        elif part.action == "add" and not draft.removal and self._knows(layer, draft.origin):
+            advice = f"To alter it, write `change {part.label}`; to start afresh, `replace {part.label}`."
+            message, first = f"there is already a {part.label}", ((draft.part.pos, "it is declared here"),)
+            raise RulesError([Diagnostic(part.name.pos, message, related=first, advice=advice)])
+        elif part.action in ("add", "replace") or (part.action == "put" and draft.removal):
+            self._replace(layer, part, draft)
+        elif draft.removal and _below(draft.removal.layer, layer):
+            self._gone(layer, part, draft.removal)
+        else:
+            self._change(layer, part, draft)
+
+    @staticmethod
+    def _knows(layer: Layer, other: Layer) -> bool:
+        return other is layer or other.number in layer.ancestors
+
+    def _warn(self, pos: Pos, message: str) -> None:
+        self.problems.append(Diagnostic(pos, message, "warning"))
+
+    def _unknown(self, part: s.Part) -> RulesError:
+        others = [draft.part for (_, name), draft in self.drafts.items() if name == part.name.key]
+        message = f"there is no {part.label} to {part.action}"
+        if others:
+            return error(part.name.pos, f"{message}, but there is a {others[0].label}")
+        known = [draft.part.name.text for (kind, _), draft in self.drafts.items() if kind == part.kind]
+        return error(part.name.pos, message, nearest(part.name.text, known))
+
+    def _add(self, layer: Layer, part: s.Part) -> None:
+        draft = _Draft(evolve(part, action="add"), layer)
+        draft.claims = {aspect: [_Say(layer, part.pos, v)] for aspect, v in usual.aspects(part).items()}
+        draft.rulings = [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        self.drafts[part.kind, part.name.key] = draft
+
+    def _gone(self, layer: Layer, part: s.Part, removal: _Say) -> None:
+        certain = self._knows(layer, removal.layer) and part.action != "remove"
+        message = f"{part.label} has been removed" + ("" if certain else ", so this changes nothing")
+        if certain or not layer.shipped:
+            related = ((removal.pos, "it is removed here"),)
+            self.problems.append(
+                Diagnostic(part.pos, message, "error" if certain else "warning", None, related)
+            )
+
+    def _remove(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        if draft.removal and _below(draft.removal.layer, layer) and not self._rivals(draft):
+            self._gone(layer, part, draft.removal)
+        draft.removal = _Say(layer, part.pos, None)
+        self._drop_inner(layer, part)
+
+    def _drop_inner(self, layer: Layer, part: s.Part) -> None:
+        """A table's rows, and a phase's steps, go with it."""
+        if part.kind in ("table", "setup", "turn"):
+            for draft in self.drafts.values():
+                if draft.part.home == part.name and (draft.part.kind == "row") == (part.kind == "table"):
+                    draft.removal = _Say(layer, part.pos, None)
+
+    def _replace(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        if draft.removal and _below(draft.removal.layer, layer):
+            draft.removal = None
+        self._drop_inner(layer, part)
+        values = dict.fromkeys([*draft.claims, *draft.builds]) | usual.aspects(part)
+        if part.anchor is None:
+            values.pop(("anchor", ""), None)
+        for aspect, value in values.items():
+            self._claim(draft, aspect, _Say(layer, part.pos, value), rival_origin=part.action == "add")
+        draft.part = evolve(draft.part, pos=part.pos, home=part.home or draft.part.home)
+        draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+        draft.rulings += [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        self.originals.pop((part.kind, part.name.key), None)
+
+    def _change_every(self, layer: Layer, part: s.Part) -> None:
+        if part.name.key != "card" and ("kind", part.name.key) not in self.drafts:
+            raise self._unknown(evolve(part, kind="kind", action="change"))
+        for draft in self.drafts.values():
+            is_card = draft.part.kind == "card" and not draft.removal
+            if is_card and (
+                part.name.key == "card" or part.name in [k.part.name for k in self._kinds(draft)]
+            ):
+                self._change(layer, part, draft)
+
+    def _kinds(self, draft: _Draft) -> list[_Draft]:
+        found = [draft]
+        for each in found:
+            for name in each.value(("parents", "")) or ():
+                kind = self.drafts.get(("kind", name.key))
+                if kind and not any(kind is seen for seen in found):
+                    found.append(kind)
+        return found[1:]
+
+    def _change(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        key, values = (draft.part.kind, draft.part.name.key), usual.aspects(part)
+        if ("value", "") in values and (first := draft.value(("value", ""))):
+            self.originals.setdefault(key, first)
+        for aspect, value in values.items():
+            pos = value.pos if isinstance(value, s.Entry | s.Need | s.Way) else part.pos
+            if part.action != "every":
+                self._only_once(layer, part, aspect, pos)
+            if usual.builds(aspect, value):
+                draft.builds.setdefault(aspect, []).append(_Say(layer, pos, value))
+                continue
+            if part.action == "change" and self._is_idle(layer, draft, aspect, value):
+                self._warn(pos, f"this changes nothing: {part.label} already says the same")
+            self._claim(draft, aspect, _Say(layer, pos, value))
+            if aspect[0] in _EFFECTS and part.kind != "setting":
+                draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+        draft.rulings += [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        if part.ways and ("entries", "text") not in values and part.action == "change":
+            self._warn(part.pos, f"this changes what {part.label} does, but not its `text`")
+
+    def _only_once(self, layer: Layer, part: s.Part, aspect: usual.Aspect, pos: Pos) -> None:
+        first = self._said.setdefault((layer.number, (part.kind, part.name.key), aspect), pos)
+        if first is not pos:
+            what = f"`{aspect[1]}` of {part.label}" if aspect[1] else part.label
+            message, related = f"{what} is set twice in this file", ((first, "it is first set here"),)
+            raise RulesError([Diagnostic(pos, message, related=related)])
+
+    def _is_idle(self, layer: Layer, draft: _Draft, aspect: usual.Aspect, value: Any) -> bool:
+        claims = draft.claims.get(aspect, [])
+        if (
+            aspect[0] == "parameters"
+            or len(claims) > 1
+            or (claims and not self._knows(layer, claims[0].layer))
+        ):
+            return False
+        earlier = [found for each in (draft, *self._kinds(draft)) if (found := each.value(aspect))]
+        return bool(earlier) and bool(earlier[0] == value)
+
+    @staticmethod
+    def _claim(draft: _Draft, aspect: usual.Aspect, say: _Say, rival_origin: bool = False) -> None:
+        def stands(other: _Say) -> bool:
+            return not _below(other.layer, say.layer) and (rival_origin or other.layer is not draft.origin)
+
+        draft.claims[aspect] = [*filter(stands, draft.claims.get(aspect, ())), say]
+        draft.builds[aspect] = list(filter(stands, draft.builds.get(aspect, ())))
+
+    def override(self, name: s.Name, value: s.Expr) -> None:
+        key = ("setting", name.key)
+        draft = self.drafts.get(key)
+        if draft is None or draft.removal:
+            known = [each.part.name.text for (kind, _), each in self.drafts.items() if kind == "setting"]
+            raise misuse(f"these rules have no setting called `{name}`", nearest(name.text, known))
+        earlier = draft.value(("value", ""))
+        self.originals.setdefault(key, earlier)
+        draft.claims["value", ""] = [
+            _Say(draft.origin, value.pos, usual.build_on(("value", ""), earlier, value))
+        ]
+        draft.builds.pop(("value", ""), None)
+
+    @staticmethod
+    def _rivals(draft: _Draft) -> tuple[_Say, _Say] | None:
+        for claims in draft.claims.values():
+            for claim in claims:
+                if draft.removal is None:
+                    if claim.value != claims[-1].value:
+                        return claim, claims[-1]
+                elif claim.layer is not draft.origin and not _below(claim.layer, draft.removal.layer):
+                    return claim, draft.removal
+        return None
+
+    def finish(self, draft: _Draft) -> s.Part:
+        if rivals := self._rivals(draft):
+            self.problems.append(_clash(draft.part, *rivals))
+        values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
+        part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
+        return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
+
+
+def _clash(part: s.Part, first: _Say, second: _Say) -> Diagnostic:
+    def link(say: _Say) -> str:
+        name = say.pos.brief.rpartition(":")[0].removesuffix(".txt").removesuffix(".rules")
+        return say.layer.shipped or (name if name.replace("-", "_").isidentifier() else f'"{name}"')
+
+    advice = (
+        "To use both, write a file that extends both and says which you want:\n"
+        f"    extends {link(first)}, {link(second)}\n"
+        f"followed by your choice for {part.label}, such as a copy of one of these two."
+    )
+    message = f"two variants clash: they change {part.label} in different ways"
+    return Diagnostic(second.pos, message, related=((first.pos, "the other change is here"),), advice=advice)
+
+
+def _heading(layers: Sequence[Layer]) -> s.Heading:
+    """The last edition's heading, or the game's."""
+    games = [(layer, layer.file.heading) for layer in layers if layer.file.heading and layer.base]
+    roots = [
+        heading for layer, heading in games if not any(other.number in layer.ancestors for other, _ in games)
+    ]
+    roots = [heading for heading in roots if heading.role == "game"]
+    if len(roots) > 1:
+        message = f'two games cannot be stacked: "{roots[0].title}" and "{roots[1].title}"'
+        places = [link.pos for layer in layers if layer.named for link in layer.file.links][-1:] or [
+            roots[1].pos
+        ]
+        raise error(places[0], message)
+    if not roots:
+        message = (
+            'these rules name no game: start a variant with `extends GAME`, or a game with `game "TITLE"`'
+        )
+        raise error(Pos(layers[-1].file.source), message)
+    return [heading for _, heading in games if heading.role != "variant"][-1]
+
+
+def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Merged:
+    heading = _heading(layers)
+    merger = _Merger(problems)
+    for layer in layers:
+        for part in layer.file.parts:
+            try:
+                merger.apply(layer, part)
+            except RulesError as failure:
+                problems += failure.problems
+    for name, value in settings.items():
+        merger.override(name, value)
+    parts = place_by_anchors([merger.finish(draft) for draft in merger.drafts.values()], problems)
+    return Merged(
+        tuple(layers),
+        heading,
+        tuple(part for part in parts if part.action != "remove" or part.kind in _REMEMBERED),
+        {name: draft.removal.pos for (_, name), draft in merger.drafts.items() if draft.removal},
+        merger.originals,
+    )

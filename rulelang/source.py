@@ -1,0 +1,73 @@
+"""The text of a rules file, and places in it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from attrs import field, frozen
+
+_SPACES = "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+_TIDY = str.maketrans(_SPACES, " " * len(_SPACES), _INVISIBLE)
+# Emoji and some scripts need these in a text, so only names drop them.
+JOINERS = "\u200c\u200d"
+_NO_JOINERS = str.maketrans("", "", JOINERS)
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def tidy(text: str) -> str:
+    """Remove the differences that nobody can see: odd spaces and decomposed accents."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_TIDY))
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", tidy(name).translate(_NO_JOINERS).casefold())
+
+
+@frozen(eq=False)
+class Source:
+    name: str
+    text: str = field(repr=False)
+    lines: tuple[str, ...] = field(init=False, repr=False)
+
+    @lines.default
+    def _tidy_lines(self) -> tuple[str, ...]:
+        return tuple(LINE_END.split(tidy(self.text)))
+
+
+@frozen
+class Pos:
+    """A stretch of one tidied line. Lines and columns count from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+    width: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+    @property
+    def brief(self) -> str:
+        """The file's name without its folder, and the line."""
+        name = self.source.name.replace("\\", "/").rpartition("/")[2]
+        return f"{name}:{self.line}"
+
+    @property
+    def source_line(self) -> str:
+        lines = self.source.lines
+        return lines[self.line - 1] if self.line <= len(lines) else ""
+
+    @property
+    def text(self) -> str:
+        return self.source_line[self.column - 1 : self.column - 1 + self.width]
+
+    def through(self, last: Pos) -> Pos:
+        """From here to the end of `last`, or of the line if `last` is on another."""
+        same_line = last.line == self.line and last.source is self.source
+        end = last.column + last.width if same_line else len(self.source_line.rstrip()) + 1
+        return Pos(self.source, self.line, self.column, max(end - self.column, 1))

@@ -1,0 +1,279 @@
+"""The syntax tree. Two nodes are equal when they say the same, wherever they were written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from attrs import evolve, field, frozen
+
+from rulelang.source import Pos, Source
+
+
+@frozen
+class Node:
+    pos: Pos = field(eq=False, repr=False)
+
+
+# Expressions
+
+
+@frozen
+class Name(Node):
+    key: str
+    text: str = field(eq=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@frozen
+class Number(Node):
+    value: int
+
+
+@frozen
+class Text(Node):
+    """Words with `{values}` between them: one more piece than there are holes."""
+
+    pieces: tuple[str, ...]
+    holes: tuple[Expr, ...] = ()
+
+    def __str__(self) -> str:
+        return "{…}".join(self.pieces)
+
+
+@frozen
+class Operation(Node):
+    """An operator and its operands, in the order written.
+
+    Besides the unary and binary operators: `.` (value, name), `[` (value, index), `call` (name,
+    arguments…), `list` (items…), `of` (count, card) and `if` (value, condition, other value).
+    """
+
+    op: str
+    args: tuple[Expr, ...]
+
+
+@frozen
+class Loop(Node):
+    """`each`, `some` or `every`, or `RESULT for …` with the form `for`."""
+
+    form: str
+    variable: Name
+    source: Expr
+    condition: Expr | None
+    result: Expr | None = None
+
+
+Expr = Name | Number | Text | Operation | Loop
+
+
+# Statements
+
+
+@frozen
+class Statement(Node):
+    """A statement, by its leading word.
+
+    let (name, value) · = += -= *= (target, value) · if (condition) · for (name, list[, condition]) ·
+    while (condition) · repeat (count) · announce (event or call) · again (event, name, value, …) ·
+    put (cards, zone[, position]) · under (cards, zone) · show, attach (cards, to) · shuffle · cancel ·
+    perform · say · wins · drawn · usual · do (call) · ruling (text)
+    """
+
+    op: str
+    args: tuple[Expr, ...] = ()
+    body: Block = ()
+    otherwise: Block = ()
+
+
+@frozen
+class Ask(Node):
+    who: Expr
+    verbs: tuple[Name, ...]
+    sealed: bool = False
+    until: tuple[Name, ...] = ()
+    times: Expr | None = None
+    optional: bool = False
+
+
+@frozen
+class Need(Node):
+    name: Name
+    text: Text | None
+    condition: Expr
+
+
+Block = tuple[Statement | Ask | Need, ...]
+
+
+# Parts
+
+
+@frozen
+class TypeName(Node):
+    name: Name
+    many: bool
+
+
+@frozen
+class Parameter(Node):
+    """Has a `type` and perhaps a `default`, or is chosen from a `source`."""
+
+    name: Name
+    type: TypeName | None = None
+    default: Expr | None = None
+    source: Expr | None = None
+    condition: Expr | None = None
+
+
+@frozen
+class Entry(Node):
+    """A line of a card, such as `copies 3`, or a cell of a table."""
+
+    name: Name
+    value: Expr
+
+
+@frozen
+class Way(Node):
+    """A card's `play` or `answer` block."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    needs: tuple[Need, ...]
+    body: Block
+    answered: Parameter | None = None
+    when: Expr | None = None
+
+
+@frozen
+class Clause(Node):
+    """before, after, instead, whenever, forbid or waive."""
+
+    op: str
+    target: Name | None
+    when: Expr | None
+    body: Block = ()
+    need: Name | None = None
+
+
+@frozen
+class Relation(Node):
+    """A move's timing (`anytime`, `answers`, `with`), or a place in an order (`before`, `after`)."""
+
+    op: str
+    other: Name | None = None
+
+
+@frozen
+class Part(Node):
+    """Anything that a variant can name. None means that the declaration does not say."""
+
+    kind: str
+    name: Name
+    action: str = field(default="add", eq=False)  # add, change, replace, remove, every, or put (a row)
+    home: Name | None = None  # A row's table, or a step's phase.
+    text: Text | None = None
+    rulings: tuple[Text, ...] | None = None
+    parameters: tuple[Parameter, ...] | None = None
+    parents: tuple[Name, ...] | None = None
+    owned: bool | None = None
+    index: Name | None = None
+    sight: str | None = None  # up, down or owner
+    type: TypeName | None = None
+    value: Expr | None = None
+    bounds: tuple[Expr, Expr] | None = None
+    timing: Relation | None = None
+    anchor: Relation | None = None
+    body: Block | None = None
+    clauses: tuple[Clause, ...] | None = None
+    entries: tuple[Entry, ...] = ()
+    needs: tuple[Need, ...] = ()
+    ways: tuple[Way, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """`card birthday`, `turn` or `always "…"`."""
+        if self.kind in ("players", "setup", "turn"):
+            return self.kind
+        return f'always "{self.name}"' if self.kind == "always" else f"{self.kind} {self.name}"
+
+
+# Scenarios and files
+
+
+@frozen
+class Scene(Node):
+    """A line of a scenario.
+
+    players (names… or a count) · seed (number) · given, starts (target, items…) · move, cannot
+    (player; with `moves`) · expect (items…) · winner, waiting (names…) · drawn · check (name)
+    """
+
+    op: str
+    args: tuple[Expr, ...] = ()
+    moves: tuple[Text, ...] = ()
+
+
+@frozen
+class Scenario(Node):
+    title: str
+    settings: tuple[Part, ...]
+    scenes: tuple[Scene, ...]
+
+
+@frozen
+class Heading(Node):
+    role: str  # game, variant or edition
+    title: str
+    description: str
+
+
+@frozen
+class Link(Node):
+    op: str  # extends or uses
+    target: str
+
+
+@frozen
+class File:
+    source: Source
+    heading: Heading | None
+    links: tuple[Link, ...]
+    parts: tuple[Part, ...]
+    scenarios: tuple[Scenario, ...]
+    lost: frozenset[str] = frozenset()  # Names that blocks with a syntax error may have declared.
+
+
+def _attributes(node: Node) -> tuple[str, ...]:
+    """All but the position."""
+    names: tuple[str, ...] = node.__match_args__
+    return names[1:]
+
+
+def children(node: Node) -> Iterator[Node]:
+    for name in _attributes(node):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from (item for item in value if isinstance(item, Node))
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """The nodes and everything under them, in the order written."""
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(list(children(node)))
+
+
+N = TypeVar("N", bound=Node)
+
+
+def rebuild(node: N, change: Callable[[Any], Any]) -> N:
+    """`node` with `change` applied to each of its attributes."""
+    return evolve(node, **{name: change(getattr(node, name)) for name in _attributes(node)})

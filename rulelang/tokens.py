@@ -1,0 +1,107 @@
+"""Cuts one line into tokens."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from attrs import define
+
+from rulelang import limits
+from rulelang.diagnostics import error
+from rulelang.source import JOINERS, Pos, Source, fold
+
+# \w leaves out the combining marks that many scripts spell their words with.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd"
+WORD = rf"[^\W\d][\w{_MARKS}{JOINERS}]*"
+# An opening quote, and what may close it. Editors that curl quotes sometimes curl only one of a pair.
+_QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "”"), ("»", "«"), ("‘", "’")]
+_QUOTES += [('"', "”"), ("“", '"“')]
+_QUOTED = "|".join(rf"{start}(?:[^\\{end}]|\\.)*[{end}]" for start, end in _QUOTES)
+_COMMON = rf"(?P<space>[ \t\f{JOINERS}]+)|(?P<COMMENT>\#.*)|(?P<QUOTED>{_QUOTED})"
+_TOKEN = re.compile(
+    rf"{_COMMON}|(?P<WORD>{WORD})|(?P<NUMBER>[0-9]\w*)|(?P<SIGN>[-+*<>!]=|[-–−+*/<>=:,.|@()\[\]])"
+)
+_FILE_NAMES = re.compile(rf"{_COMMON}|(?P<SIGN>,)|(?P<FILE>[\w{_MARKS}./\\-]+)")
+_HINTS = {
+    "'": 'a text goes in double quotes: "like this"',
+    ";": "put each statement on a line of its own, with no `;`",
+    "{": "a block starts with a colon and is indented; `{` belongs only inside a text",
+    "&": "write `and`",
+    "!": "write `not`",
+    "%": "write `mod` for the remainder of a division",
+}
+
+
+@define
+class Token:
+    type: str  # WORD, NUMBER, QUOTED, FILE, SIGN or COMMENT, until the parser gives it a terminal's name.
+    text: str
+    pos: Pos
+    key: str  # The folded word, or the sign; empty for the other types.
+
+
+def scan(source: Source, number: int, start: int = 0, end: int | None = None) -> list[Token]:
+    """The tokens of line `number`, or of a stretch of it."""
+    line = source.lines[number - 1]
+    if len(line) > limits.LINE_CHARACTERS:
+        message = f"this line has {len(line):,} characters; the limit is {limits.LINE_CHARACTERS:,} a line"
+        raise error(Pos(source, number), message)
+    tokens: list[Token] = []
+    pattern, at, stop = _TOKEN, start, len(line) if end is None else end
+    while at < stop:
+        match = pattern.match(line, at, stop)
+        if match is None:
+            raise error(Pos(source, number, at + 1), _stray(line[at]))
+        kind, text = match.lastgroup or "", match.group()
+        if kind != "space":
+            pos = Pos(source, number, at + 1, len(text))
+            if kind == "NUMBER":
+                _check_number(text, pos)
+            key = fold(text) if kind == "WORD" else "" if kind != "SIGN" else "-" if text in "–−" else text
+            if key in ("extends", "uses") and not tokens and end is None and _names_files(line, match.end()):
+                pattern = _FILE_NAMES
+            tokens.append(Token(kind, text, pos, key))
+        at = match.end()
+    return tokens
+
+
+def _names_files(line: str, at: int) -> bool:
+    return not re.match(r"\s*(?:[-+*]?=|[:|(\[]|\.\w|cannot\b)", line[at:])
+
+
+def _check_number(text: str, pos: Pos) -> None:
+    if not (text.isascii() and text.isdigit()):
+        raise error(pos, f"`{text[:40]}` is not a number or a name: write a number with digits alone")
+    if len(text.lstrip("0")) > 19 or whole_number(text) > limits.LARGEST_NUMBER:
+        raise error(pos, limits.TOO_LARGE)
+
+
+def whole_number(digits: str) -> int:
+    return int(digits.lstrip("0") or "0")
+
+
+def _stray(character: str) -> str:
+    if any(character == start for start, _ in _QUOTES):
+        return "this text has no closing quote on its line"
+    name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
+    shown = f"`{character}`" if character.isascii() and character.isprintable() else f"the character {name}"
+    return f"{shown} has no meaning here" + (f": {_HINTS[character]}" if character in _HINTS else "")
+
+
+def inside_quotes(token: Token) -> tuple[str, int]:
+    """What stands between a text's quotes, escapes and all, and its offset in the line."""
+    inner, offset = token.text[1:-1], token.pos.column
+    if token.text[0] in "«»":  # French sets guillemets off with spaces.
+        return inner.strip(" "), offset + len(inner) - len(inner.lstrip(" "))
+    return inner, offset
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\([\\\"”»“«’])", r"\1", text)
+
+
+def quote(text: str) -> str:
+    """`text` as it is written in a rules file, with nothing in it read as a `{value}`."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("{", "{{").replace("}", "}}")
+    return '"' + re.sub(r"[\r\n]+", " ", escaped) + '"'
