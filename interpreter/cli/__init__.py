@@ -1,0 +1,91 @@
+"""The `rulelang` command.
+
+Each module here whose name does not start with `_` is a command. Its docstring is its help, with the
+summary first and an example last. It has `add_arguments(parser)`, and `run(args)`, which gives the
+exit code. Only the command that is called is imported.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from interpreter.cli._common import report
+from rulelang.diagnostics import RulesError, UsageError, did_you_mean, nearest, printable
+
+_DESCRIPTION = "Write, check and play card-game rules. `rulelang COMMAND --help` explains a command."
+
+
+def commands() -> list[str]:
+    return sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+
+
+class _Parser(argparse.ArgumentParser):
+    def _print_message(self, message: str, file: object = None) -> None:
+        print(printable(message), end="", file=sys.stdout if file == sys.stdout else sys.stderr)
+
+
+def _configure(parser: argparse.ArgumentParser, name: str) -> argparse.ArgumentParser:
+    module = importlib.import_module(f"{__name__}.{name}")
+    parser.description, parser.formatter_class = module.__doc__, argparse.RawDescriptionHelpFormatter
+    parser.set_defaults(run=module.run)
+    module.add_arguments(parser)
+    return parser
+
+
+def full_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="rulelang", description=_DESCRIPTION, epilog="example: rulelang run deal --players 4"
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    choices = parser.add_subparsers(metavar="COMMAND")
+    for name in commands():
+        summary = (importlib.import_module(f"{__name__}.{name}").__doc__ or "").partition("\n")[0]
+        _configure(choices.add_parser(name, help=summary), name)
+    return parser
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    if words and words[0] in commands():
+        args = _configure(_Parser(prog=f"rulelang {words[0]}"), words[0]).parse_intermixed_args(words[1:])
+        return int(args.run(args))
+    parser = full_parser()
+    if words and not words[0].startswith("-"):
+        parser.error(f"there is no command called `{words[0]}`{did_you_mean(nearest(words[0], commands()))}")
+    if parser.parse_args(words).version:
+        from importlib.metadata import version
+
+        print(f"rulelang {version('rulelang')}")
+        return 0
+    parser.print_help(sys.stderr)
+    return 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # What goes to a file or a pipe is UTF-8 everywhere, so that it can be read back.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        code = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+        return code
+    except RulesError as failure:
+        report(failure.problems)
+        return 2 if isinstance(failure, UsageError) else 1
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as failure:
+        place = f"{failure.filename}: " if failure.filename else ""
+        print(printable(f"rulelang: error: {place}{failure.strerror or failure}"), file=sys.stderr)
+        return 2

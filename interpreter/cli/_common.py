@@ -1,0 +1,84 @@
+"""What the commands share: their common arguments, and output."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable
+
+from interpreter.rules import Rules, load
+from rulelang import limits
+from rulelang.diagnostics import Diagnostic, misuse, printable
+
+_COLOURS = {"error": 31, "warning": 33}
+
+
+def say(text: str = "") -> None:
+    """Print a result. Whatever came from a user's file stays text."""
+    print(printable(text))
+
+
+def report(problems: Iterable[Diagnostic]) -> None:
+    coloured = (
+        sys.stderr.isatty()
+        and not os.environ.get("NO_COLOR")
+        and (os.name != "nt" or "WT_SESSION" in os.environ)
+    )
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    for problem in problems:
+        text, label = str(problem), f" {problem.severity}:"
+        if coloured:
+            text = text.replace(label, f"\x1b[1;{_COLOURS[problem.severity]}m{label}\x1b[0m", 1)
+        print(text, file=sys.stderr)
+
+
+def whole(least: int, most: int = limits.LARGEST_NUMBER) -> Callable[[str], int]:
+    """An argument type: a whole number in a range."""
+
+    def parse(text: str) -> int:
+        with contextlib.suppress(ValueError):
+            if least <= int(text) <= most:
+                return int(text)
+        upper = "" if most == limits.LARGEST_NUMBER else f" to {most}"
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from {least}{upper}")
+
+    return parse
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "rules", nargs="+", metavar="RULES", help="shipped names or files, stacked left to right"
+    )
+    add_settings(parser)
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=whole(0), metavar="N", help="seats; by default, the fewest allowed")
+    parser.add_argument(
+        "--seed",
+        type=whole(-limits.LARGEST_NUMBER),
+        default=0,
+        metavar="N",
+        help="the same seed deals the same game",
+    )
+
+
+def settings(args: argparse.Namespace) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for pair in args.set:
+        name, _, value = pair.partition("=")
+        if not name.strip() or not value.strip():
+            raise misuse(f"`--set {pair}` needs the form NAME=VALUE")
+        found[name] = value
+    return found
+
+
+def load_rules(args: argparse.Namespace) -> Rules:
+    return load(*args.rules, settings=settings(args))

@@ -1,0 +1,307 @@
+"""Runs a compiled ruleset from one question to the next.
+
+Every procedure takes the state and a position, and returns True if it had to pause. It has then left
+a frame on the stack from which it goes on later, so nothing of a game lives in Python's own stack.
+The procedures here are the engine's own: they ask the questions and run the `whenever` rules.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from interpreter.compiler import Options, Program
+from interpreter.errors import Fault, GameOver
+from interpreter.layout import VOLATILE, Layout
+from interpreter.state import (
+    ANSWERS,
+    ASK,
+    FIELDS,
+    KIND,
+    OPEN,
+    PASS,
+    REVEAL,
+    SEALED,
+    SETTLE,
+    STAGE,
+    WINDOW,
+    Binding,
+    Key,
+    State,
+)  # fmt: skip
+from rulelang import limits
+from rulelang import model as m
+from rulelang.diagnostics import listing
+
+Picks = tuple[tuple[Binding, ...], ...]
+UNTIL_DONE = -1  # In place of the number of moves that a question still takes.
+BEGIN, SETTLED, NEXT, ANSWERED = range(4)  # Positions in the engine's procedures.
+
+
+class Machine:
+    def __init__(self, rules: m.Ruleset, options: Options) -> None:
+        self.rules = rules
+        self.layout = Layout(rules)
+        engine: dict[str, Callable[..., bool]] = {
+            "ask": self.ask,
+            "sealed": self.sealed,
+            "answers": self.answers,
+            "settle": self.settle,
+        }
+        self.program = program = Program(self.layout, options, engine)
+        # Negative numbers count from the end of the list.
+        self._procedures: list[Callable[..., Any]] = [
+            *program.procedures, self.ask, self.sealed, self.answers, self.reveal, self.settle,
+        ]  # fmt: skip
+        self._watched = 0
+        for mask, *_ in (*program.whenevers, *program.invariants):
+            self._watched |= mask
+        self._actors = [
+            next((FIELDS + at for at, each in enumerate(event.fields) if each.name == "actor"), None)
+            for event in rules.events
+        ]
+        self._card_slots = [
+            [at + 1 for at, choice in enumerate(move.choices) if choice.source.type == m.CARDS]
+            for move in rules.moves
+        ]
+
+    def run(self, g: State) -> None:
+        """Go on until somebody is asked, or the game is over."""
+        stack, procedures = g.stack, self._procedures
+        g.steps = limits.STEPS
+        try:
+            while True:
+                frame = stack.pop()
+                g.base = len(stack)
+                if procedures[frame[0]](g, *frame[1:]):
+                    if g.unwind is None:
+                        return
+                    self._cut_back(g, g.unwind)
+        except GameOver:
+            stack.clear()
+            g.events.clear()
+            g.offered = {}
+
+    def _cut_back(self, g: State, index: int) -> None:
+        """Drop a cancelled event with all that it set going. Each event has one frame that runs it."""
+        while len(g.events) > index:
+            procedure = g.stack.pop()[0]
+            if procedure in self.program.runners:
+                g.events.pop()
+            elif procedure == SETTLE:
+                g.settling, g.dirty = False, -1
+        g.unwind = None
+
+    # Making a move
+
+    def moves(self, g: State, seat: int) -> dict[Key, Binding]:
+        """Everything that a player may do now."""
+        if g.winners is not None:
+            return {}
+        g.steps = limits.STEPS
+        found = g.offered.get(seat)
+        if found is None:
+            found = self.asked_of(g, seat) if seat in g.waiting else {}
+        if self.program.anytime:
+            found = found.copy()
+            self.program.anytime(g, seat, (), found)
+        return found
+
+    def asked_of(self, g: State, seat: int) -> dict[Key, Binding]:
+        """The moves that answer the pending question."""
+        frame = g.stack[-1]
+        if frame[0] == ANSWERS:
+            return self._answers_of(g, seat, frame[2])
+        picks = frame[5][frame[3].index(seat)] if frame[0] == SEALED else ()
+        return self.sealed_moves(g, frame[2], seat, picks)
+
+    def sealed_moves(
+        self, g: State, question: int, seat: int, picks: tuple[Binding, ...]
+    ) -> dict[Key, Binding]:
+        found: dict[Key, Binding] = {}
+        self.program.questions[question](g, seat, self.picked_cards(picks) if picks else (), found)
+        return found
+
+    def picked_cards(self, picks: tuple[Binding, ...]) -> list[int]:
+        return [pick[slot] for pick in picks for slot in self._card_slots[pick[0]]]
+
+    def is_sealed(self, g: State, seat: int, binding: Binding) -> bool:
+        frame = g.stack[-1]
+        return frame[0] == SEALED and seat in g.waiting and binding[0] in self.rules.questions[frame[2]].moves
+
+    def apply(self, g: State, seat: int, binding: Binding) -> None:
+        stack, move = g.stack, binding[0]
+        frame = stack[-1]
+        g.answering = False
+        if frame[0] == ANSWERS:
+            if move == PASS[0]:
+                stack[-1] = (ANSWERS, NEXT, frame[2], frame[3] + 1)
+                return self.run(g)
+            if self.rules.moves[move].answers:
+                stack[-1] = (ANSWERS, ANSWERED, frame[2], 0)
+        elif seat in g.waiting and move in (question := self.rules.questions[frame[2]]).moves:
+            if frame[0] == SEALED:
+                return self._pick(g, seat, binding)
+            if move in question.finals or frame[4] == 1:
+                stack.pop()
+            elif frame[4] > 1:
+                stack[-1] = (*frame[:4], frame[4] - 1)
+        # Any other move interrupts the question, whose frame stays where it is.
+        stack.append((self.rules.moves[move].procedure, 0, seat, *binding[1:]))
+        self.run(g)
+
+    def _pick(self, g: State, seat: int, binding: Binding) -> None:
+        _, _, question, players, times, picks, waiting, depth = g.stack.pop()
+        at = players.index(seat)
+        mine = (*picks[at], binding)
+        picks = (*picks[:at], mine, *picks[at + 1 :])
+        if binding[0] in self.rules.questions[question].finals or len(mine) == times:
+            waiting = tuple([other for other in waiting if other != seat])
+        g.stack.append((SEALED, SETTLED, question, players, times, picks, waiting, depth))
+        self.run(g)
+
+    # The engine's procedures
+
+    def ask(self, g: State, pc: int, question: int, seat: int | None, times: int) -> bool:
+        """A question to one player."""
+        if times == 0:
+            return False
+        if pc == BEGIN and (g.dirty | g.held | VOLATILE) & self._watched and self.settle(g, BEGIN):
+            return g.pause((ASK, SETTLED, question, seat, times))
+        if seat is None:
+            raise Fault("value", "this asks nobody", self.rules.questions[question].pos)
+        found: dict[Key, Binding] = {}
+        self.program.questions[question](g, seat, (), found)
+        if not found:
+            return self._nothing_to_do(question, seat)
+        g.waiting, g.offered = (seat,), {seat: found}
+        return g.pause((ASK, BEGIN, question, seat, times))
+
+    def _nothing_to_do(self, number: int, seat: int) -> bool:
+        question = self.rules.questions[number]
+        if question.optional or number in self.program.afresh:
+            return False
+        verbs = listing((self.rules.moves[move].verb for move in question.moves), "or") or "make a move"
+        raise Fault(
+            "stuck",
+            f"is asked to {verbs} and has no legal move, so the game cannot go on",
+            question.pos,
+            seat,
+        )
+
+    def sealed(
+        self, g: State, pc: int, question: int, players: tuple[int, ...], times: int,
+        picks: Picks | None = None, waiting: tuple[int, ...] = (), depth: int = 0,
+    ) -> bool:  # fmt: skip
+        """A question to several players. Their moves are kept, and made together when the last is done."""
+        if picks is None:
+            players = tuple(dict.fromkeys(players))
+            picks, waiting, depth = ((),) * len(players), players if times else (), len(g.events)
+        if (
+            waiting
+            and pc == BEGIN
+            and (g.dirty | g.held | VOLATILE) & self._watched
+            and self.settle(g, BEGIN)
+        ):
+            return g.pause((SEALED, SETTLED, question, players, times, picks, waiting, depth))
+        if question not in self.program.never_stuck:
+            known = g.offered if pc == SETTLED else {}
+            g.offered = {
+                seat: known.get(seat) or self.sealed_moves(g, question, seat, picks[players.index(seat)])
+                for seat in waiting
+            }
+            waiting = tuple(
+                [seat for seat in waiting if g.offered[seat] or self._nothing_to_do(question, seat)]
+            )
+        if waiting:
+            g.waiting = waiting
+            return g.pause((SEALED, BEGIN, question, players, times, picks, waiting, depth))
+        g.offered = {}
+        return self.reveal(
+            g, 0, tuple([(seat, pick) for seat, own in zip(players, picks, strict=True) for pick in own])
+        )
+
+    def reveal(self, g: State, pc: int, picks: tuple[tuple[int, Binding], ...]) -> bool:
+        for at in range(pc, len(picks)):
+            seat, binding = picks[at]
+            if self._procedures[self.rules.moves[binding[0]].procedure](g, 0, seat, *binding[1:]):
+                return g.pause((REVEAL, at + 1, picks))
+        return False
+
+    def answers(self, g: State, pc: int, index: int, at: int) -> bool:
+        """Ask those who can answer an event, leftwards from its actor. `at` counts the seats passed."""
+        event = g.events[index]
+        if event[STAGE] != OPEN:
+            return False
+        if pc in (BEGIN, ANSWERED):
+            g.log.append((WINDOW, event[KIND]))
+        slot = self._actors[event[KIND]]
+        actor = g.current if slot is None or event[slot] is None else event[slot]
+        while at < g.seats:
+            seat = (actor + 1 + at) % g.seats
+            found = self._answers_of(g, seat, index)
+            if found and pc != SETTLED and (g.dirty | g.held | VOLATILE) & self._watched:
+                if self.settle(g, BEGIN):
+                    return g.pause((ANSWERS, SETTLED, index, at))
+                return self.answers(g, SETTLED, index, at)
+            if found:
+                g.waiting, g.offered, g.answering = (seat,), {seat: found}, True
+                return g.pause((ANSWERS, NEXT, index, at))
+            at += 1
+        return False
+
+    def _answers_of(self, g: State, seat: int, index: int) -> dict[Key, Binding]:
+        found: dict[Key, Binding] = {}
+        ways, before = self.program.answers[g.events[index][KIND]], g.answering
+        g.answering = True
+        for lister in self.program.answering_moves:
+            lister(g, seat, (), found, ways, index)
+        g.answering = before
+        if found:
+            found[PASS] = PASS
+        return found
+
+    def settle(self, g: State, pc: int, pending: int = 0, at: int = 0, changed: int = 0) -> bool:
+        """Run the `whenever` rules until they change nothing more, then check each `always`.
+
+        A rule is skipped if nothing that it reads has changed and its condition did not hold last time.
+        """
+        if pc == BEGIN:
+            if g.settling:  # One of these rules is itself asking a question.
+                return False
+            g.settling = True
+            changed = pending = g.dirty | g.held | VOLATILE
+            g.dirty = g.held = 0
+        rules = self.program.whenevers
+        while True:
+            while at < len(rules):
+                mask, procedure, _ = rules[at]
+                at += 1
+                if mask & (pending | g.dirty) and self._procedures[procedure](g, 0):
+                    return g.pause((SETTLE, SETTLED, pending, at, changed))
+            if not g.dirty:
+                break
+            g.steps -= len(rules)
+            if g.steps < 0:
+                raise self._never_settles(g)
+            pending, at = g.dirty | g.held | VOLATILE, 0
+            changed |= pending
+            g.dirty = g.held = 0
+        g.settling = False
+        for mask, holds, invariant in self.program.invariants:
+            if mask & changed and not g.trusting and not holds(g):
+                raise Fault("always", f'this does not hold: "{invariant.name}"', invariant.pos)
+        return False
+
+    def _never_settles(self, g: State) -> Fault:
+        busy = [
+            self.rules.procedures[procedure] for _, procedure, bit in self.program.whenevers if g.held & bit
+        ]
+        names = listing(dict.fromkeys(rule.label for rule in busy))
+        what = f"{names} keeps changing things" if len(busy) == 1 else f"{names} keep triggering each other"
+        limit = f"the limit is {limits.STEPS:,} steps between two questions"
+        fault = Fault(
+            "endless", f"{what}, so the game never goes on: {limit}", busy[-1].pos if busy else None
+        )
+        fault.related = tuple((rule.pos, f"{rule.label} runs too") for rule in busy[:-1])
+        return fault

@@ -1,0 +1,141 @@
+"""Moves as text: how each is written, and which one a typed text means."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from attrs import evolve, frozen
+
+from interpreter.layout import EVERYONE
+from interpreter.names import Names
+from interpreter.state import PASS, Binding, Key
+from rulelang import model as m
+from rulelang.source import fold, tidy
+
+Typed = list[tuple[str, str | None]]  # The folded words of a move, each with its place if it has one.
+_MOST_REMEMBERED = 20_000
+
+
+@frozen
+class Argument:
+    kind: str  # card, player, row, number or truth
+    name: str
+    zone: str | None = None  # Where a card is, as `Game.zones` names it.
+    place: str | None = None  # What is written after the `@`.
+    places: frozenset[str] = frozenset()  # Whatever may be typed there, folded.
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.place}" if self.place else self.name
+
+    def fits(self, word: str, place: str | None) -> bool:
+        return fold(self.name) == word and (place is None or place in self.places)
+
+
+class Move(str):
+    """A legal move. It is the text that means it, with its parts at hand."""
+
+    __slots__ = ("arguments", "verb")
+    verb: str
+    arguments: tuple[Argument, ...]
+
+    def __new__(cls, verb: str, arguments: tuple[Argument, ...] = ()) -> Move:
+        move = super().__new__(cls, " ".join([verb, *map(str, arguments)]))
+        move.verb, move.arguments = verb, arguments
+        return move
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move, (self.verb, self.arguments)
+
+
+class MoveBook(dict[Key, Move]):
+    """The move for each key at one table, written when it is first listed."""
+
+    def __init__(self, names: Names) -> None:
+        self._names = names
+
+    def __missing__(self, key: Key) -> Move:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        rules, values = self._names.rules, iter(key[1:])
+        if key == PASS:
+            return self.setdefault(key, Move("pass"))
+        move = rules.moves[key[0]]
+        arguments = self._arguments(move.choices, values)
+        if move.performs is not None:
+            arguments += self._arguments(rules.ways[next(values)].choices, values)
+        return self.setdefault(key, Move(move.verb, arguments))
+
+    def _arguments(self, choices: tuple[m.Choice, ...], values: Iterator[Any]) -> tuple[Argument, ...]:
+        return tuple(
+            self.card(next(values), next(values)) if type == m.CARD else self.plain(type, next(values))
+            for type in (choice.source.type.item for choice in choices)
+        )
+
+    def plain(self, type: m.Type, value: Any) -> Argument:
+        return Argument(type.kind, self._names.written(type, value))
+
+    def card(self, kind: int, zone: int) -> Argument:
+        names = self._names
+        place, name = names.layout.places[zone], names.rules.cards[kind].name
+        if place is None:
+            return Argument("card", name)
+        family, row = names.rules.zones[place.zone].name, names.row_of(zone)
+        forms = [family, *([row, f"{family}[{row}]"] if row else [])]
+        if place.owner is not None:
+            forms += [f"{names.players[place.owner]}.{form}" for form in forms]
+        on_table = names.layout.seen_by[zone] == EVERYONE
+        return Argument(
+            "card",
+            name,
+            names.zones[zone],
+            (row or family) if on_table else None,
+            frozenset(map(fold, forms)),
+        )
+
+    def written(self, found: dict[Key, Binding]) -> dict[Move, Binding]:
+        moves = dict(zip(map(self.__getitem__, found), found.values(), strict=False))
+        if len(moves) == len(found):
+            return moves
+        # Like cards lie in places that have one short name, such as two players' red groups.
+        counts = Counter(self[key] for key in found)
+        return {
+            self[key] if counts[self[key]] == 1 else _in_full(self[key]): bound
+            for key, bound in found.items()
+        }
+
+
+def _in_full(move: Move) -> Move:
+    return Move(move.verb, tuple(evolve(each, place=each.zone) for each in move.arguments))
+
+
+def read(text: str) -> Typed:
+    words = re.sub(r"\s*([@.\[])\s*|\s*(\])", r"\1\2", tidy(text)).split()
+    return [
+        (word, place if at else None) for word, at, place in (fold(each).partition("@") for each in words)
+    ]
+
+
+def fitting(typed: Typed, moves: Iterable[Move]) -> list[Move]:
+    """The moves that typed words could mean. An exact fit beats one with something left out."""
+    if not typed or typed[0][1] is not None:
+        return []
+    (verb, _), *words = typed
+    fits = [
+        move
+        for move in moves
+        if fold(move.verb) == verb
+        and len(words) <= len(move.arguments)
+        and all(argument.fits(*word) for argument, word in zip(move.arguments, words, strict=False))
+    ]
+    whole = [move for move in fits if len(move.arguments) == len(words)]
+    return [move for move in whole if read(move) == typed] or whole or fits
+
+
+def split_repeats(text: str) -> list[str]:
+    """`pay money_1, baltic` is two moves."""
+    first, *more = (part.strip() for part in text.split(","))
+    verb = first.split()[0] if first else ""
+    return [first, *(f"{verb} {part}" for part in more if part)]

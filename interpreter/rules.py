@@ -1,0 +1,132 @@
+"""Loaded rules, ready to deal games."""
+
+from __future__ import annotations
+
+import operator
+import pickle
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+from attrs import evolve
+
+from interpreter import given as giving
+from interpreter.compiler import Options
+from interpreter.game import Game
+from interpreter.machine import Machine
+from interpreter.state import new_state
+from interpreter.table import FAULTS, Table
+from rulelang import loader
+from rulelang import model as m
+from rulelang.checker.scenarios import seat_names, wrong_table_size
+from rulelang.diagnostics import Diagnostic, misuse
+from rulelang.files import Origin
+from rulelang.source import fold, tidy
+from rulelang.tokens import WORD
+
+_MOST_TABLES = 16
+_PLAIN = Options()
+
+
+class Rules:
+    def __init__(self, loaded: loader.Loaded, options: Options = _PLAIN) -> None:
+        self.loaded, self.options = loaded, options
+        self._tables: dict[tuple[str, ...], Table] = {}
+
+    @property
+    def ruleset(self) -> m.Ruleset:
+        return self.loaded.ruleset
+
+    @property
+    def title(self) -> str:
+        return self.ruleset.title
+
+    @property
+    def player_counts(self) -> range:
+        return range(self.ruleset.players[0], self.ruleset.players[1] + 1)
+
+    @property
+    def warnings(self) -> Sequence[Diagnostic]:
+        return self.loaded.warnings
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.ruleset, self.options)
+
+    def with_settings(self, settings: loader.Settings) -> Rules:
+        return Rules(self.loaded.with_settings(settings), self.options)
+
+    def with_options(self, **options: bool) -> Rules:
+        """The same rules compiled with `trace` or `cover`, or without `caches`. They play the same games."""
+        return Rules(self.loaded, evolve(self.options, **options))
+
+    def table(self, players: int | Sequence[str]) -> Table:
+        if isinstance(players, str):
+            raise misuse('give the players as a number, or as a list of names such as ["Ann", "Bob"]')
+        names = None if hasattr(players, "__index__") else tuple(players)
+        count = operator.index(players) if names is None else len(names)  # type: ignore[arg-type]
+        if problem := wrong_table_size(self.ruleset, count):
+            raise misuse(problem)
+        names = names or seat_names(count)
+        if names not in self._tables:
+            _check_names(names)
+            if len(self._tables) >= _MOST_TABLES:
+                self._tables.clear()
+            self._tables[names] = Table(self.machine, names)
+        return self._tables[names]
+
+    def new_game(
+        self,
+        players: int | Sequence[str] | None = None,
+        seed: int = 0,
+        given: Mapping[str, Sequence[str]] | giving.Position | None = None,
+    ) -> Game:
+        """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
+        table = self.table(self.player_counts[0] if players is None else players)
+        machine = table.machine
+        state = new_state(
+            machine.layout, len(table.names.players), operator.index(seed), machine.program.main
+        )
+        position = giving.from_names(table.names, given) if isinstance(given, Mapping) else given
+        try:
+            if given and position:
+                giving.start(machine, state, position)
+            else:
+                machine.run(state)
+        except FAULTS as cause:
+            raise table.failure(state, cause) from None
+        return Game(self, table, state)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return zlib.compress(pickle.dumps((loader.pack(self.loaded), self.options)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self._packed,)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {self.title}>"
+
+
+@lru_cache(maxsize=8)
+def _unpack(packed: bytes) -> Rules:
+    """A pickle holds the text of the rules, and a process compiles each text once."""
+    sources, options = pickle.loads(zlib.decompress(packed))
+    rules = Rules(loader.unpack(sources), options)
+    rules._packed = packed
+    return rules
+
+
+def _check_names(names: tuple[str, ...]) -> None:
+    for number, name in enumerate(names):
+        if not isinstance(name, str) or not re.fullmatch(WORD, tidy(name)):
+            raise misuse(f"a player's name is one word that starts with a letter, and `{name}` is not")
+        if fold(name) in map(fold, names[:number]):
+            raise misuse(f"two players are called `{name}`")
+
+
+def load(*rules: Origin, settings: loader.Settings | None = None) -> Rules:
+    """Load shipped rulesets and files, stacked left to right. RulesError lists every problem."""
+    return Rules(loader.load(rules, settings))

@@ -1,0 +1,49 @@
+"""Finds the files that hold scenarios."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rulelang import files, reading
+from rulelang.diagnostics import Diagnostic, RulesError
+from rulelang.parser import parse
+from rulelang.source import fold
+
+
+def shipped_scenarios(name: str) -> list[Path]:
+    """The files of scenarios that ship with a game."""
+    return list(files.rules_in(files.SHIPPED / "scenarios" / name).values())
+
+
+def _under(folder: Path) -> list[Path]:
+    found = []
+    for root, folders, _ in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [
+            path for path in files.rules_in(Path(root)).values() if path.is_file() and path.name[0] != "."
+        ]
+    return found
+
+
+def _survey(path: Path) -> tuple[int, bool]:
+    """How many scenarios a file holds, and whether it has a syntax error."""
+    problems: list[Diagnostic] = []
+    try:
+        return len(parse(reading.read(path), problems).scenarios), bool(problems)
+    except RulesError:
+        return 0, True
+
+
+def scenario_files(names: Iterable[str]) -> dict[Path, int]:
+    """The files to test, each with its number of scenarios. A folder's other files are skipped."""
+    found: dict[Path, int] = {}
+    for name in names:
+        if os.path.isdir(name):
+            surveys = {path: _survey(path) for path in _under(Path(name))}
+            found |= {path: count for path, (count, broken) in surveys.items() if count or broken}
+        else:
+            extra = shipped_scenarios(fold(name)) if fold(name) in files.shipped() else []
+            found |= {path: _survey(path)[0] for path in (files.locate(name), *extra)}
+    return found

@@ -1,0 +1,19 @@
+"""Writes a game down as a scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from rulelang.tokens import quote
+
+INDENT = "    "
+
+
+def move_line(player: str, move: str) -> str:
+    return f"{player}: {move}"
+
+
+def scenario_text(title: str, players: Sequence[str], seed: int, lines: Iterable[str]) -> str:
+    """`lines` are the scenario's own after its seed: `set`, `given`, moves and `expect`, in that order."""
+    head = [f"players {', '.join(players)}", *([f"seed {seed}"] if seed else [])]
+    return f"scenario {quote(title)}:\n" + "".join(f"{INDENT}{line}\n" for line in (*head, *lines))

@@ -1,0 +1,55 @@
+"""Compiled rules with named players: what all the games at one table share."""
+
+from __future__ import annotations
+
+from interpreter import runtime, views
+from interpreter.errors import Fault, RuleFailure
+from interpreter.machine import Machine
+from interpreter.moves import MoveBook
+from interpreter.names import SPECTATOR, Names
+from interpreter.state import State
+from rulelang.diagnostics import Diagnostic
+
+# Compiled rules do not test for `nothing` or for zero: Python's own errors do that at no cost.
+FAULTS = (Fault, TypeError, ZeroDivisionError, RecursionError)
+_MOST_EVENTS_SHOWN = 12
+
+
+class Table:
+    def __init__(self, machine: Machine, players: tuple[str, ...]) -> None:
+        self.machine = machine
+        self.names = Names(machine.layout, players)
+        self.book = MoveBook(self.names)
+
+    def failure(self, g: State, cause: Exception) -> Exception:
+        """What to raise for one of `FAULTS`. Anything that did not come from a rule is passed on."""
+        pos = self.machine.program.blame(cause.__traceback__)
+        if isinstance(cause, Fault):
+            fault = cause
+        elif isinstance(cause, RecursionError):
+            fault = runtime.too_deep()
+        elif isinstance(cause, ZeroDivisionError):
+            fault = Fault("value", "this divides by zero")
+        elif pos and "NoneType" in str(cause):
+            fault = Fault(
+                "value", "this line needs a player, card or row, and one of them is nobody or nothing"
+            )
+        else:
+            return cause
+        who = "" if fault.seat is None else f"{self.names.players[fault.seat]} "
+        pos = fault.pos or pos or self.machine.rules.pos
+        return RuleFailure(
+            fault.kind, Diagnostic(pos, who + fault.message, related=fault.related, advice=self._stack(g))
+        )
+
+    def _stack(self, g: State) -> str:
+        lines = [views.describe(event) for event in views.events(self.machine, self.names, g, SPECTATOR)]
+        if len(lines) > _MOST_EVENTS_SHOWN:
+            keep = _MOST_EVENTS_SHOWN // 2
+            lines[keep:-keep] = [f"… {len(lines) - 2 * keep} more …"]
+        when = f"In turn {g.turn}" if g.turn else "In the set-up"
+        return (
+            f"{when}, the event stack was, newest last:\n  " + "\n  ".join(lines)
+            if lines
+            else f"{when}, no event was going on."
+        )
