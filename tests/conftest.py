@@ -1,0 +1,37 @@
+"""Shared fixtures. Property tests are seeded, so a run in CI is the same as a run anywhere."""
+
+import textwrap
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from interpreter.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a rules file in a fresh working folder, and give its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(text, name="my.rules"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process, and give its exit code, output and diagnostics."""
+
+    def cli(*words):
+        code = main([str(word) for word in words])
+        return (code, *capsys.readouterr())
+
+    return cli

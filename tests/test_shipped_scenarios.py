@@ -1,0 +1,16 @@
+import pytest
+
+from interpreter import load
+from interpreter.scenarios import Runner
+from interpreter.scenarios.finding import scenario_files
+from rulelang.files import SHIPPED
+
+
+@pytest.mark.parametrize(
+    "path", scenario_files([str(SHIPPED)]), ids=lambda path: str(path.relative_to(SHIPPED))
+)
+def test_shipped_scenarios_pass(path):
+    rules = load(path)
+    runner = Runner(rules)
+    problems = [str(problem) for each in rules.loaded.scenarios() for problem in runner.run(each).problems]
+    assert not problems, "\n".join(problems)
