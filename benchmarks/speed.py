@@ -1,0 +1,165 @@
+"""The engine's speed beside other engines: python benchmarks/speed.py [--rounds N] [--seconds S]
+
+Each engine plays uniformly random whole games through its public interface, on one thread: list the
+moves, pick one, apply it. The engines take turns within one run, and each figure is the median over
+the rounds of the ratio within a round.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from interpreter import load
+from rulelang import files, loader
+from rulelang.source import Source
+
+Player = Callable[[random.Random], int]  # Plays one game, and gives the number of decisions.
+
+
+def ours(name: str) -> Player:
+    rules = load(name)
+
+    def play(rng: random.Random) -> int:
+        game, decisions = rules.new_game(4, rng.getrandbits(32)), 0
+        while not game.over:
+            player = game.to_act[0]
+            game.apply(player, rng.choice(game.legal_moves(player)))
+            decisions += 1
+        return decisions
+
+    return play
+
+
+def gin_rummy() -> Player:
+    from rlcard.games.gin_rummy.game import GinRummyGame
+
+    game = GinRummyGame()
+
+    def play(rng: random.Random) -> int:
+        game.np_random.seed(rng.getrandbits(32))
+        game.init_game()
+        decisions = 0
+        while not game.is_over():
+            game.step(rng.choice(game.judge.get_legal_actions()))
+            decisions += 1
+        return decisions
+
+    return play
+
+
+def open_spiel_hearts() -> Player:
+    import pyspiel
+
+    hearts = pyspiel.load_game("hearts")
+
+    def play(rng: random.Random) -> int:
+        state, decisions = hearts.new_initial_state(), 0
+        while not state.is_terminal():
+            state.apply_action(rng.choice(state.legal_actions()))  # Its chance outcomes are uniform too.
+            decisions += 1
+        return decisions
+
+    return play
+
+
+def copies(name: str) -> Player:
+    game, rng = load(name).new_game(4, 1), random.Random(1)
+    for _ in range(100):
+        game.apply(game.to_act[0], rng.choice(game.legal_moves(game.to_act[0])))
+
+    def play(_: random.Random) -> int:
+        for _ in range(1000):
+            game.copy()
+        return 1000
+
+    return play
+
+
+def rates(play: Player, rng: random.Random, seconds: float) -> tuple[float, float]:
+    """Decisions and games for each second of processor time."""
+    start, decisions, games = time.process_time(), 0, 0
+    while (spent := time.process_time() - start) < seconds:
+        decisions, games = decisions + play(rng), games + 1
+    return decisions / spent, games / spent
+
+
+def process_seconds(*words: str) -> float:
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = spent()
+    subprocess.run([sys.executable, *words], check=True, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+    return spent() - before
+
+
+def load_seconds(source: Source) -> float:
+    start = time.process_time()
+    loader.load([source])
+    return time.process_time() - start
+
+
+def deal_times(factor: int) -> Source:
+    """Deal's text, followed by renamed copies of its cards and rules until it is `factor` times as long."""
+    text = files.shipped()["deal"].read_text(encoding="utf-8")
+    filler = """
+setting gift_N = 2 from 1 to 6 "What each opponent pays."
+define richer_N(p: player) = each q in opponents(p) where count(q.bank) > count(p.bank) + gift_N
+card party_N is action:
+    title "Party N"
+    text "Every richer opponent pays you {gift_N}M."
+    value 2
+    play with victim from richer_N(me):
+        needs some_money "{victim} has nothing": any payable(victim)
+        say "{me} throws a party."
+        announce visit_N(me, victim)
+event visit_N(actor: player, target: player) is hostile:
+    for p in seats_from(target) where p is not actor: announce charge(actor, p, gift_N)
+rule thanks_N:
+    after visit_N when count(actor.hand) < hand_limit: announce draw(actor, 1)
+"""
+    more = (filler.replace("N", str(number)) for number in range(len(text) * (factor - 1) // len(filler)))
+    return Source(str(Path(tempfile.gettempdir(), "long.rules")), text + "".join(more))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=1.0, help="for each engine in each round")
+    args = parser.parse_args()
+    engines = {name: ours(name) for name in ("deal", "bid", "hearts") if name in files.shipped()}
+    engines |= {"gin": gin_rummy(), "spiel": open_spiel_hearts(), "copy": copies("deal")}
+    check = ("-m", "interpreter.cli", "check", "deal")
+    process_seconds(*check)  # Caches the parser's tables.
+    rng, short, long = random.Random(0), deal_times(1), deal_times(10)
+    rows: dict[str, list[tuple[float, float]]] = {}
+    for _ in range(args.rounds):
+        got = {name: rates(play, rng, args.seconds) for name, play in engines.items()}
+        for label, pair in {
+            "deal / RLCard gin rummy, decisions a second": (got["deal"][0], got["gin"][0]),
+            "bid / RLCard gin rummy, decisions a second": (got["bid"][0], got["gin"][0]),
+            "hearts / OpenSpiel hearts, games a second": (got.get("hearts", (0, 0))[1], got["spiel"][1]),
+            "copies / deal decisions, a second": (got["copy"][0], got["deal"][0]),
+            "check deal / import lark, attrs, ms": (
+                1000 * process_seconds(*check),
+                1000 * process_seconds("-c", "import lark, attrs"),
+            ),
+            "loading 10 x deal.rules / 1 x, ms": (1000 * load_seconds(long), 1000 * load_seconds(short)),
+        }.items():
+            rows.setdefault(label, []).append(pair)
+    for label, pairs in rows.items():
+        first, second = (statistics.median(side) for side in zip(*pairs, strict=True))
+        print(f"{label:46} {first:12,.0f} {second:10,.0f} {statistics.median(a / b for a, b in pairs):8.2f}")
+
+
+if __name__ == "__main__":
+    main()
