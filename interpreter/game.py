@@ -156,6 +156,8 @@ class Game:
         if function is None or hint is None:
             return None
         values = [self._argument(*pair) for pair in zip(hint.parameters, arguments, strict=True)]
+        if None in values:  # A row of another table.
+            return None
         state.steps = limits.STEPS
         try:
             value = function(state, *values)
@@ -163,10 +165,13 @@ class Game:
             raise table.failure(state, cause) from None
         return views.plain(table.machine, table.names, state, REFEREE, hint.value.type, value)
 
-    def _argument(self, type: m.Type, name: str) -> int:
+    def _argument(self, type: m.Type, name: str) -> int | None:
         if type == m.PLAYER:
             return self._seat(name)
         known = self._table.names.cards if type == m.CARD else self._table.names.zones
+        if type.kind == "row":
+            rows = self.rules.ruleset.tables[type.of].rows
+            return rows.index(name) if name in rows else None
         if name not in known:
             raise misuse(f"there is no {type.kind} called `{name}`")
         return known.index(name)

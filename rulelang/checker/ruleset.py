@@ -11,8 +11,9 @@ from rulelang import syntax as s
 from rulelang.checker import declarations, lint, moves, operators, statements
 from rulelang.checker.cards import check_cards
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
-from rulelang.checker.conversions import lineage
+from rulelang.checker.conversions import fit, lineage
 from rulelang.checker.expressions import bind_loop, typed
+from rulelang.checker.expressions import check as check_expression
 from rulelang.diagnostics import error
 from rulelang.hints import HINTS
 
@@ -196,11 +197,24 @@ def _hint(cx: Context, symbol: Symbol) -> m.Definition:
             part.name, f"there is no hint called `{part.name}`: they are {', '.join(HINTS)}", HINTS
         )
     parameters, result = HINTS[part.name.key]
-    if declarations.signature(cx, symbol) != parameters or part.value is None:
-        takes = " and ".join(map(cx.describe, parameters))
-        raise error(part.pos, f"{part.label} takes {takes}, and gives {cx.describe(result)} after an `=`")
-    value = typed(cx, part.value, declarations.parameter_scope(cx, symbol), result)
-    return m.Definition(part.name.key, part.pos, parameters, value)
+    signature = declarations.signature(cx, symbol)
+
+    def loose(type: m.Type) -> m.Type:
+        return m.Type("row", many=type.many) if type.kind == "row" else type
+
+    def words(type: m.Type) -> str:
+        return f"{'rows' if type.many else 'a row'} of a table" if type.kind == "row" else cx.describe(type)
+
+    takes = " and ".join(map(words, parameters)) or "nothing"
+    wrong = error(part.pos, f"{part.label} takes {takes}, and gives {words(result)} after an `=`")
+    if tuple(map(loose, signature)) != parameters or part.value is None:
+        raise wrong
+    value = check_expression(cx, part.value, declarations.parameter_scope(cx, symbol))
+    if result.kind == "row":
+        if value.type.kind != "row":
+            raise wrong
+        result = value.type.listed
+    return m.Definition(part.name.key, part.pos, signature, fit(cx, value, result))
 
 
 def _words(cx: Context, text: s.Expr | None, card: int | None) -> str:
