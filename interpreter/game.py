@@ -11,7 +11,7 @@ from interpreter.imagine import imagine
 from interpreter.moves import Move
 from interpreter.names import REFEREE
 from interpreter.refusals import refusal
-from interpreter.state import MOVED, SEALED, Binding, State
+from interpreter.state import MOVED, SEALED, WINDOW, Binding, State
 from interpreter.story import Story
 from interpreter.table import FAULTS, Table
 from rulelang import limits
@@ -132,10 +132,26 @@ class Game:
         table = self._table
         return views.view(table.machine, table.book, table.names, self._state, table.names.viewer(player))
 
-    def imagine(self, player: str, seed: int = 0) -> Game:
-        """A game that the player cannot tell from this one."""
+    def question(self, player: str | None) -> dict[str, Any] | None:
+        """That part of the view alone."""
+        names = self._table.names
+        return views.question(self._table.machine, names, self._state, names.viewer(player))
+
+    @property
+    def depth(self) -> int:
+        """How many events are on the stack."""
+        return len(self._state.events)
+
+    def windows(self) -> list[Game]:
+        """With the option `windows`: the table as it stood at each `window` of the last story, to look at."""
+        found = (entry[2] for entry in self._state.log if entry[0] == WINDOW)
+        return [Game(self.rules, self._table, state) for state in found if state]
+
+    def imagine(self, player: str | None, seed: int = 0) -> Game:
+        """A game that the player, or with None a spectator, cannot tell from this one."""
+        seat = limits.PLAYERS if player is None else self._seat(player)
         try:
-            state = imagine(self._table.machine, self._state, self._seat(player), seed)
+            state = imagine(self._table.machine, self._state, seat, seed)
         except FAULTS as cause:
             raise self._table.failure(self._state, cause) from None
         return Game(self.rules, self._table, state)

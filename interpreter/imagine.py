@@ -17,7 +17,10 @@ _MOST_PICKS = 200
 
 
 def imagine(machine: Machine, real: State, seat: int, seed: int) -> State:
-    """The result depends on what the player sees and on the seed, and not on where the hidden cards are."""
+    """The result depends on what the player sees and on the seed, and not on where the hidden cards are.
+
+    A seat that is not at the table is a spectator's.
+    """
     sight = machine.program.runtime.sight
     hidden = [card for zone in real.zones[ASIDE + 1 :] for card in zone if not sight(real, card) >> seat & 1]
     asked = [other for other in real.waiting if other != seat]

@@ -40,7 +40,7 @@ BEGIN, SETTLED, NEXT, ANSWERED = range(4)  # Positions in the engine's procedure
 
 class Machine:
     def __init__(self, rules: m.Ruleset, options: Options) -> None:
-        self.rules = rules
+        self.rules, self._windows = rules, options.windows
         self.layout = Layout(rules)
         engine: dict[str, Callable[..., bool]] = {
             "ask": self.ask,
@@ -234,7 +234,7 @@ class Machine:
         if event[STAGE] != OPEN:
             return False
         if pc in (BEGIN, ANSWERED):
-            g.log.append((WINDOW, event[KIND]))
+            g.log.append((WINDOW, event[KIND], _frozen(g, index) if self._windows else None))
         slot = self._actors[event[KIND]]
         actor = g.current if slot is None or event[slot] is None else event[slot]
         while at < g.seats:
@@ -305,3 +305,10 @@ class Machine:
         )
         fault.related = tuple((rule.pos, f"{rule.label} runs too") for rule in busy[:-1])
         return fault
+
+
+def _frozen(g: State, index: int) -> State:
+    """The position with answers open and nobody asked. It can be looked at, but not played on."""
+    still = g.copy()
+    still.stack, still.waiting, still.answering = [(ANSWERS, NEXT, index, 0)], (), True
+    return still

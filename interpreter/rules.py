@@ -59,7 +59,7 @@ class Rules:
         return Rules(self.loaded.with_settings(settings), self.options)
 
     def with_options(self, **options: bool) -> Rules:
-        """The same rules compiled with `trace` or `cover`, or without `caches`. They play the same games."""
+        """The same rules with `trace`, `cover` or `windows`, or without `caches`. They play the same games."""
         return Rules(self.loaded, evolve(self.options, **options))
 
     def table(self, players: int | Sequence[str]) -> Table:

@@ -21,6 +21,7 @@ from interpreter.state import (
     PLAY_WAY,
     REPLACING,
     STAGE,
+    THWARTED,
     TRACED,
     TURN_BEGAN,
     State,
@@ -123,6 +124,10 @@ class Runtime:
         if stage >= DONE:
             return False
         event[STAGE] = CANCELLED
+        for below in range(index, -1, -1):
+            if g.events[below][KIND] == m.PLAY:
+                g.log.append((THWARTED, *g.events[below][FIELDS:PLAY_WAY], below))
+                break
         self._close_answered(g, event)
         if index and g.events[index - 1][STAGE] == EFFECT:
             self._close_answered(g, g.events[index - 1])

@@ -25,8 +25,9 @@ Key = tuple[Any, ...]
 PASS: Binding = (-1,)
 
 # What the log holds: (SAID, sentence, values…), (MOVED, seat, move), (TURN_BEGAN, number, seat),
-# (WINDOW, event), (TRACED, site, events, values…) and (ENDED, winners).
-SAID, MOVED, TURN_BEGAN, WINDOW, TRACED, ENDED = range(6)
+# (WINDOW, event, position), (TRACED, site, events, values…), (ENDED, winners), and (PLAYED or THWARTED, seat, card,
+# the position of its `play` on the stack).
+SAID, MOVED, TURN_BEGAN, WINDOW, TRACED, ENDED, PLAYED, THWARTED = range(8)
 
 
 @define(eq=False, weakref_slot=False, getstate_setstate=False)

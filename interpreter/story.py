@@ -8,10 +8,12 @@ from typing import Any, overload
 from attrs import frozen
 
 from interpreter.names import REFEREE, sees
-from interpreter.state import ENDED, MOVED, SAID, TRACED, TURN_BEGAN, WINDOW
+from interpreter.state import ENDED, MOVED, PLAYED, SAID, THWARTED, TRACED, TURN_BEGAN, WINDOW
 from interpreter.table import Table
 from rulelang.diagnostics import listing
 from rulelang.source import Pos
+
+_PLAYS = {PLAYED: "played", THWARTED: "cancelled"}
 
 
 @frozen
@@ -49,6 +51,18 @@ class Story(Sequence[Happening]):
     def in_full(self) -> list[Happening]:
         """Everything, secrets too."""
         return self._told(REFEREE)
+
+    def plays(self) -> list[tuple[str, str, str, int]]:
+        """Each card that was `played`, and each that was `cancelled` itself or in an event that it caused.
+
+        With that word come its player, its name, and the position of its `play` on the event stack.
+        """
+        names = self._table.names
+        return [
+            (_PLAYS[entry[0]], names.players[entry[1]], names.cards[entry[2]], entry[3])
+            for entry in self._log
+            if entry[0] in _PLAYS
+        ]
 
     def _told(self, viewer: int) -> list[Happening]:
         return [found for entry in self._log if (found := self._tell(entry, viewer))]

@@ -57,7 +57,7 @@ def describe(event: dict[str, Any]) -> str:
     return f"{event['event']}{fields and ': '}{fields}"
 
 
-def _question(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any] | None:
+def question(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any] | None:
     if g.winners is not None:
         return None
     frame = g.stack[-1]
@@ -66,12 +66,12 @@ def _question(machine: Machine, names: Names, g: State, viewer: int) -> dict[str
             "kind": "answers",
             "waiting": [names.players[seat] for seat in g.waiting if sees(viewer, 1 << seat)],
         }
-    question = machine.rules.questions[frame[2]]
+    asked = machine.rules.questions[frame[2]]
     return {
         "kind": "sealed" if frame[0] == SEALED else "move",
         "waiting": [names.players[seat] for seat in g.waiting],
-        "verbs": [machine.rules.moves[move].verb for move in question.moves],
-        "finishing": [machine.rules.moves[move].verb for move in question.finals],
+        "verbs": [machine.rules.moves[move].verb for move in asked.moves],
+        "finishing": [machine.rules.moves[move].verb for move in asked.finals],
     }
 
 
@@ -116,7 +116,7 @@ def view(machine: Machine, book: MoveBook, names: Names, g: State, viewer: int) 
             for card, host in g.attached.items()
         ],
         "stack": events(machine, names, g, viewer),
-        "question": _question(machine, names, g, viewer),
+        "question": question(machine, names, g, viewer),
         "picks": [
             _pick(machine, book, g, pick) for frame in sealed for pick in frame[5][frame[3].index(you[0])]
         ],

@@ -107,7 +107,7 @@ def build(layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems:
         layer.file.source for layer in layers if layer.shipped and not (layer.named and layer is layers[-1])
     }
     warnings = in_order(each for each in problems if not (each.pos and each.pos.source in quiet))
-    return Loaded(merged, ruleset, tuple(warnings), overrides, context)
+    return Loaded(context.merged, ruleset, tuple(warnings), overrides, context)
 
 
 def _without_echoes(

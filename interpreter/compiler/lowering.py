@@ -9,7 +9,18 @@ from __future__ import annotations
 from attrs import evolve
 
 from interpreter.layout import TURN_CHANGED, Layout
-from interpreter.state import CLOSED, DONE, EFFECT, FIELDS, OPEN, PLAY_WAY, REPLACING, STAGE, TURN_BEGAN
+from interpreter.state import (
+    CLOSED,
+    DONE,
+    EFFECT,
+    FIELDS,
+    OPEN,
+    PLAY_WAY,
+    PLAYED,
+    REPLACING,
+    STAGE,
+    TURN_BEGAN,
+)
 from rulelang import model as m
 from rulelang.source import Pos
 
@@ -81,9 +92,11 @@ class Lowered:
             late += (*_python(pos, f"{_TOP}[{STAGE}] = {DONE}"), *_call(pos, *stage("after")))
         if number == m.WIN:
             late += _python(pos, "if g.winners is not None: end(g, g.winners)")
-        return self._add(
-            pos, (*early, *(_if(pos, stands, late) if early else late), *_python(pos, "g.events.pop()"))
-        )
+        body = (*early, *(_if(pos, stands, late) if early else late), *_python(pos, "g.events.pop()"))
+        if number == m.PLAY:
+            played = f"({PLAYED}, {_TOP}[{FIELDS}], {_TOP}[{FIELDS + 1}], len(g.events) - 1)"
+            body = (*_python(pos, f"g.log.append({played})"), *body)
+        return self._add(pos, body)
 
     def _effect(self, number: int, pos: Pos) -> Block:
         """The event's own effect, inside the `instead` rules that may replace it, the first outermost."""

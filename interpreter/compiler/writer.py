@@ -20,6 +20,7 @@ POSITIONS = "__positions__"  # In a module's globals: the rule behind each line,
 class Options:
     trace: bool = False  # Log each thing that happens, with its line and the event stack.
     cover: bool = False  # Collect the sites that play reaches.
+    windows: bool = False  # Keep the position wherever answers could open.
     caches: bool = True
 
 

@@ -44,6 +44,7 @@ TYPES = {
     "zone": m.ZONE,
 }
 _TAKEN = {*STATE, *LITERALS, *BUILT_IN_EVENTS, "me", "this", "usual"}
+_USED_HERE = "it is used here"
 _WORK = 2_000_000  # Far more than a file of the largest size holds, unless `usual` multiplies it.
 
 
@@ -56,6 +57,7 @@ class Symbol:
     part: s.Part
     index: int  # Among the parts of its kind.
     used: bool = False
+    sound: bool = False  # It was checked, and nothing was wrong.
 
 
 @define
@@ -147,7 +149,7 @@ class Context:
         if removal := self.merged.removed.get(name.key):
             message = f"`{name}` is removed here, but the rules still use it"
             if removal.source is not name.pos.source and not _applies_after(self.merged, name.pos, removal):
-                return RulesError([Diagnostic(removal, message, related=((name.pos, "it is used here"),))])
+                return RulesError([Diagnostic(removal, message, related=((name.pos, _USED_HERE),))])
             related = ((removal, "it is removed here"),)
             return RulesError([Diagnostic(name.pos, f"`{name}` has been removed", related=related)])
         # Looking for the nearest name is slow, and past the first hundred errors nobody reads it.
@@ -162,6 +164,25 @@ class Context:
             self.problems += failure.problems
         except Reported:
             pass
+
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """The block checks what play does not need: hints, and the definitions that only they use.
+
+        Where a user's variant has broken a shipped one, that part is left out rather than reported.
+        """
+        before = len(self.problems)
+        yield
+        shipped = {layer.file.source for layer in self.merged.layers if layer.shipped}
+        new = self.problems[before:]
+        if len(shipped) == len(self.merged.layers) or not new:
+            return
+        if all(pos and pos.source in shipped for pos in map(_blamed, new)):
+            broken = {id(each.part) for each in self.all("define") + self.all("hint") if not each.sound}
+            parts = tuple(part for part in self.merged.parts if id(part) not in broken)
+            self.merged = evolve(self.merged, parts=parts)
+            self._known = {key: known for key, known in self._known.items() if known[0] is not Reported}
+            del self.problems[before:]
 
     @contextmanager
     def only_words(self) -> Iterator[None]:
@@ -249,6 +270,11 @@ class Context:
 
 def article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _blamed(problem: Diagnostic) -> Pos | None:
+    """Where the wrong line is. An error about a removed name may point at the removal instead."""
+    return next((pos for pos, words in problem.related if words == _USED_HERE), problem.pos)
 
 
 def _applies_after(merged: Merged, later: Pos, earlier: Pos) -> bool:

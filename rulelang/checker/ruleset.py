@@ -26,8 +26,10 @@ def check(cx: Context) -> m.Ruleset:
     def each(kind: str, work: Callable[[Context, Symbol], T]) -> tuple[T, ...]:
         results = []
         for symbol in cx.all(kind):
+            before = len(cx.problems)
             with cx.reporting():
                 results.append(work(cx, symbol))
+                symbol.sound = len(cx.problems) == before
         return tuple(results)
 
     settings = each("setting", declarations.variable)
@@ -40,7 +42,6 @@ def check(cx: Context) -> m.Ruleset:
         declarations.trait(cx, m.COPIES),
         *each("trait", declarations.variable),
     )
-    each("define", _define)
     restrictions = moves.restrictions(cx)
     cards, ways = check_cards(cx, restrictions)
     checked_moves = list(each("move", lambda cx, symbol: moves.move(cx, symbol, restrictions)))
@@ -48,7 +49,10 @@ def check(cx: Context) -> m.Ruleset:
     events = each("event", lambda cx, symbol: _event(cx, symbol, checked_moves))
     hooks = tuple(hook for found in each("rule", _hooks) for hook in found)
     steps = each("step", _step)
-    invariants, hints = each("always", _invariant), each("hint", _hint)
+    invariants, notes = each("always", _invariant), _notes(cx)
+    with cx.optional():
+        each("define", _define)
+        hints = each("hint", _hint)
     heading = cx.merged.heading
     if not any(home == "turn" for home, _ in steps):
         cx.report(heading.pos, "the game has no turn: write `turn:` with at least one `step` under it")
@@ -71,7 +75,7 @@ def check(cx: Context) -> m.Ruleset:
         turn=tuple(procedure for home, procedure in steps if home == "turn"),
         invariants=invariants,
         hints=hints,
-        notes=_notes(cx),
+        notes=notes,
         columns=tuple(cx.columns),
         definitions=tuple(cx.definitions),
         procedures=tuple(cx.procedures),
