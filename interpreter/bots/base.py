@@ -3,30 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from interpreter import chance
+from interpreter.bots.greedy import GreedyBot
+from interpreter.bots.seat import Seat as Seat
 from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.story import Story
 from rulelang.diagnostics import listing, misuse, nearest
-
-
-class Seat:
-    """One player's side of a game."""
-
-    def __init__(self, game: Game, player: str) -> None:
-        self.__game, self.player = game.copy(), player
-
-    @property
-    def moves(self) -> Sequence[Move]:
-        return self.__game.legal_moves(self.player)
-
-    def view(self) -> dict[str, Any]:
-        return self.__game.view(self.player)
-
-    def imagine(self, seed: int) -> Game:
-        return self.__game.imagine(self.player, seed)
 
 
 class Bot(Protocol):
@@ -44,8 +29,8 @@ class RandomBot:
         return moves[index]
 
 
-BOTS: dict[str, Callable[[int], Bot]] = {"random": RandomBot}
-DEFAULT = "random"
+BOTS: dict[str, Callable[[int], Bot]] = {"random": RandomBot, "greedy": GreedyBot}
+DEFAULT = "greedy"
 
 
 def make_bot(name: str, seed: int) -> Bot:

@@ -1,0 +1,26 @@
+"""All that a bot is given."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from interpreter.game import Game
+from interpreter.moves import Move
+
+
+class Seat:
+    """One player's side of a game."""
+
+    def __init__(self, game: Game, player: str) -> None:
+        self.__game, self.player = game.copy(), player
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        return self.__game.legal_moves(self.player)
+
+    def view(self) -> dict[str, Any]:
+        return self.__game.view(self.player)
+
+    def imagine(self, seed: int) -> Game:
+        return self.__game.imagine(self.player, seed)
