@@ -1,6 +1,7 @@
 """Run the scenarios written in each file, or under each folder.
 
-A shipped name runs the scenarios that ship with it.
+A shipped name runs the scenarios that ship with it. With --inherited, the scenarios of the game that a
+variant builds on run too, and the rulings that the variant changes are listed. Those are not failures.
 
 example: rulelang test my.rules
 """
@@ -11,21 +12,29 @@ import argparse
 import sys
 
 from interpreter.cli._common import add_settings, report, say, settings
-from interpreter.rules import load
-from interpreter.scenarios import Runner
+from interpreter.rules import Rules, load
+from interpreter.scenarios import Outcome, Runner
 from interpreter.scenarios.finding import scenario_files
-from rulelang.diagnostics import RulesError, UsageError
+from interpreter.scenarios.inherited import is_tuned_game, run_inherited, variant_files, what_differs
+from rulelang.diagnostics import RulesError, UsageError, plural
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="rules files, folders or shipped names")
     add_settings(parser)
+    parser.add_argument("--inherited", action="store_true", help="list the base game's rulings that change")
     parser.add_argument("-v", "--verbose", action="store_true", help="name the scenarios that pass too")
 
 
 def run(args: argparse.Namespace) -> int:
-    passed = failed = 0
-    for path, count in scenario_files(args.files).items():
+    results: list[bool] = []
+    variants = variant_files(args.files) if args.inherited else []
+    found = scenario_files(args.files)
+    if (
+        args.inherited and args.set
+    ):  # The settings are then the variant, and a game's scenarios are inherited.
+        found = {path: count for path, count in found.items() if path in variants}
+    for path, count in (dict.fromkeys(variants, 0) | found).items():
         try:
             rules = load(path, settings=settings(args))
         except UsageError:
@@ -33,16 +42,37 @@ def run(args: argparse.Namespace) -> int:
         except RulesError as failure:
             say(f"FAILED {path}: the rules do not load")
             report(failure.problems)
-            failed += max(count, 1)
+            results += [False] * max(count, 1)
             continue
         runner = Runner(rules)
-        for scenario in rules.loaded.scenarios():
-            outcome = runner.run(scenario)
-            if args.verbose or not outcome.passed:
-                say(f"{'passed' if outcome.passed else 'FAILED'} {scenario.pos.brief}: {scenario.title}")
-            report(outcome.problems)
-            passed, failed = passed + outcome.passed, failed + (not outcome.passed)
-    if not passed and not failed:
+        own = [] if path in variants and is_tuned_game(rules) else rules.loaded.scenarios()
+        results += [_tell(runner.run(scenario), args.verbose) for scenario in own]
+        if path in variants:
+            results += _inherited(rules, path.name, args.verbose)
+    if not results:
         print("No scenario is written there.", file=sys.stderr)
-    say(f"{passed} passed, {failed} failed")
-    return int(failed > 0)
+    say(f"{results.count(True)} passed, {results.count(False)} failed")
+    return int(False in results)
+
+
+def _tell(outcome: Outcome, verbose: bool) -> bool:
+    if verbose or not outcome.passed:
+        scenario = outcome.scenario
+        say(f"{'passed' if outcome.passed else 'FAILED'} {scenario.pos.brief}: {scenario.title}")
+    report(outcome.problems)
+    return outcome.passed
+
+
+def _inherited(rules: Rules, name: str, verbose: bool) -> list[bool]:
+    found = run_inherited(rules)
+    results = [_tell(outcome, verbose) for outcome in (*found.kept, *found.broken)]
+    if not found:
+        say(f"{name} inherits no scenarios.")
+        return results
+    share = f"{len(found.changed) or 'none'} of the {plural(len(found), 'ruling')}"
+    say(f"{name} changes {share} that it inherits{':' if found.changed else '.'}")
+    for outcome in found.changed:
+        say(f"  {outcome.scenario.title}")
+        for line in what_differs(outcome):
+            say(f"      {line}")
+    return results
