@@ -1,4 +1,4 @@
-"""How a ruleset is drawn: its titles, texts and hints as plain data, with a default for whatever it leaves out.
+"""How a ruleset is drawn: its titles, texts and hints as plain data, with defaults for what it leaves out.
 
 Every text here comes from a rules file. It has no control characters, but must still be escaped for
 HTML, Markdown or Rich. Every colour is a checked `#rrggbb`.
@@ -175,7 +175,7 @@ class Looks:
             return Standing({}, None)
         view = game.view(player)
         try:
-            worlds = [_imagined(game, player, seed) for seed in (1, 2)]
+            worlds = [game.imagine(player, seed) for seed in (1, 2)]
         except RulesError:
             return Standing({}, None)
 
@@ -289,13 +289,6 @@ class Looks:
         sights = (zone.sight for zone in self._ruleset.zones if kind == "zone" and zone.name == name)
         text = self.text(kind, name) or self.text("setting", name)
         return Place(key, owner, name, title, text, family, next(sights, "up"))
-
-
-def _imagined(game: Game, player: str | None, seed: int) -> Game:
-    # For a spectator, the second seat's imagining takes away what the first one knew.
-    for seat in game.players[:2] if player is None else [player]:
-        game = game.imagine(seat, seed)
-    return game
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,221 @@
+"""The chapters of a rulebook, from the titles, texts, rulings and hints of the rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from interpreter.looks import Face, Looks, looks, one_line, title_of
+from interpreter.rulebook.blocks import Block, Heading, Item, Items, Paragraph, Row, grid
+from interpreter.rulebook.outline import Outline
+from interpreter.rules import Rules
+from rulelang import model as m
+from rulelang.diagnostics import listing, plural
+from rulelang.differences import base_of, differences, in_words, summary
+from rulelang.merge import Key
+
+_SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
+# What players never meet, unless it comes with words for them.
+_BACKSTAGE = ("define", "event", "kind", "trait", "counter", "table")
+
+
+def _chapter(title: str, blocks: Iterable[Block]) -> list[Block]:
+    filled = [block for block in blocks if block not in (Paragraph(""), Items(()), Items((), numbered=True))]
+    return [Heading(2, title), *filled] if filled else []
+
+
+def _items(items: Iterable[Item | None], numbered: bool = False) -> Items:
+    return Items(tuple(item for item in items if item), numbered)
+
+
+def house_rules(rules: Rules) -> list[Item]:
+    """The titles and descriptions of the variants that have them."""
+    headings = (layer.file.heading for layer in rules.loaded.merged.layers if not layer.base)
+    return [Item(one_line(each.title), one_line(each.description)) for each in headings if each]
+
+
+def _changes(rules: Rules) -> list[Block]:
+    base = base_of(rules.loaded)
+    if base is None:
+        return []
+    found = [
+        each
+        for each in differences(base, rules.loaded)
+        if each.kind not in ("hint", "always")
+        and (each.kind not in _BACKSTAGE or each.change == "changed" or ": " in each.sentence)
+    ]
+    wordless = [
+        each
+        for each in found
+        if each.kind in ("define", "event")
+        and each.change == "changed"
+        and not any(detail.after for detail in each.details)
+    ]
+    lines = summary([each for each in found if each not in wordless])
+    if wordless:
+        places = listing(f"“{each.title}” ({each.pos.brief})" for each in wordless)
+        lines.append(f"The rules file also changes {places}.")
+    before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
+    if before != after:
+        lines.append(f"The game has {plural(after, 'card')} instead of {before:,}.")
+    blocks: list[Block] = [_items(house_rules(rules))]
+    if lines:
+        blocks += [Paragraph("In detail:" if house_rules(rules) else "")]
+        blocks += [_items(Item("", one_line(line)) for line in lines)]
+    return _chapter(f"What differs from {one_line(base.ruleset.title)}", blocks)
+
+
+def _aim(outline: Outline, shown: Looks) -> Iterator[Block]:
+    for key in outline.doing("wins"):
+        if key[0] in ("card", "kind"):
+            names = [face.title for face in shown.faces.values() if face.name == outline.parts[key].name.text]
+            yield Paragraph(f"{(names or [outline.term(key)])[0]} can win the game.")
+            continue
+        yield Paragraph(" ".join([outline.text(key), *outline.terms(key)]))
+        if key[0] == "rule":
+            outline.skip(key)
+
+
+def _sorts(ruleset: m.Ruleset) -> dict[str, list[m.Card]]:
+    """The cards of the game, by their most general kind."""
+    found: dict[str, list[m.Card]] = {}
+    for card in ruleset.cards:
+        if card.copies and not card.removed:
+            found.setdefault(title_of(card.kinds[-1] if card.kinds else "other"), []).append(card)
+    return found
+
+
+def _parts(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+    counts = {kind: sum(card.copies for card in cards) for kind, cards in _sorts(ruleset).items()}
+    kinds = listing(f"{count:,} {kind.lower()}" for kind, count in counts.items())
+    total = plural(sum(counts.values()), "card")
+    yield Paragraph(f"The game has {total}: {kinds} cards." if len(counts) > 1 else f"The game has {total}.")
+    starts: Counter[int] = Counter()
+    for card in ruleset.cards:
+        starts[card.home] += 0 if card.removed else card.copies
+    rows = []
+    for number, zone in enumerate(ruleset.zones):
+        whose = "Each player's" if zone.owned else "Shared"
+        if zone.index is not None:
+            whose += f", one for each {title_of(ruleset.tables[zone.index].name).lower()}"
+        start = f"Starts with {plural(starts[number], 'card')}." if starts[number] else ""
+        about = f"{shown.text('zone', zone.name)} {start}".strip()
+        rows.append(Row((title_of(zone.name), whose, _SIGHTS[zone.sight], about)))
+    yield grid(("Place", "Whose", "Cards lie", "What it holds"), rows)
+    counters = (Item(title_of(each.name), shown.text("counter", each.name)) for each in ruleset.counters)
+    yield _items(item for item in counters if item.text)
+    yield from _families(ruleset, shown)
+
+
+def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+    used = {family.name for face in shown.faces.values() for family in face.families}
+    caption = next((face.ladder_title for face in shown.faces.values() if face.ladders), "Amount")
+    for table in ruleset.tables:
+        rows = [
+            Row(
+                (
+                    family.title,
+                    str(shown.goal(family.name) or ""),
+                    ", ".join(map(shown.amount, family.ladder)),
+                ),
+                family=family,
+            )
+            for family in (shown.families[row] for row in table.rows)
+        ]
+        found = grid((title_of(table.name), "Cards to complete it", f"{caption} for 1, 2, … cards"), rows)
+        if used.intersection(table.rows) and len(found.headings) > 1:
+            yield Paragraph(shown.text("table", table.name))
+            yield found
+
+
+def _phase(outline: Outline, phase: str) -> list[Block]:
+    steps = [key for key in outline.keys("step") if (home := outline.parts[key].home) and home.key == phase]
+    items = _items(map(outline.item, steps)).items
+    text = " ".join(map(outline.text, outline.keys(phase)))
+    return [Paragraph(text), Items(items, numbered=len(items) > 1)]
+
+
+def _answers(ruleset: m.Ruleset, shown: Looks) -> Item | None:
+    titles = [shown.faces[c.name].title for c in ruleset.cards if c.answer is not None and c.copies]
+    text = (
+        f"{listing(titles)} can be played in answer to something, before it takes effect, whoever's turn it"
+        " is. Those who can answer do so or pass, going left from the player who acted. The latest answer"
+        " takes effect first."
+    )
+    return Item("Answers", text) if titles else None
+
+
+def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Item | None]:
+    for key in outline.keys("move"):
+        timing = outline.parts[key].timing
+        if timing and timing.op == "anytime" and (item := outline.item(key)):
+            yield Item(f"{item.term} (at any time)", item.text, item.inner)
+    yield from (Item("", text) for key in _card_keys(outline) for text in outline.terms(key))
+    yield _answers(ruleset, shown)
+    for kind in ("rule", "event", "move", "define"):
+        # A part with no words of its own would be a bare heading: what it leads to is told by itself.
+        yield from (outline.item(key) for key in outline.keys(kind) if outline.text(key) or kind == "move")
+
+
+def _card_keys(outline: Outline) -> list[Key]:
+    return outline.keys("kind") + outline.keys("card")
+
+
+def _cards(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+    sorts = _sorts(ruleset)
+    for kind, cards in sorts.items():
+        alike: dict[object, list[Face]] = {}
+        for face in (shown.faces[card.name] for card in cards):
+            alike.setdefault((face.text, face.worth, face.copies, face.families), []).append(face)
+        rows = []
+        for first, *others in alike.values():
+            titles = ", ".join(face.title for face in (first, *others))
+            worth = shown.amount(first.worth) if first.worth else ""
+            rows.append(
+                Row((titles, f"{first.copies}{' each' * bool(others)}", worth, first.text), first.name)
+            )
+        if len(sorts) > 1:
+            yield Heading(3, f"{kind} cards")
+        yield grid(("Card", "Copies", "Value", "What it does"), rows)
+
+
+def _numbers(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+    rows = [
+        Row((title_of(name), one_line(in_words(ruleset, type, value)), shown.text("setting", name)))
+        for name, type, value in ((each.name, each.type, each.value) for each in ruleset.settings)
+    ]
+    if rows:
+        yield grid(("Setting", "Value", "Meaning"), rows)
+
+
+def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+    found: dict[str, Item] = {}
+    for note in ruleset.notes:
+        face = shown.faces.get(note.name) if note.kind == "card" else None
+        if face is None or face.copies:
+            for text in map(one_line, note.rulings):
+                found.setdefault(text, Item(face.title if face else "", text))
+    if found:
+        yield Paragraph("These settle cases that the source of the rules leaves open.")
+        yield _items(sorted(found.values(), key=lambda item: bool(item.term)))
+
+
+def book(rules: Rules) -> list[Block]:
+    ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded)
+    least, most = ruleset.players
+    players = plural(most, "player") if least == most else f"{least} to {most} players"
+    # What several chapters lead to goes to the first that asks, so the turn asks before the set-up.
+    aim, turn = list(_aim(outline, shown)), _phase(outline, "turn")
+    return [
+        Heading(1, shown.title),
+        Paragraph(f"{shown.description} For {players}.".strip()),
+        *_changes(rules),
+        *_chapter("The aim", aim),
+        *_chapter("The parts", _parts(ruleset, shown)),
+        *_chapter("Set-up", _phase(outline, "setup")),
+        *_chapter("The turn", turn),
+        *_chapter("More rules", [_items(_more(outline, ruleset, shown))]),
+        *_chapter("The cards", _cards(ruleset, shown)),
+        *_chapter("Rulings", _rulings(ruleset, shown)),
+        *_chapter("Settings", _numbers(ruleset, shown)),
+    ]

@@ -1,0 +1,100 @@
+"""Finds which part of the rules leads to which, so that each is told once, where a player meets it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from interpreter.looks import one_line, title_of
+from interpreter.rulebook.blocks import Item
+from rulelang import syntax as s
+from rulelang.loader import Loaded
+from rulelang.merge import Key
+from rulelang.source import fold
+
+
+class Outline:
+    """Hands out the parts' texts as items. A part that has been handed out is not handed out again."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self.parts = {(p.kind, p.name.key): p for p in loaded.merged.parts if p.action != "remove"}
+        self._texts = {(note.kind, fold(note.name)): one_line(note.text) for note in loaded.ruleset.notes}
+        self._leads = {key: list(dict.fromkeys(self._leads_of(part))) for key, part in self.parts.items()}
+        self._told: set[Key] = set()
+
+    def _leads_of(self, part: s.Part) -> Iterator[Key]:
+        """The moves that a part asks for, the events that it announces and the definitions that it uses."""
+        for node in s.walk(part):
+            found: list[Key] = []
+            if isinstance(node, s.Ask):
+                verbs = [verb.key for verb in (*node.verbs, *node.until)]
+                found = [("move", verb) for verb in verbs]
+                found += [
+                    key
+                    for key, move in self.parts.items()
+                    if move.timing and move.timing.other and move.timing.other.key in verbs
+                ]
+            elif isinstance(node, s.Statement) and node.op == "announce":
+                found = [("event", each.key) for each in s.walk(node.args[0]) if isinstance(each, s.Name)][:1]
+            elif isinstance(node, s.Name) and node is not part.name:
+                found = [("define", node.key)]
+            yield from (key for key in found if key in self.parts)
+
+    def text(self, key: Key) -> str:
+        return self._texts.get(key, "")
+
+    def keys(self, kind: str) -> list[Key]:
+        return [key for key in self.parts if key[0] == kind]
+
+    def doing(self, op: str) -> list[Key]:
+        """The parts that have such a statement or, where those have no text, the nearest that lead there."""
+        pending = [
+            key
+            for key, part in self.parts.items()
+            if any(isinstance(node, s.Statement) and node.op == op for node in s.walk(part))
+        ]
+        for key in pending:
+            if not self.text(key):
+                pending += [k for k, leads in self._leads.items() if key in leads and k not in pending]
+        return [key for key in pending if self.text(key)]
+
+    def item(self, key: Key) -> Item | None:
+        """A part, with all that it leads to under it. None if there is nothing new to say."""
+        if key in self._told:
+            return None
+        self._told.add(key)
+        text, inner = self._said(key), tuple(self._under(key))
+        if not (text or inner or key[0] == "move"):
+            return None
+        return Item(self.term(key), text, inner)
+
+    def term(self, key: Key) -> str:
+        # The name of a definition is made for formulas, and its text stands alone.
+        return "" if key[0] == "define" else title_of(self.parts[key].name.text)
+
+    def terms(self, key: Key) -> list[str]:
+        """The texts of the values that a part relies on."""
+        found, pending = [], self._leads[key][::-1]
+        while pending:
+            lead = pending.pop()
+            if lead not in self._told and lead[0] == "define" and self.parts[lead].value is not None:
+                self._told.add(lead)
+                found.append(self.text(lead))
+                pending += self._leads[lead][::-1]
+        return list(filter(None, found))
+
+    def skip(self, key: Key) -> None:
+        self._told.add(key)
+
+    def _said(self, key: Key) -> str:
+        return " ".join(filter(None, [self.text(key), *self.terms(key)]))
+
+    def _under(self, key: Key) -> Iterator[Item]:
+        pending = self._leads[key][::-1]
+        while pending:
+            lead = pending.pop()
+            if lead not in self._told:
+                self._told.add(lead)
+                text = self._said(lead)
+                if text or lead[0] == "move":
+                    yield Item(self.term(lead), text)
+                pending += self._leads[lead][::-1]

@@ -1,0 +1,76 @@
+"""A rulebook and sheets of cards as one HTML page, which needs no other file and runs no script."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+from markupsafe import Markup
+
+from interpreter.looks import Face, looks
+from interpreter.rulebook import _templates, blocks
+from interpreter.rulebook.book import book, house_rules
+from interpreter.rulebook.cards import card_css, card_html
+from interpreter.rulebook.markdown import SIGNATURE
+from interpreter.rules import Rules
+from rulelang.diagnostics import misuse
+from rulelang.differences import base_of
+
+PAPERS = ("a4", "letter")
+PER_SHEET = 9
+
+
+def _printed(face: Face) -> Face:
+    """A face without what does not show on paper."""
+    families = tuple(each if face.ladder_title else evolve(each, ladder=()) for each in face.families)
+    return evolve(face, name="", copies=0, worth=None, families=families)
+
+
+def cards_to_print(rules: Rules, changed: bool = False) -> list[str]:
+    """A name for each copy. With `changed`, only those that someone who has the base game lacks."""
+    owned = {}
+    if changed:
+        base = base_of(rules.loaded)
+        if base is None:
+            raise misuse(f"{rules.title} is not a variant of another game, so it has no changed cards")
+        owned = looks(Rules(base)).faces
+    names = []
+    for name, face in looks(rules).faces.items():
+        same = name in owned and _printed(owned[name]) == _printed(face)
+        names += [name] * (face.copies - (owned[name].copies if same else 0))
+    return names
+
+
+def page_css(rules: Rules) -> str:
+    """The stylesheet of the pages, the cards' included."""
+    return _templates.stylesheet("page.css") + card_css(looks(rules))
+
+
+def _page(
+    rules: Rules, text: Sequence[blocks.Block], names: Sequence[str], paper: str, stylesheet: str | None
+) -> str:
+    if paper not in PAPERS:
+        raise misuse(f"the paper is {' or '.join(PAPERS)}, not `{paper}`")
+    shown = looks(rules)
+    return _templates.TEMPLATES.get_template("page.html").render(
+        title=" + ".join([shown.title, *(each.term for each in house_rules(rules))]),
+        blocks=[(type(block).__name__, block) for block in text],
+        sheets=[names[start : start + PER_SHEET] for start in range(0, len(names), PER_SHEET)],
+        cards={name: card_html(shown, name) for name in shown.faces},
+        paper=paper,
+        stylesheet=stylesheet,
+        css=Markup(page_css(rules)),  # It holds nothing from the rules but checked colours.
+        signature=SIGNATURE,
+    )
+
+
+def rulebook_html(rules: Rules, cards: bool = False, stylesheet: str | None = None, paper: str = "a4") -> str:
+    """With `cards`, the sheets follow the rules. With `stylesheet`, the page links to `page_css` there."""
+    return _page(rules, book(rules), cards_to_print(rules) if cards else [], paper, stylesheet)
+
+
+def cards_html(rules: Rules, paper: str = "a4", changed: bool = False, stylesheet: str | None = None) -> str:
+    """Sheets of nine cards, each 63 × 88 mm, with cutting marks."""
+    names = cards_to_print(rules, changed)
+    nothing = [blocks.Paragraph("There are no cards to print.")]
+    return _page(rules, [] if names else nothing, names, paper, stylesheet)
