@@ -47,6 +47,16 @@ def rules_in(folder: Path) -> dict[str, Path]:
     return dict(sorted({fold(name): path for path in paths if (name := stem(path))}.items()))
 
 
+def rules_under(folder: Path) -> list[Path]:
+    """Every rules file in a folder and those inside it, but for hidden ones."""
+    found = []
+    for root, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(root, name) for name in sorted(names) if not name.startswith("."))
+        found += [path for path in paths if stem(path) and path.is_file()]
+    return found
+
+
 @cache
 def shipped() -> dict[str, Path]:
     return rules_in(SHIPPED) | rules_in(SHIPPED / "house") | rules_in(SHIPPED / "parts")
@@ -57,7 +67,8 @@ def shipped_name(path: Path) -> str | None:
     return name if shipped().get(name) == path else None
 
 
-def _beside(folder: Path, name: str) -> Path | None:
+def beside(folder: Path, name: str) -> Path | None:
+    """The rules file that `name` stands for in a folder, with or without its ending."""
     path = folder / name
     if stem(path) and os.path.isfile(path):
         return path
@@ -71,7 +82,7 @@ def locate(name: str | os.PathLike[str]) -> Path:
     path = Path(name)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
-    if found := _beside(Path(), str(path)) or (os.path.isdir(path) and str(name) and path):
+    if found := beside(Path(), str(path)) or (os.path.isdir(path) and str(name) and path):
         return found
     known = [*shipped(), *(str(each) for each in rules_in(path.parent).values())]
     meant = nearest(str(name), known) or nearest(stem(path) or "", shipped(), cutoff=1)
@@ -151,7 +162,7 @@ class _Gatherer:
         if target.startswith("//") or "\0" in target:
             raise error(link.pos, f"`{link.op}` takes the name or path of a rules file on this computer")
         name = fold(stem(Path(target)) or target)
-        found = _beside(path.parent, target)
+        found = beside(path.parent, target)
         if found and self._allowed(Path(os.path.realpath(found)), real if name in shipped() else None):
             return found
         if name in shipped():

@@ -49,8 +49,7 @@ def _lines(source: Source, problems: list[Diagnostic]) -> list[Line]:
     for number, text in enumerate(source.lines, 1):
         if not text or text.isspace():
             continue
-        lead = text[: len(text) - len(text.lstrip(" \t" + JOINERS))]
-        indent = "".join(character for character in lead if character not in JOINERS)
+        indent = indent_of(text)
         try:
             tokens = [token for token in scan(source, number) if token.type != "COMMENT"]
         except RulesError as failure:
@@ -67,7 +66,12 @@ def _lines(source: Source, problems: list[Diagnostic]) -> list[Line]:
     return lines
 
 
-def _width(indent: str) -> int:
+def indent_of(text: str) -> str:
+    lead = text[: len(text) - len(text.lstrip(" \t" + JOINERS))]
+    return "".join(character for character in lead if character not in JOINERS)
+
+
+def width(indent: str) -> int:
     return len(indent.expandtabs(4))
 
 
@@ -76,7 +80,7 @@ def _continues(line: Line, indent: str, first: Token) -> bool:
         return False
     if line.open_brackets > 0 and first.key in (")", "]"):
         return True
-    return _width(indent) > _width(line.indent) and (
+    return width(indent) > width(line.indent) and (
         line.open_brackets > 0
         or line.tokens[-1].key in _OPERATORS
         or first.key in _CONTINUES

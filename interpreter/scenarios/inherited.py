@@ -32,7 +32,7 @@ class Inheritance:
 
 def variant_files(names: Iterable[str]) -> list[Path]:
     """The files named, and those directly in the folders named that extend something."""
-    found = []
+    found: list[Path] = []
     for name in names:
         if os.path.isdir(name):
             found += filter(_extends, files.rules_in(Path(name)).values())

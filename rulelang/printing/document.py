@@ -69,7 +69,9 @@ def inner_parts(parts: Sequence[s.Part]) -> dict[Key, list[s.Part]]:
 
 def _blocks(loaded: Loaded, parts: Sequence[s.Part]) -> Iterator[tuple[list[s.Part], list[str]]]:
     inner = inner_parts(parts)
-    for _, alike in groupby((part for part in parts if part.kind not in ("row", "step", "players")), _shape):
+    outer = [part for part in parts if part.kind not in ("row", "step", "players")]
+    outer.sort(key=lambda part: part.kind == "hint")  # Hints never change play, so they come last.
+    for _, alike in groupby(outer, _shape):
         group = list(alike)
         table = grid(group) if len(group) > 2 else []
         if table and max(map(len, table)) <= WIDTH + 30:

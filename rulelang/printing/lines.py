@@ -61,7 +61,7 @@ def _cut(words: Words, start: int, used: int, hanging: int) -> tuple[int, str] |
     return None
 
 
-def _columns(text: str) -> int:
+def columns(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
@@ -72,10 +72,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     widths: dict[int, int] = {}
     for row in rows:
         for column, cell in enumerate(row):
-            if (width := _columns(cell)) <= WIDTH:
+            if (width := columns(cell)) <= WIDTH:
                 widths[column] = max(widths.get(column, 0), width)
 
     def padded(column: int, cell: str) -> str:
-        return cell + " " * (widths.get(column, 0) - _columns(cell))
+        return cell + " " * (widths.get(column, 0) - columns(cell))
 
     return [" | ".join([*(padded(*each) for each in enumerate(row[:-1])), row[-1]]) for row in rows]

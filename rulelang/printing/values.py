@@ -42,7 +42,7 @@ def text(node: s.Text) -> Words:
 
 def flattened(node: s.Text) -> s.Text:
     """The text with any text that `usual` put between braces written out."""
-    pieces, holes = [node.pieces[0]], []
+    pieces, holes = [node.pieces[0]], list[s.Expr]()
     for hole, after in zip(node.holes, node.pieces[1:], strict=True):
         inner = flattened(hole) if isinstance(hole, s.Text) else s.Text(hole.pos, ("", ""), (hole,))
         pieces[-1] += inner.pieces[0]

@@ -1,0 +1,58 @@
+"""Write NAME.rules, a commented variant to start from.
+
+It never overwrites a file.
+
+example: rulelang new my_house --from deal
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+from pathlib import Path
+
+from interpreter.cli._common import add_settings, load_rules, say
+from rulelang import files
+from rulelang.diagnostics import misuse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s NAME --from RULES [RULES ...] [--set NAME=VALUE]"
+    parser.add_argument("name", metavar="NAME", help="the name of the new file")
+    parser.add_argument(
+        "--from", dest="rules", nargs="+", required=True, metavar="RULES", help="the rules to build on"
+    )
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from interpreter.starter import starter_text
+
+    path = _free_path(args.name)
+    _create(path, starter_text(path, load_rules(args).loaded))
+    shown = f'"{path}"' if " " in str(path) else path
+    say(f"Wrote {path}. Open it in a text editor, then try it with: rulelang run {shown}")
+    return 0
+
+
+def _free_path(name: str) -> Path:
+    path = Path(name) if files.stem(Path(name)) else Path(f"{name}.rules")
+    if not (files.stem(path) or "").strip(". ") or path.name.lower() == ".rules.rules":
+        raise misuse("give the variant a name, as in `rulelang new my_house --from GAME`")
+    if not os.path.isdir(path.parent):
+        raise misuse(f"there is no folder called `{path.parent}`")
+    # A name in another letter case, or with .txt after it, would be hidden by the new file.
+    if taken := path if os.path.lexists(path) else files.beside(path.parent, path.name):
+        raise misuse(f"`{taken}` exists already: choose another name")
+    return path
+
+
+def _create(path: Path, text: str) -> None:
+    data = text.encode("utf-8", "replace")
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(data)
+    except BaseException:
+        path.unlink()
+        raise
