@@ -1,0 +1,87 @@
+"""Plays batches of games on a Dask cluster."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import pickle
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import Any
+
+from interpreter.studies.plan import Plan
+from interpreter.studies.playing import Batch, play_packed
+from interpreter.studies.workers import POLL_SECONDS, WorkersLost
+from rulelang.diagnostics import misuse
+
+CONNECT_SECONDS = 10.0
+_RECOUNT_SECONDS = 2.0
+_BATCHES_A_WORKER = 3  # So that none stands idle while a result travels.
+
+
+class Cluster:
+    """Each task carries the rules, as data that is scattered beforehand dies with its worker.
+
+    The scheduler itself gives a lost worker's tasks to the others.
+    """
+
+    def __init__(self, plan: Plan, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise misuse(
+                '`--scheduler` needs Dask. In the folder of rulelang, run: python -m pip install ".[cluster]"'
+            ) from None
+        self._dask: Any = distributed
+        self._packed, self._address = pickle.dumps(plan), address
+        self._tasks: set[Any] = set()
+        self._workers, self._counted = 0, -_RECOUNT_SECONDS
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs a traceback for each mishap.
+        if not address.rpartition(":")[2].isdigit() or not address.rpartition(":")[0].rpartition("/")[2]:
+            raise misuse(
+                f"`--scheduler {address}` needs the form tcp://HOST:PORT, as `dask scheduler` prints it"
+            )
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS)
+        except Exception as cause:  # Dask has no class of its own for these.
+            raise misuse(f"no Dask scheduler answers at `{address}`: {cause}") from None
+
+    @contextlib.contextmanager
+    def _noticing_losses(self) -> Iterator[None]:
+        try:
+            yield
+        except self._dask.KilledWorker:
+            raise WorkersLost("the same games have brought down several of the cluster's workers") from None
+        except (Exception, CancelledError) as cause:
+            if self._client.status != "running" or isinstance(cause, OSError | CancelledError):
+                raise WorkersLost(f"the scheduler at `{self._address}` no longer answers") from None
+            raise WorkersLost(
+                f"the cluster could not play the games ({type(cause).__name__}: {cause}). "
+                "Its scheduler and workers need the same rulelang as this computer"
+            ) from None
+
+    def room(self) -> int:
+        """Workers may come and go. With none, the study waits for one."""
+        if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
+            with self._noticing_losses():
+                self._workers, self._counted = len(self._client.nthreads()), time.monotonic()
+        return self._workers * _BATCHES_A_WORKER
+
+    def submit(self, start: int, stop: int) -> None:
+        with self._noticing_losses():
+            self._tasks.add(self._client.submit(play_packed, self._packed, start, stop, pure=False))
+
+    def collect(self) -> list[Batch]:
+        done = [task for task in self._tasks if task.done()]
+        if not done:
+            time.sleep(POLL_SECONDS / 4)
+        with self._noticing_losses():
+            batches: list[Batch] = self._client.gather(done)
+        self._tasks.difference_update(done)
+        return batches
+
+    def close(self) -> None:
+        """The scheduler drops the tasks of a client that has left."""
+        with contextlib.suppress(Exception, CancelledError):
+            self._client.close(timeout=2)

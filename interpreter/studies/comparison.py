@@ -1,0 +1,134 @@
+"""What a variant changes, in words and tables: its rules, a scenario, and the figures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from interpreter.studies.divergence import Divergence
+from interpreter.studies.figures import CARD_MEASURES, Change, Summary, changes, summaries
+from interpreter.studies.intervals import RISK
+from interpreter.studies.running import Study
+from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict
+from interpreter.studies.tally import Key
+from rulelang.diagnostics import plural
+from rulelang.differences import Difference
+
+_VERDICTS = {"real": "real", "doubtful": "may be noise", "noise": "noise", "few": "too few games"}
+_NAMES = {
+    "seat": "Seat {} wins",
+    "bot": "{} wins",
+    "drawn": "Drawn",
+    "turns": "Turns",
+    "moves": "Moves",
+    "played": "{}: times a game",
+    "cancelled": "{}: cancelled",
+    "won": "{}: its player wins",
+}
+
+
+@frozen
+class Comparison:
+    study: Study
+    differences: Sequence[Difference]
+    divergence: Divergence
+    sides: Sequence[Summary]
+    changes: Sequence[Change]
+
+    @classmethod
+    def of(cls, study: Study, differences: Sequence[Difference], divergence: Divergence) -> Comparison:
+        before, after = summaries(study)
+        return cls(study, differences, divergence, (before, after), changes(study, before, after))
+
+
+def rules_sheet(differences: Sequence[Difference]) -> Sheet:
+    same = [] if differences else ["The two have the same rules and card texts."]
+    return Sheet("Rules and texts that differ", points=[str(each) for each in differences], notes=same)
+
+
+def scenario_sheet(found: Divergence) -> Sheet:
+    title = "A scenario that tells them apart"
+    if found.scenario:
+        return Sheet(
+            title,
+            code=found.scenario,
+            notes=[f"It passes under {found.passes}. Under {found.fails}: {found.why}"],
+        )
+    tried = f"None was found: they behaved alike in {plural(found.moves_tried, 'random move')}."
+    return Sheet(title, notes=[f"{tried} A rare difference can escape that search."])
+
+
+def _row(comparison: Comparison, change: Change, intervals: bool) -> list[Cell]:
+    key, found = change.key, change.estimate
+    labels = {card.keys[0]: card_label(card) for side in comparison.sides for card in side.cards}
+    subject = labels[Key("played", key.subject, key.verb)] if key.measure in CARD_MEASURES else key.subject
+    real = change.verdict == "real"
+    moved = Cell("–")
+    if found and found.low is not None and found.high is not None:
+        aside = f"({number(key, found.low, '+')} to {number(key, found.high, '+')})"
+        moved = Cell(number(key, found.value, "+"), aside, real)
+    elif found:
+        moved = Cell(number(key, found.value, "+"))
+    return [
+        Cell(_NAMES[key.measure].format(subject)),
+        cell(change.before, intervals),
+        cell(change.after, intervals),
+        moved,
+        Cell(_VERDICTS.get(change.verdict, "one side only"), strong=real),
+    ]
+
+
+def _conclusion(found: Sequence[Change]) -> list[str]:
+    tested = sum(each.chance is not None for each in found)
+    real = sum(each.verdict == "real" for each in found)
+    doubtful = sum(each.verdict == "doubtful" for each in found)
+    if not tested:
+        return ["There are too few games to tell any change from noise."]
+    notes = [
+        f"Of {plural(tested, 'figure')} compared, {real or 'none'} changed beyond noise."
+        + (
+            f" Allowing for that many, the risk that any “real” is a fluke is at most {RISK:.0%}."
+            if real
+            else ""
+        )
+    ]
+    if doubtful:
+        notes.append(
+            f"“May be noise” marks {doubtful} whose own interval leaves out 0. "
+            "That happens by chance to one unchanged figure in 20."
+        )
+    if real < tested:
+        notes.append(
+            "“Noise” does not mean equal: a change within the interval may be there. More games narrow it."
+        )
+    return notes
+
+
+def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list[Sheet]:
+    """With `most_cards`, the short form: the cards' clearest changes, and intervals only for changes."""
+    if not comparison.sides[0].tally.games:
+        return []
+    columns = ("", *(side.arm.label for side in comparison.sides), "Change", "Verdict")
+    game = [each for each in comparison.changes if each.key.measure not in CARD_MEASURES]
+    cards = [each for each in comparison.changes if each.key.measure in CARD_MEASURES]
+    notes = [f"{side.arm.label}: {seat_verdict(comparison.study, side)}" for side in comparison.sides]
+    shown, left_out = cards, []
+    if most_cards is not None:
+        clear = [each for each in cards if each.verdict in ("real", "doubtful")]
+        shown = sorted(clear, key=lambda each: each.chance or 0)[:most_cards]
+        if len(clear) > len(shown):
+            left_out = [f"These are the {len(shown)} clearest. `--report` and `--csv` have all {len(cards)}."]
+        elif any(each.chance is not None for each in cards):
+            left_out = [f"No {'other ' * bool(shown)}figure of a card that both have changed beyond noise."]
+    rows = [[_row(comparison, each, most_cards is None) for each in group] for group in (game, shown)]
+    return [
+        Sheet(
+            "The game, on the same seeds",
+            columns,
+            rows[0],
+            ["A share's change is in points of per cent.", *notes],
+        ),
+        *([Sheet("The cards", columns, rows[1], left_out)] if shown or left_out else []),
+        Sheet("What is noise", notes=_conclusion(comparison.changes)),
+    ]

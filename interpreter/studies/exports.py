@@ -1,0 +1,182 @@
+"""A study as JSON and as CSV. docs/studies.md gives the forms."""
+
+from __future__ import annotations
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from interpreter.studies.comparison import Comparison
+from interpreter.studies.figures import Change, Figure, Summary
+from interpreter.studies.intervals import Estimate
+from interpreter.studies.running import Study
+from interpreter.studies.tally import Key
+from rulelang.diagnostics import printable
+
+KEY_COLUMNS = ("measure", "subject", "verb")
+_ESTIMATE = ("value", "low", "high")
+_PLACES = 6
+
+
+def _estimate(found: Estimate | None) -> dict[str, Any]:
+    values = (found.value, found.low, found.high) if found else (None, None, None)
+    rounded = (None if each is None else round(each, _PLACES) for each in values)
+    return dict(zip(_ESTIMATE, rounded, strict=True))
+
+
+def _figure(figure: Figure) -> dict[str, Any]:
+    return {**_estimate(figure.estimate), "count": figure.sums.x, "out_of": figure.sums.n}
+
+
+def _arm(study: Study, summary: Summary) -> dict[str, Any]:
+    figures, edges = summary.figures, summary.edges() if study.plan.seats_alike else None
+    cards = {
+        card.name: {"title": card.title, "verb": card.verb or None, "cancelled": None}
+        | {key.measure: _figure(figures[key]) for key in card.keys}
+        for card in summary.cards
+    }
+    return {
+        "rules": summary.arm.label,
+        "title": summary.arm.rules.title,
+        "players": summary.arm.players,
+        "games": summary.tally.games,
+        "drawn": figures[Key("drawn")].sums.x,
+        "wins": [figure.sums.x for figure in summary.of("seat")],
+        "by_seat": [_figure(figure) for figure in summary.of("seat")],
+        "edges": None if edges is None else [edges.get(each.key.subject, 0) for each in summary.of("seat")],
+        "by_bot": {figure.key.subject: _figure(figure) for figure in summary.of("bot")},
+        "draws": _figure(figures[Key("drawn")]),
+        "turns": _figure(figures[Key("turns")]),
+        "moves": _figure(figures[Key("moves")]),
+        "lengths": sorted(summary.tally.lengths.items()),
+        "cards": cards,
+    }
+
+
+def _frame(study: Study) -> dict[str, Any]:
+    plan = study.plan
+    failures = [
+        {
+            "kind": each.kind,
+            "rules": plan.arms[each.arm].label,
+            "seed": plan.seed_of(each.number),
+            "message": "\n".join(map(str, each.problems)),
+            "command": plan.command(each.arm, each.number),
+        }
+        for each in study.results.failures
+    ]
+    return {
+        "seed": plan.seed,
+        "first_game_seed": plan.seed_of(0),
+        "bots": plan.bots,
+        "rotate": plan.rotate,
+        "asked": plan.games,
+        "stopped": study.stopped,
+        "failed": study.results.failed,
+        "failures": failures,
+    }
+
+
+def study_json(study: Study, summaries: Sequence[Summary]) -> dict[str, Any]:
+    arms = [_arm(study, each) for each in summaries]
+    if not study.plan.swept:
+        return {**_frame(study), **arms[0]}
+    seats = range(max(arm["players"] for arm in arms))
+    return {
+        **_frame(study),
+        "games": sum(arm["games"] for arm in arms),
+        "drawn": sum(arm["drawn"] for arm in arms),
+        "wins": [sum(arm["wins"][seat] for arm in arms if seat < arm["players"]) for seat in seats],
+        "swept": study.plan.swept,
+        "sweep": [{"value": each.arm.value, **arm} for each, arm in zip(summaries, arms, strict=True)],
+    }
+
+
+def _key(key: Key) -> dict[str, Any]:
+    return dict(zip(KEY_COLUMNS, key, strict=True))
+
+
+def _change(change: Change) -> dict[str, Any]:
+    return {
+        **_key(change.key),
+        "base": _estimate(change.before and change.before.estimate),
+        "variant": _estimate(change.after and change.after.estimate),
+        "change": _estimate(change.estimate),
+        "p": None if change.chance is None else float(f"{change.chance:.3g}"),
+        "verdict": change.verdict,
+    }
+
+
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
+    study, found = comparison.study, comparison.divergence
+    scenario = {"text": found.scenario, "passes": found.passes, "fails": found.fails, "why": found.why}
+    return {
+        **_frame(study),
+        "games": comparison.sides[0].tally.games,
+        "differences": [
+            {"kind": each.kind, "name": each.name, "change": each.change, "text": str(each)}
+            for each in comparison.differences
+        ],
+        "scenario": scenario if found.scenario else None,
+        "base": _arm(study, comparison.sides[0]),
+        "variant": _arm(study, comparison.sides[1]),
+        "changes": [_change(each) for each in comparison.changes],
+    }
+
+
+def _harmless(value: object) -> object:
+    """A spreadsheet runs a text that starts like a formula, and some split cells at `;` or a tab."""
+    if not isinstance(value, str):
+        return value
+    first, *rest = printable(" ".join(value.split())).split(";")
+    return ";".join(
+        f"'{part}"
+        if unicodedata.normalize("NFKC", part).lstrip(' "').startswith(("=", "+", "-", "@"))
+        else part
+        for part in (first, *rest)
+    )
+
+
+def _csv(rows: Iterable[dict[str, Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for at, row in enumerate(rows):
+        if not at:
+            writer.writerow(row)
+        writer.writerow(map(_harmless, row.values()))
+    return text.getvalue()
+
+
+def _titles(summaries: Sequence[Summary]) -> dict[Key, str]:
+    return {key: card.title for each in summaries for card in each.cards for key in card.keys}
+
+
+def study_csv(study: Study, summaries: Sequence[Summary]) -> str:
+    titles = _titles(summaries)
+    return _csv(
+        {
+            **_key(key),
+            "title": titles.get(key),
+            **_figure(figure),
+            "games": each.tally.games,
+            "rules": each.arm.label,
+            **({"swept": each.arm.value} if study.plan.swept else {}),
+        }
+        for each in summaries
+        for key, figure in each.figures.items()
+    )
+
+
+def comparison_csv(comparison: Comparison) -> str:
+    titles = _titles(comparison.sides)
+
+    def row(change: Change) -> dict[str, Any]:
+        flat = {**_key(change.key), "title": titles.get(change.key)}
+        for name, value in _change(change).items():
+            parts = value if isinstance(value, dict) else {"value": value}
+            flat |= {name if part == "value" else f"{name}_{part}": parts[part] for part in parts}
+        return flat | {"games": comparison.sides[0].tally.games}
+
+    return _csv(map(row, comparison.changes))

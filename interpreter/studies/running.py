@@ -1,0 +1,96 @@
+"""Runs a study: hands out its games in batches, and adds up what comes back."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+
+from attrs import frozen
+
+from interpreter.studies.plan import Plan
+from interpreter.studies.playing import Batch
+from interpreter.studies.tally import Results
+from interpreter.studies.workers import Processes, ThisProcess, Workers, WorkersLost
+
+_BATCH_SECONDS = 0.4  # Long enough to be worth sending, and short enough to lose to Ctrl-C.
+_MOST_WAITING = 1000  # Finished batches that wait for a slow one before them.
+
+Progress = Callable[[int, bool], object]  # Takes the seeds played so far, and whether there is any worker.
+
+
+@frozen
+class Study:
+    """`stopped` says why it ended early, if it did: `interrupted`, `failure` or `workers`."""
+
+    plan: Plan
+    results: Results
+    stopped: str | None = None
+    trouble: str = ""  # What became of the workers.
+
+
+class _Ledger:
+    """Adds batches in the order of their games, so that a study always stops at the same failure."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.results = Results.none(len(plan.arms))
+        self.waiting: dict[int, Batch] = {}
+        self._next = 0
+
+    @property
+    def halted(self) -> bool:
+        return bool(self.results.failed) and not self._plan.keep_going
+
+    @property
+    def played(self) -> int:
+        return self.results.tried + sum(batch.results.tried for batch in self.waiting.values())
+
+    def enter(self, batches: list[Batch]) -> None:
+        self.waiting.update((batch.start, batch) for batch in batches)
+        while self._next in self.waiting and not self.halted:
+            batch = self.waiting.pop(self._next)
+            self.results, self._next = self.results + batch.results, batch.stop
+
+    def everything(self) -> Results:
+        """With the batches that were finished ahead of their turn."""
+        return sum((self.waiting[start].results for start in sorted(self.waiting)), self.results)
+
+
+def _play(plan: Plan, workers: Workers, ledger: _Ledger, progress: Progress) -> None:
+    sent, under_way, size = 0, 0, 1
+    while ledger.results.tried < plan.games and not ledger.halted:
+        room = workers.room()
+        while sent < plan.games and under_way < room and len(ledger.waiting) < _MOST_WAITING:
+            stop = sent + min(size, -((sent - plan.games) // room))
+            workers.submit(sent, stop)
+            sent, under_way = stop, under_way + 1
+        batches = workers.collect()
+        ledger.enter(batches)
+        under_way -= len(batches)
+        for batch in batches:
+            fitting = batch.results.tried * _BATCH_SECONDS / max(batch.seconds, 1e-6)
+            size = max(1, min(int(fitting), 2 * batch.results.tried))
+        progress(ledger.played, room > 0)
+
+
+def _workers(plan: Plan, jobs: int, scheduler: str | None) -> Workers:
+    if scheduler is not None:
+        from interpreter.studies.cluster import Cluster
+
+        return Cluster(plan, scheduler)
+    return Processes(plan, jobs) if min(jobs, plan.games) > 1 else ThisProcess(plan)
+
+
+def run_study(
+    plan: Plan, jobs: int = 1, scheduler: str | None = None, progress: Progress = lambda *_: None
+) -> Study:
+    """Play the games. After Ctrl-C or the loss of the workers, it gives those that were finished."""
+    ledger = _Ledger(plan)
+    with contextlib.closing(_workers(plan, jobs, scheduler)) as workers:
+        try:
+            _play(plan, workers, ledger, progress)
+        except KeyboardInterrupt:
+            return Study(plan, ledger.everything(), "interrupted")
+        except WorkersLost as cause:
+            return Study(plan, ledger.everything(), "workers", str(cause))
+    return Study(plan, ledger.results, "failure" if ledger.halted else None)
