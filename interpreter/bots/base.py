@@ -1,22 +1,20 @@
-"""What a bot is given and what it gives, and a game between bots."""
+"""Bots by name, and a game between them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Protocol
 
 from interpreter import chance
 from interpreter.bots.greedy import GreedyBot
+from interpreter.bots.own import OwnBot
+from interpreter.bots.search import SearchBot
+from interpreter.bots.seat import Bot as Bot
 from interpreter.bots.seat import Seat as Seat
 from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.story import Story
 from rulelang.diagnostics import listing, misuse, nearest
-
-
-class Bot(Protocol):
-    def choose(self, seat: Seat) -> str:
-        """One of `seat.moves`."""
 
 
 class RandomBot:
@@ -29,14 +27,38 @@ class RandomBot:
         return moves[index]
 
 
-BOTS: dict[str, Callable[[int], Bot]] = {"random": RandomBot, "greedy": GreedyBot}
+BOTS: dict[str, Callable[[int], Bot]] = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}
+NAMES = tuple(BOTS)
 DEFAULT = "greedy"
+HELP = "random, greedy, search, search=500 (iterations), search=2s (seconds) or your own as module:name"
+
+
+def is_shipped(name: str) -> bool:
+    """Whether making the bot runs no code but ours."""
+    return ":" not in name and name.lower().partition("=")[0] in BOTS
 
 
 def make_bot(name: str, seed: int) -> Bot:
-    if name.lower() not in BOTS:
-        raise misuse(f"there is no bot called `{name}`: the bots are {listing(BOTS)}", nearest(name, BOTS))
-    return BOTS[name.lower()](seed)
+    """A name with a colon imports the user's code."""
+    kind, equals, budget = name.lower().partition("=")
+    if re.fullmatch(r"search:[\d.]+s?", name.lower()):
+        raise misuse("a budget follows `=`", name.replace(":", "="))
+    if ":" in name:
+        return OwnBot(name, seed)
+    if kind not in BOTS:
+        known = listing([*BOTS, "your own as `module:name`"])
+        raise misuse(f"there is no bot called `{name}`: the bots are {known}", nearest(kind, BOTS))
+    if not equals:
+        return BOTS[kind](seed)
+    if kind != "search":
+        raise misuse(f"`{kind}` takes no budget: only `search` does")
+    if re.fullmatch(r"[0-9]{1,9}", budget) and int(budget):
+        return SearchBot(seed, iterations=int(budget))
+    if re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,9}s", budget) and float(budget[:-1]):
+        return SearchBot(seed, seconds=float(budget[:-1]))
+    raise misuse(
+        f"`{budget}` is not a budget: give iterations, as in `search=500`, or seconds, as in `search=1.5s`"
+    )
 
 
 def make_bots(names: Sequence[str], players: Sequence[str], seed: int) -> dict[str, Bot]:

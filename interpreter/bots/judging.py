@@ -5,84 +5,105 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.moves import Move
 
+Question = dict[str, Any]
 WON = 1e30  # More than any score.
-_LONGEST_EXCHANGE = 40
-_MOST_REPLIES = 12
-
-
-def question(game: Game, player: str) -> dict[str, Any]:
-    return game.view(player)["question"]
-
-
-def depth(game: Game) -> int:
-    return len(game.view(None)["stack"])
+_LONGEST_EXCHANGE = 60
+_MOST_REPLIES = 20
 
 
 def has_score(game: Game) -> bool:
     return any(hint.name == "score" for hint in game.rules.ruleset.hints)
 
 
-def lead(game: Game, player: str) -> float:
+def margin(game: Game, player: str) -> float:
     """The player's score less that of the opponents, of whom the best counts for more."""
-    if game.over:
-        winners = game.winners
-        if winners:
-            return WON / len(winners) if player in winners else -WON
-    own = game.hint("score", player)
+    own: int | None = game.hint("score", player)
     if own is None:
         return 0
-    others = [game.hint("score", other) for other in game.players if other != player] or [0]
-    return float(own - (max(others) + sum(others) / len(others)) / 2)
+    others: list[int] = [game.hint("score", other) for other in game.players if other != player] or [0]
+    return own - (max(others) + sum(others) / len(others)) / 2
+
+
+def lead(game: Game, player: str) -> float:
+    """The margin, unless somebody has won."""
+    if game.over and (winners := game.winners):
+        return WON / len(winners) if player in winners else -WON
+    return margin(game, player)
+
+
+def decisive(value: float) -> bool:
+    """Whether a win or a loss went into a lead, or into a mean of leads."""
+    return abs(value) > WON / 10_000
 
 
 def after(game: Game, player: str, move: Move) -> Game:
-    """The game after a move. If a rule breaks down, the game stays: only real play should report that."""
     game = game.copy()
-    try:
-        game.apply(player, move)
-    except RuleFailure:
-        raise
+    game.apply(player, move)
     return game
 
 
-def asked_moves(moves: Sequence[Move], asked: dict[str, Any]) -> Sequence[Move]:
-    """Leave out the moves that merely interrupt the question."""
-    verbs = asked.get("verbs")
+def question(game: Game, player: str) -> Question:
+    """What is asked, in one form for every kind of question."""
+    asked = game.question(player) or {"kind": "none"}
+    return asked if "verbs" in asked else {**asked, "verbs": None, "finishing": ["pass"]}
+
+
+def asked_moves(game: Game, player: str, asked: Question) -> Sequence[Move]:
+    """The legal moves, without those that merely interrupt the question."""
+    moves, verbs = game.legal_moves(player), asked["verbs"]
     return moves if verbs is None else [move for move in moves if move.verb in verbs] or moves
 
 
-def finishing_moves(moves: Sequence[Move], asked: dict[str, Any]) -> list[Move]:
-    verbs = asked.get("finishing", ("pass",))
+def finishing_moves(moves: Sequence[Move], asked: Question) -> list[Move]:
+    verbs = asked["finishing"]
     return [move for move in moves if move.verb in verbs]
 
 
 def at_rest(game: Game, turn: int) -> bool:
-    """Whether all that was set going in this turn has run its course."""
-    return (
-        game.over
-        or game.turn != turn
-        or (depth(game) <= 1 and question(game, game.to_act[0])["kind"] == "move")
-    )
+    """Whether all that a move in this turn set going has run its course."""
+    if game.over or game.turn != turn:
+        return True
+    return game.depth <= 1 and question(game, game.to_act[0])["kind"] == "move"
 
 
-def settled(game: Game, turn: int, answering: str | None = None, until: str | None = None) -> Game:
-    """Play on until the game is at rest, or `until` is asked. Only `answering` thinks of using an answer."""
-    for _ in range(_LONGEST_EXCHANGE):
-        if at_rest(game, turn) or game.to_act == (until,):
-            break
-        player = next(each for each in game.to_act if each != until)
-        asked = question(game, player)
-        moves = asked_moves(game.legal_moves(player), asked)
-        if asked["kind"] == "answers" and player == answering:
-            ends = [settled(after(game, player, move), turn) for move in reversed(moves[-_MOST_REPLIES:])]
-            return max(ends, key=lambda end: lead(end, player))
-        moves = finishing_moves(moves, asked) or moves
-        if len(moves) == 1 or asked["kind"] == "sealed":
-            game = after(game, player, moves[0])
-        else:
-            game = max((after(game, player, m) for m in moves[:_MOST_REPLIES]), key=lambda g: lead(g, player))
-    return game
+class Instinct:
+    """Quick guesses at anybody's moves. It remembers what each move gained when it was last tried."""
+
+    def __init__(self) -> None:
+        self.gains: dict[tuple[str, Move], float] = {}
+
+    def settled(self, game: Game, turn: int, until: str | None = None, answering: str | None = None) -> Game:
+        """Play on until the game is at rest, or only `until` is asked. All but `answering` pass."""
+        for _ in range(_LONGEST_EXCHANGE):
+            if at_rest(game, turn) or (waiting := game.to_act) == (until,):
+                break
+            player = waiting[waiting[0] == until]
+            asked = question(game, player)
+            moves = asked_moves(game, player, asked)
+            if asked["kind"] == "answers" and player == answering:
+                return self.answered(game, player, moves)[1]
+            moves = finishing_moves(moves, asked) or moves
+            game = after(
+                game, player, moves[0] if asked["kind"] == "sealed" else self.pick(game, player, moves)
+            )
+        return game
+
+    def answered(self, game: Game, player: str, moves: Sequence[Move]) -> tuple[Move, Game]:
+        """The best answer if nobody answers it in turn, and where it leads. A tie goes to passing."""
+        ordered = sorted(moves, key=lambda move: move.verb != "pass")[:_MOST_REPLIES]
+        ends = [(move, self.settled(after(game, player, move), game.turn)) for move in ordered]
+        return max(ends, key=lambda pair: lead(pair[1], player))
+
+    def pick(self, game: Game, player: str, moves: Sequence[Move], afresh: bool = False) -> Move:
+        """The move that gains the most at once."""
+        if len(moves) == 1:
+            return moves[0]
+        gains, moves = self.gains, moves[:_MOST_REPLIES]
+        if unknown := [move for move in moves if afresh or (player, move) not in gains]:
+            now = lead(game, player)
+            for move in unknown:
+                gains[player, move] = lead(after(game, player, move), player) - now
+        return max(moves, key=lambda move: gains[player, move])

@@ -1,9 +1,9 @@
-"""All that a bot is given."""
+"""What a bot is given, and what it gives."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from interpreter.game import Game
 from interpreter.moves import Move
@@ -22,5 +22,11 @@ class Seat:
     def view(self) -> dict[str, Any]:
         return self.__game.view(self.player)
 
-    def imagine(self, seed: int) -> Game:
+    def imagine(self, seed: int = 0) -> Game:
+        """As `Game.imagine`."""
         return self.__game.imagine(self.player, seed)
+
+
+class Bot(Protocol):
+    def choose(self, seat: Seat) -> str:
+        """One of `seat.moves`."""
