@@ -22,11 +22,12 @@ from interpreter.scenarios.writing import INDENT, move_line, scenario_text
 from interpreter.story import Story
 from rulelang import files, reading
 from rulelang import syntax as s
-from rulelang.diagnostics import Diagnostic, UsageError, error, misuse
+from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
 from rulelang.printing import rules_text
 from rulelang.source import Pos, fold
+from rulelang.tokens import quote
 
-_TITLE = "saved game"
+_TITLE, _FAILING_TITLE = "saved game", "a rule breaks down"
 _HEADER = (
     "# A saved game: its rules, and then its moves.\n"
     "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
@@ -71,9 +72,12 @@ class Record:
 
     def text(self, failing: tuple[str, str] | None = None) -> str:
         """The save. With the player and move in which a rule broke down, it is a test that fails there."""
-        game, turn = self.positions[len(self.moves)], 0
         if self._rules_text is None:
-            self._rules_text = f"{_HEADER}{rules_text(game.rules.loaded)}\n"
+            self._rules_text = f"{_HEADER}{rules_text(self.game.rules.loaded)}\n"
+        return self._rules_text + self.scenario(failing)
+
+    def scenario(self, failing: tuple[str, str] | None = None) -> str:
+        game, turn = self.positions[len(self.moves)], 0
         lines = [f"# {name} is the bot {self.bots[name]}" for name in game.players if name in self.bots]
         lines += self._givens
         for (player, move), before in zip(self.moves, self.positions, strict=False):
@@ -86,7 +90,7 @@ class Record:
         elif game.over:
             winners = ", ".join(game.winners)
             lines.append(f"expect winner {winners}" if winners else "expect a drawn game")
-        return self._rules_text + scenario_text(_TITLE, game.players, self.seed, lines)
+        return scenario_text(_FAILING_TITLE if failing else _TITLE, game.players, self.seed, lines)
 
 
 # ---- Reading
@@ -191,14 +195,28 @@ def folder() -> Path:
     return Path(os.environ.get("RULELANG_SAVES") or platformdirs.user_data_path("rulelang", False) / "saves")
 
 
-def newest_first(within: Path | None = None) -> list[Path]:
+def _text_of_save(path: Path) -> str:
+    """Empty for any other file."""
+    try:
+        text = "\n".join(reading.read(path).lines).rstrip()
+    except RulesError:
+        return ""
+    return text if f"\nscenario {quote(_TITLE)}:" in text else ""
+
+
+def is_save(name: str) -> bool:
+    return bool(_text_of_save(files.locate(name)))
+
+
+def latest(within: Path | None = None, rules: Rules | None = None, unfinished: bool = False) -> Path | None:
+    """The save that was written last, perhaps only among those of the same game or those that can go on."""
     paths = files.rules_in(within or folder()).values()
-    stamped = [(stamp, path) for path in paths if (stamp := _stamp(path)) and stamp[1]]
-    return [path for _, path in sorted(stamped, reverse=True)]
-
-
-def latest(within: Path | None = None) -> Path | None:
-    return next(iter(newest_first(within)), None)
+    for path in sorted(paths, key=lambda path: _stamp(path) or (0, 0), reverse=True):
+        text = _text_of_save(path)
+        over = text.rpartition("\n")[2].lstrip().startswith("expect ")
+        if text and not (unfinished and over) and (rules is None or f"\ngame {quote(rules.title)}" in text):
+            return path
+    return None
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -217,6 +235,14 @@ class SaveFile:
         self.path, self._stamp = Path(path), stamp
 
     @classmethod
+    def called(cls, name: str, rules: Rules) -> SaveFile:
+        """For a name that a person gave: a folder, or a file, to which `.rules` is added if need be."""
+        path = Path(os.path.expanduser(name))
+        if os.path.isdir(path) or name.endswith(("/", os.sep)):
+            return cls.named_for(rules, path)
+        return cls(path if files.stem(path) else f"{path}.rules")
+
+    @classmethod
     def named_for(cls, rules: Rules, within: Path | None = None) -> SaveFile:
         name = "-".join(re.findall(r"\w+", fold(rules.title)))[:40] or "game"
         return cls((within or folder()) / f"{name}-{time.strftime('%Y%m%d-%H%M')}.rules")
@@ -224,9 +250,9 @@ class SaveFile:
     def write(self, record: Record, failing: tuple[str, str] | None = None) -> Path:
         """All or nothing: after an OSError, or a kill, the file is as it was."""
         data = record.text(failing).encode("utf-8")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{os.getpid()}-{id(self):x}.saving")
+        draft = self.path.parent / f".{os.getpid()}-{id(self):x}.saving"
         try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
                 file.write(data)
                 file.flush()
@@ -242,6 +268,11 @@ class SaveFile:
             with contextlib.suppress(OSError):
                 draft.unlink()
         return self.path
+
+    def write_failure(self, record: Record, player: str, move: str) -> Path:
+        """Write, beside the save, a test that fails on the move in which a rule broke down."""
+        name = f"{files.stem(self.path) or self.path.stem}-failure.rules"
+        return SaveFile(self.path.with_name(name)).write(record, (player, move))
 
     def _claim(self) -> None:
         """Create an empty file under the first name that is free."""

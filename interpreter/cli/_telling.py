@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 from typing import Any
 
@@ -11,12 +12,19 @@ from interpreter.story import Happening
 from rulelang.diagnostics import listing
 
 
-class Teller:
-    """In words it tells what a spectator sees. A trace, and JSON, tell everything."""
+def add_telling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trace", action="store_true", help="show the stack, and the rule and line behind everything"
+    )
+    parser.add_argument("--json", action="store_true", help="write JSON Lines")
 
-    def __init__(self, trace: bool = False, as_json: bool = False) -> None:
-        self._trace, self._json = trace, as_json
-        self._sealed = False
+
+class Teller:
+    """In words it tells what the viewer sees, or a spectator. A trace, and JSON, tell everything."""
+
+    def __init__(self, trace: bool = False, as_json: bool = False, viewer: str | None = None) -> None:
+        self._trace, self._json, self._viewer = trace, as_json, viewer
+        self._before: Game | None = None
 
     def begin(self, game: Game, seed: int) -> None:
         if self._json:
@@ -36,17 +44,24 @@ class Teller:
             for happening in everything:
                 say(_traced(happening))
             return
-        told = [each for each in game.story if each.kind != "window"]
-        if not told and not self._sealed:
-            # The rules have no sentence for this move, so it speaks for itself, unless it is a bare verb.
-            told = [
-                Happening("say", f"{h.player}: {h.text}")
-                for h in everything
-                if h.kind == "move" and " " in h.text
-            ]
+        told = [each for each in game.story.told_to(self._viewer) if each.kind not in ("window", "move")]
+        if not told and self._before is not None and (line := _unspoken(self._before, game, self._viewer)):
+            told = [Happening("say", line)]
         for happening in told:
             say(f"  {happening.text}" if happening.kind == "say" else f"\n{happening.text}")
-        self._sealed = not game.over and game.view(None)["question"]["kind"] == "sealed"
+        self._before = game.copy()
+
+
+def _unspoken(before: Game, after: Game, viewer: str | None) -> str | None:
+    """A move that the rules have no sentence for speaks for itself, unless it is sealed or a bare verb."""
+    made = next(each for each in after.story.in_full() if each.kind == "move")
+    move = before.resolve(made.player or "", made.text)
+    if any(each.kind == "move" for each in after.story.told_to(viewer)):
+        return f"{made.player}: {move}"
+    if not move.arguments or (before.question(None) or {}).get("kind") == "sealed":
+        return None
+    words = (str(each) if each.kind != "card" or each.place else "(a card)" for each in move.arguments)
+    return " ".join([f"{made.player}:", move.verb, *words])
 
 
 def _traced(happening: Happening) -> str:

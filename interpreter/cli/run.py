@@ -6,10 +6,15 @@ example: rulelang run deal --players 4 --seed 7
 from __future__ import annotations
 
 import argparse
+import sys
+from collections.abc import Mapping
 
-from interpreter.bots import base, make_bots, play_out
+from interpreter.bots import Bot, Seat, base, make_bots
 from interpreter.cli._common import add_rules, add_table, load_rules
-from interpreter.cli._telling import Teller
+from interpreter.cli._telling import Teller, add_telling
+from interpreter.errors import RuleFailure
+from interpreter.saves import Record, SaveFile
+from rulelang.diagnostics import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bots", default=base.DEFAULT, metavar="NAME,…", help="one for each seat, or one for all"
     )
-    parser.add_argument(
-        "--trace", action="store_true", help="show the stack, and the rule and line behind everything"
-    )
-    parser.add_argument("--json", action="store_true", help="write JSON Lines")
+    add_telling(parser)
+    parser.add_argument("--save", metavar="FILE", help="save the game; a file that exists is never replaced")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -30,8 +33,30 @@ def run(args: argparse.Namespace) -> int:
     players = len(names) if args.players is None and len(names) > 1 else args.players
     game = rules.new_game(players, args.seed)
     bots = make_bots(names, game.players, args.seed)
-    teller = Teller(trace=args.trace, as_json=args.json)
-    teller.begin(game, args.seed)
-    for _ in play_out(game, bots):
-        teller.tell(game)
+    record = Record(game, args.seed, {name: names[at % len(names)] for at, name in enumerate(game.players)})
+    file = SaveFile.called(args.save, rules) if args.save else None
+    if file:
+        _note(f"saving the game as {file.write(record)}")
+    _play(record, bots, Teller(trace=args.trace, as_json=args.json), file)
     return 0
+
+
+def _play(record: Record, bots: Mapping[str, Bot], teller: Teller, file: SaveFile | None) -> None:
+    game = record.game
+    teller.begin(game, record.seed)
+    while not game.over:
+        player = game.to_act[0]
+        move = game.resolve(player, bots[player].choose(Seat(game, player)))
+        try:
+            record.apply(player, move)
+        except RuleFailure:
+            if file:
+                _note(f"`rulelang test` fails in the same way on {file.write_failure(record, player, move)}")
+            raise
+        if file:
+            file.write(record)
+        teller.tell(game)
+
+
+def _note(text: str) -> None:
+    print(printable(f"rulelang: {text}"), file=sys.stderr)

@@ -1,0 +1,44 @@
+"""Tell a saved game again.
+
+With no file, it tells the latest game. Any other scenario can be told too.
+
+example: rulelang replay game.rules --as Ann
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from interpreter.cli._common import say
+from interpreter.cli._telling import Teller, add_telling
+from rulelang.diagnostics import misuse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a saved game; by default, the latest")
+    parser.add_argument("--as", dest="viewer", metavar="PLAYER", help="also tell what that player alone saw")
+    parser.add_argument("--scenario", metavar="TITLE", help="which one, by its number or words of its title")
+    add_telling(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from pathlib import Path
+
+    from interpreter import saves
+    from interpreter.rules import load
+
+    path = Path(args.file) if args.file else saves.latest()
+    if path is None:
+        raise misuse(f"there is no saved game in `{saves.folder()}`: name a file")
+    if args.viewer and (args.trace or args.json):
+        raise misuse("`--trace` and `--json` tell every secret, so they cannot go with `--as`")
+    rules = load(path).with_options(trace=args.trace)
+    record, moves = saves.begin(rules, saves.choose_scenario(rules.loaded.scenarios(), path, args.scenario))
+    record.game.view(args.viewer)  # Refuses a stranger before anything is told.
+    teller = Teller(trace=args.trace, as_json=args.json, viewer=args.viewer)
+    teller.begin(record.game, record.seed)
+    for _ in moves:
+        teller.tell(record.game)
+    if not record.game.over and not args.json:
+        say("\nThe game is not over: `rulelang play --resume` goes on with it.")
+    return 0

@@ -1,0 +1,210 @@
+"""Draws one player's view: the table, and the events that are going on."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich.text import Text
+
+from interpreter.game import Game
+from interpreter.looks import Face, Family, Gauge, Looks, Place, looks
+from interpreter.rules import Rules
+from interpreter.story import Happening
+from interpreter.terminal.screen import Screen
+from rulelang.diagnostics import listing, plural
+
+View = dict[str, Any]
+_MOST_IN_A_PILE = 3  # Of a larger zone of the table, only the top card is shown.
+_MOST_MARKS = 3
+_LABEL_WIDTH = 30
+
+
+def short_title(known: Looks, face: Face) -> str | None:
+    """A corner that is not just the card's worth, with its one family's mark, if that tells it apart."""
+    if len(face.families) != 1 or face.corner in ("", known.amount(face.worth or 0)):
+        return None
+    twins = (f for f in known.faces.values() if (f.corner, f.families) == (face.corner, face.families))
+    return face.corner + face.families[0].mark if len(list(twins)) == 1 else None
+
+
+def padded(text: Text, width: int) -> Text:
+    return Text.assemble(text, " " * (width - text.cell_len))
+
+
+class Painter:
+    def __init__(self, screen: Screen, rules: Rules) -> None:
+        self.screen, self.looks = screen, looks(rules)
+        self._order = {name: number for number, name in enumerate(self.looks.faces)}
+        self._settings = {setting.name: setting.value for setting in rules.ruleset.settings}
+        self._events = {event.name for event in rules.ruleset.events}
+        self._explained: set[tuple[str | None, str]] = set()
+        # With only one kind of zone for each family, the family's name says it all.
+        self._by_family = sum(zone.index is not None for zone in rules.ruleset.zones) == 1
+
+    # Small things
+
+    def order(self, card: str | None) -> int:
+        return self._order.get(card or "", len(self._order))
+
+    def _painted(self, words: str, ink: str, paint: str) -> Text:
+        return Text.assemble((words, f"{ink} on {paint}"))
+
+    def family(self, family: Family, words: str | None = None) -> Text:
+        if not self.screen.colour:
+            return Text(words or family.title)
+        return self._painted(f" {family.mark} {words or family.title} ", family.ink, family.paint)
+
+    def card(self, name: str, short: bool = True) -> Text:
+        face = self.looks.faces[name]
+        brief = short_title(self.looks, face) if short else None
+        if not self.screen.colour:
+            return Text(brief or face.title)
+        if brief or (len(face.families) == 1 and face.families[0].paint == face.tint):
+            words = brief or f"{face.families[0].mark} {face.title}"
+            return self._painted(f" {words} ", face.ink, face.tint)
+        families = face.families if len(face.families) <= _MOST_MARKS else ()
+        marks = [self._painted(family.mark, family.ink, family.paint) for family in families]
+        return Text.assemble(*marks, self._painted(f" {face.title} ", face.ink, face.tint))
+
+    def cards(self, names: Iterable[str | None]) -> list[Text]:
+        counts = Counter(names)
+        hidden = counts.pop(None, 0)
+        found = [Text(f"{n}×" * (n > 1)) + self.card(name) for name, n in counts.items() if name]
+        return found + [Text(plural(hidden, "card"))] * (hidden > 0)
+
+    def row(self, items: Sequence[Text], lead: Text | str) -> None:
+        self.screen.flow(items, lead, " " if self.screen.colour else ", ")
+
+    def value(self, value: object) -> str:
+        """A counter or a field, in words."""
+        if isinstance(value, list):
+            return listing(map(self.value, value)) or "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        known = self.looks.faces.get(str(value)) or self.looks.families.get(str(value))
+        return known.title if known else "a hidden card" if value is None else str(value)
+
+    # The table
+
+    def table(self, game: Game, player: str | None, bots: Mapping[str, str]) -> None:
+        view, gauges = game.view(player), self.looks.standing(game, player).zones
+        when = f"turn {view['turn']}, {view['current']}" if view["turn"] else "set-up"
+        self.screen.heading(f"{self.looks.title}: {'the end' if view['over'] else when}")
+        places = [self.looks.zone(key) for key, cards in view["zones"].items() if cards]
+        labels = {place.key: self._label(place) for place in places if place.owner}
+        numbers = {key: self._gauge(gauges.get(key, Gauge())) for key in labels}
+        widths = [max((text.cell_len for text in each.values()), default=0) for each in (labels, numbers)]
+        common = [self._pile(view, place, gauges.get(place.key)) for place in places if not place.owner]
+        self.screen.flow([*common, *self._counters(view, None)], gap=" · ")
+        seats = view["players"]
+        first = seats.index(player) + 1 if player else 0
+        for seat in seats[first:] + seats[:first]:  # The viewer sits nearest to the prompt.
+            own = [place for place in places if place.owner == seat]
+            closed = [place for place in own if not any(view["zones"][place.key])]
+            who = "you" if seat == player else f"{bots[seat]} bot" if seat in bots else ""
+            name = Text.assemble((seat, "bold"), (f" ({who})" if who else "", "dim"))
+            counts = [self._pile(view, place, None) for place in closed]
+            self.screen.flow([name, *counts, *self._counters(view, seat)], gap=" · ")
+            for place in sorted(own, key=lambda place: place.sight != "up"):
+                if place not in closed:
+                    label = padded(labels[place.key], min(widths[0], _LABEL_WIDTH))
+                    gauge = padded(numbers[place.key], widths[1] + bool(widths[1]))
+                    self.row(self._contents(view, place), Text.assemble("  ", label, " ", gauge))
+
+    def _label(self, place: Place) -> Text:
+        if place.family is None:
+            return Text(" " * self.screen.colour + place.title)
+        return self.family(place.family, None if self._by_family else place.title)
+
+    def _gauge(self, gauge: Gauge) -> Text:
+        parts = [] if gauge.goal is None else [f"{gauge.progress}/{gauge.goal}{'✓' * gauge.complete}"]
+        parts += [] if gauge.total is None else [self.looks.amount(gauge.total)]
+        return Text.assemble((" ".join(parts), "bold green" if gauge.complete else ""))
+
+    def _contents(self, view: View, place: Place) -> list[Text]:
+        cards: list[str | None] = view["zones"][place.key]
+        hosts = {each["card"]: each["host"] for each in view["attached"] if each["zone"] == place.key}
+        loose = [card for at, card in enumerate(cards) if at not in hosts]
+        joined = [
+            Text.assemble(*self.cards([cards[at]]), f" (on {self.value(cards[host])})")
+            for at, host in hosts.items()
+        ]
+        return self.cards(sorted(loose, key=self.order) if place.owner else loose) + joined
+
+    def _pile(self, view: View, place: Place, gauge: Gauge | None) -> Text:
+        cards = view["zones"][place.key]
+        line = Text.assemble((f"{place.title} ", "dim"))
+        if all(cards) and (len(cards) <= _MOST_IN_A_PILE or len(set(cards)) == 1):
+            line += Text(" " if self.screen.colour else ", ").join(self._contents(view, place))
+        elif all(cards):
+            line += Text.assemble(f"{len(cards)}, ", ("top ", "dim"), self.card(cards[0]))
+        else:
+            line += Text(", ").join([Text(str(len(cards))), *self.cards(filter(None, cards))])
+        return Text.assemble(line, " ", self._gauge(gauge)) if gauge else line
+
+    def _counters(self, view: View, owner: str | None) -> list[Text]:
+        found = []
+        for key, value in view["counters"].items():
+            place = self.looks.counter(key)
+            # A player's copy of a setting is news only once a rule has changed it.
+            usual = place.name in self._settings and value == self._settings[place.name]
+            if place.owner == owner and value not in (None, [], "") and not usual:
+                found.append(Text.assemble((f"{place.title} ", "dim"), self.value(value)))
+        return found
+
+    def zone(self, view: View, key: str) -> None:
+        """Every card of a zone that the viewer can see."""
+        place = self.looks.zone(key)
+        title = f"{place.owner}'s {place.title.lower()}" if place.owner else place.title
+        self.row(self._contents(view, place) or [Text("empty")], f"{title}: ")
+
+    # Words
+
+    def happenings(self, told: Iterable[Happening]) -> None:
+        for (kind, text), alike in itertools.groupby(told, lambda each: (each.kind, each.text)):
+            if kind == "say":
+                count = len(list(alike))
+                self.screen.show(text + f" ({count} times)" * (count > 1), lead="  ")
+            elif kind != "window":
+                self.screen.show(text, "bold green" if kind == "end" else "bold")
+
+    def once(self, player: str | None, text: str) -> str:
+        """A text the first time that a person meets it, and then nothing."""
+        known = (player, text) in self._explained
+        self._explained.add((player, text))
+        return "" if known else text
+
+    def reasons(self, lines: Iterable[tuple[str, str]]) -> None:
+        for text, kind in lines:
+            self.screen.show(text, "cyan" if kind else "", "    " if kind else "")
+
+    # The stack
+
+    def chain(self, view: View) -> None:
+        """The events that are going on within the turn, oldest first."""
+        events = [event for event in view["stack"] if event["event"] != "turn"]
+        lines = [self._event(event) for event in events]
+        # One event with nothing but an actor says no more than the news has.
+        if len(lines) > 1 or (lines and ("(" in lines[0].plain or view["question"]["kind"] == "answers")):
+            for depth, line in enumerate(lines):
+                self.screen.show(line, lead=" " * (4 + 2 * min(depth, 8)) + "└ " if depth else "Open: ")
+        if events and (text := self.once(view["you"], self.looks.text("event", events[-1]["event"]))):
+            self.screen.show(text, "dim")
+
+    def _event(self, event: View) -> Text:
+        fields = dict(event["fields"])
+        actor = fields.pop("actor", None)
+        if event["event"] == "play":
+            card = fields.pop("card")
+            line = Text.assemble(f"{actor} plays ", self.card(card) if card else "a hidden card")
+        else:
+            line = Text.assemble(f"{actor}'s " if actor else "", (event["event"].replace("_", " "), "bold"))
+        words = [
+            f"{name.replace('_', ' ')} {self.value(value)}" if len(name) > 1 else self.value(value)
+            for name, value in fields.items()
+            if value not in (None, [], "", 0) and not (isinstance(value, str) and value in self._events)
+        ]
+        return line + f" ({', '.join(words)})" * bool(words) + ", cancelled" * event["cancelled"]

@@ -1,0 +1,166 @@
+"""`help` and `rules`: the commands, one card or move or zone, and the rulebook."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.text import Text
+
+from interpreter.game import Game
+from interpreter.looks import one_line, title_of
+from interpreter.rulebook.blocks import Block, Grid, Heading, Item, Items, Paragraph
+from interpreter.rulebook.book import book
+from interpreter.terminal.drawing import Painter
+from interpreter.terminal.typed import Reader, squashed
+from rulelang.diagnostics import did_you_mean, listing, nearest
+
+COMMANDS = {
+    "help": ("help, help CARD", "this list; what a card, move, place or numbered entry is"),
+    "rules": ("rules, rules CHAPTER", "how the game is played"),
+    "table": ("table", "draw the table again"),
+    "log": ("log, log N", "the last 20, or N, things that happened"),
+    "hint": ("hint", "what a bot would do in your place"),
+    "why": (
+        "why, why WORDS",
+        "the rule and line behind the last thing that happened, or the last with those words",
+    ),
+    "why not": ("why not RULE", "why a rule did not apply, or a move or card is not offered"),
+    "all": ("all", "pick every card, where several are asked for"),
+    "back": ("back", "take back a pick"),
+    "undo": ("undo", "take back your last move, and all that followed it"),
+    "save": ("save, save FILE", "where the game is saved; go on saving it in FILE"),
+    "quit": ("quit", "stop; `rulelang play --resume` goes on"),
+}
+_LONG_CHAPTERS = ("The parts", "The cards", "Rulings", "Settings")
+_MOST_DESCRIBED = 8
+
+
+def commands(painter: Painter) -> None:
+    screen = painter.screen
+    screen.show(
+        "Type the number of a move, or the move itself: a verb, then cards and other choices by their "
+        f"titles or the start of them.{' Tab completes a word.' * screen.colour} Several numbers in a line "
+        "make several moves, and so do commas after one verb."
+    )
+    width = max(len(usage) for usage, _ in COMMANDS.values()) + 2
+    for usage, what in COMMANDS.values():
+        screen.show(what, lead=Text.assemble("  ", (usage.ljust(width), "bold")))
+    screen.show("If the game has a move of the same name, put `/` before the command.", "dim")
+
+
+def topic(painter: Painter, game: Game, player: str, words: Sequence[str]) -> None:
+    known, screen, wanted = painter.looks, painter.screen, squashed(" ".join(words))
+    names = Reader(game).names(words)
+    notes = [
+        note for note in game.rules.ruleset.notes if squashed(note.name) == wanted and note.kind != "row"
+    ]
+    cards = [name for name in known.faces if [name.lower()] == [each.lower() for each in names]]
+    family = known.families.get(names[0]) if len(names) == 1 else None
+    if not (cards or notes or family or wanted in COMMANDS):
+        cards = [name for name, face in known.faces.items() if wanted in squashed(face.title)]
+    if len(cards) > _MOST_DESCRIBED:
+        screen.show(f"Which card? {listing((known.faces[name].title for name in cards), 'or')}.")
+        return
+    for name in cards:
+        _card(painter, game, name)
+    if family:
+        ladder = ", ".join(map(known.amount, family.ladder))
+        screen.show(painter.family(family) + (f" brings in {ladder} for 1, 2, … cards." if ladder else ""))
+        painter.row([painter.card(n) for n, face in known.faces.items() if family in face.families], "  ")
+    for note in (note for note in notes if note.kind != "card"):
+        screen.show(Text.assemble((title_of(note.name), "bold"), f" ({note.kind}). ", one_line(note.text)))
+        _rulings(painter, note.rulings)
+        if note.kind == "zone":
+            view = game.view(player)
+            for key in (
+                key for key, held in view["zones"].items() if held and known.zone(key).name == note.name
+            ):
+                painter.zone(view, key)
+        elif note.kind == "kind":
+            members = [c.name for c in game.rules.ruleset.cards if note.name in c.kinds and not c.removed]
+            painter.row([painter.card(name) for name in members], "  ")
+    if command := COMMANDS.get(" ".join(words).lower()):
+        screen.show(f"{command[0]}: {command[1]}.")
+    elif not (cards or notes or family):
+        meant = did_you_mean(nearest("_".join(words), topics(game)))
+        screen.refuse(f"there is no card, move or place called `{' '.join(words)}`{meant}")
+
+
+def topics(game: Game) -> list[str]:
+    ruleset = game.rules.ruleset
+    cards = [card.name for card in ruleset.cards if not card.removed]
+    return [*cards, *(note.name for note in ruleset.notes if note.kind in ("move", "zone", "rule"))]
+
+
+def _card(painter: Painter, game: Game, name: str) -> None:
+    known, screen, face = painter.looks, painter.screen, painter.looks.faces[name]
+    facts = [
+        face.kind,
+        f"worth {known.amount(face.worth)}" if face.worth else "",
+        f"{face.copies} in the game",
+    ]
+    screen.show(Text.assemble(painter.card(name, short=False), "  ", ", ".join(filter(None, facts))))
+    if face.text:
+        screen.show(face.text, lead="  ")
+    for family in face.ladders:
+        amounts = ", ".join(map(known.amount, family.ladder))
+        screen.show(painter.family(family) + f" {face.ladder_title} for 1, 2, … cards: {amounts}", lead="  ")
+    ruleset = game.rules.ruleset
+    kinds = next(card.kinds for card in ruleset.cards if card.name == name)
+    parts = [("card", name), *(("kind", kind) for kind in kinds)]
+    _rulings(
+        painter, (text for note in ruleset.notes if (note.kind, note.name) in parts for text in note.rulings)
+    )
+
+
+def _rulings(painter: Painter, rulings: Iterable[str]) -> None:
+    for ruling in dict.fromkeys(rulings):
+        painter.screen.show(one_line(ruling), "dim", "  Ruling: ")
+
+
+def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
+    """The chapters that teach the game, or those whose titles have the words, or `all`."""
+    chapters: dict[str, list[Block]] = {}
+    for block in book(game.rules):
+        if isinstance(block, Heading) and block.level <= 2:
+            chapter = chapters.setdefault(block.text, [])
+        chapter.append(block)
+    wanted = squashed(" ".join(words))
+    chosen = [
+        title
+        for title in chapters
+        if (wanted == "all" or wanted in squashed(title) if wanted else title not in _LONG_CHAPTERS)
+    ]
+    for block in (block for title in chosen for block in chapters[title]):
+        _block(painter, block)
+    rest = [title for title in list(chapters)[1:] if title not in chosen]
+    if rest and not (wanted and chosen):
+        calls = (f"`rules {re.sub('^the ', '', title.lower())}`" for title in rest)
+        painter.screen.show()
+        painter.screen.show(
+            f"{'There is more' if chosen else 'The chapters are'}: {', '.join(calls)}.", "dim"
+        )
+
+
+def _block(painter: Painter, block: Block) -> None:
+    screen = painter.screen
+    if isinstance(block, Heading):
+        screen.heading(block.text)
+    elif isinstance(block, Paragraph):
+        screen.show(block.text)
+    elif isinstance(block, Items):
+        for number, item in enumerate(block.items, 1):
+            _item(painter, item, f"{number}. " if block.numbered else "- ")
+    elif isinstance(block, Grid):
+        for row in block.rows:
+            pairs = zip(block.headings[1:], row.cells[1:], strict=True)
+            cells = [cell if cell[-1] == "." else f"{heading}: {cell}." for heading, cell in pairs if cell]
+            _item(painter, Item(row.cells[0], " ".join(cells)), "- ")
+
+
+def _item(painter: Painter, item: Item, lead: str) -> None:
+    term = f"{item.term}{': ' * bool(item.text)}" if item.term else ""
+    painter.screen.show(Text.assemble((term, "bold"), item.text), lead=lead)
+    for inner in item.inner:
+        _item(painter, inner, " " * len(lead) + "- ")

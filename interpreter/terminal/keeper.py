@@ -1,0 +1,91 @@
+"""Keeps the game saved, and says so when it cannot."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import subprocess
+
+from interpreter import saves
+from interpreter.saves import Record, SaveFile
+from interpreter.scenarios.writing import INDENT, move_line
+from interpreter.terminal.screen import Screen
+from rulelang.diagnostics import printable
+
+
+def _quoted(path: str) -> str:
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
+
+
+class Keeper:
+    def __init__(self, screen: Screen, record: Record, file: SaveFile) -> None:
+        self._screen, self._record, self.file = screen, record, file
+        self.trouble: str | None = None  # Why the last write failed.
+        self._kept: list[tuple[str, str]] | None = None  # The moves that are on the disk.
+
+    def write(self) -> None:
+        """Never raises for the disk: play goes on, and the next write tries again."""
+        wanted = self.file.path
+        try:
+            self.file.write(self._record)
+        except OSError as failure:
+            self.trouble = f"`{wanted}`: {failure.strerror or failure}"
+            return
+        self.trouble, self._kept = None, list(self._record.moves)
+        if self.file.path != wanted:
+            self._screen.show(f"`{wanted}` is left as it is. This game is saved as `{self.file.path.name}`.")
+
+    def warn(self) -> None:
+        if self.trouble:
+            self._screen.refuse(
+                f"The game cannot be saved in {self.trouble}. Make room, or `save FILE` somewhere else."
+            )
+
+    def save_as(self, name: str) -> None:
+        file = SaveFile.called(name.strip("\"'"), self._record.game.rules)
+        path = file.path
+        if os.path.abspath(path) == os.path.abspath(self.file.path):
+            return self.tell()
+        if os.path.lexists(path):
+            return self._screen.refuse(f"`{path}` exists already, and is left as it is: choose another name")
+        try:
+            file.write(self._record)
+        except (OSError, ValueError) as failure:
+            return self._screen.refuse(f"`{path}` cannot be written: {getattr(failure, 'strerror', failure)}")
+        self.file = file
+        self.tell()
+
+    def tell(self) -> None:
+        self.write()
+        self.warn()
+        if not self.trouble:
+            print(printable(f"The game is saved after every move, in {self.file.path}"))
+
+    def write_failure(self, player: str, move: str) -> None:
+        with contextlib.suppress(OSError):
+            path = self.file.write_failure(self._record, player, move)
+            self._screen.show("To see the failure again:")
+            print(printable(f"  rulelang test {_quoted(str(path))}"))
+
+    def close(self) -> bool:
+        """Say how to come back to the game. If it cannot be saved, print what the save lacks."""
+        self.write()
+        record, path = self._record, str(self.file.path)
+        if not self.trouble:
+            latest = not record.game.over and self.file.path == saves.latest(unfinished=True)
+            self._screen.show(
+                "To see the game again:" if record.game.over else "The game is saved. To go on:"
+            )
+            command = "replay" if record.game.over else "play --resume"
+            print(printable(f"  rulelang {command}{'' if latest else ' ' + _quoted(path)}"))
+            return True
+        self._screen.refuse(f"The game could not be saved in {self.trouble}")
+        kept = self._kept
+        if kept is not None and record.moves[: len(kept)] == kept:
+            self._screen.show("That file has the game so far. Add these lines to its end for the rest:")
+            print(printable("\n".join(INDENT + move_line(*each) for each in record.moves[len(kept) :])))
+        else:
+            self._screen.show("To keep it, copy these lines to the end of a file with the same rules:")
+            print(printable(record.scenario()))
+        return False

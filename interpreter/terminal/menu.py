@@ -1,0 +1,175 @@
+"""Legal moves as numbered entries: the card first, and then what to do with it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from attrs import frozen
+from rich.text import Text
+
+from interpreter.game import Game
+from interpreter.looks import title_of
+from interpreter.moves import Argument, Move
+from interpreter.terminal.drawing import Painter, padded, short_title
+from interpreter.terminal.questions import asked_moves, closing_move
+
+_MOST_SPELLED_OUT = 12  # More moves than this are chosen an argument at a time.
+_LABEL_WIDTH = 44
+
+
+@frozen
+class Entry:
+    key: Hashable
+    moves: tuple[Move, ...]
+    label: Text
+    detail: str = ""  # What can be done with it.
+    note: str = ""  # What that does.
+
+
+Menu = dict[int, Entry]
+
+
+def card_of(move: Move) -> Argument | None:
+    return move.arguments[0] if move.arguments and move.arguments[0].kind == "card" else None
+
+
+def _grouped(moves: Iterable[Move], key: Callable[[Move], Hashable]) -> dict[Hashable, list[Move]]:
+    groups: dict[Hashable, list[Move]] = {}
+    for move in moves:
+        groups.setdefault(key(move), []).append(move)
+    return groups
+
+
+class Menus:
+    """Makes and shows the menus of one player in one position."""
+
+    def __init__(self, painter: Painter, game: Game, player: str) -> None:
+        self._painter, self._looks, self._game, self._player = painter, painter.looks, game, player
+        self._zones = game.view(player)["zones"]
+        self._performing = {move.verb for move in game.rules.ruleset.moves if move.performs is not None}
+
+    def main(self, earlier: Menu | None = None) -> Menu:
+        """0 ends the question. Entries keep the numbers of an `earlier` menu that had them all."""
+        game, player = self._game, self._player
+        asked, closing = asked_moves(game, player), closing_move(game, player)
+        moves = [move for move in asked if move != closing]
+        entries = self._entries(moves) + self._entries(m for m in game.legal_moves(player) if m not in asked)
+        numbers = {entry.key: number for number, entry in (earlier or {}).items() if number}
+        if not all(entry.key in numbers for entry in entries):
+            numbers = {entry.key: number for number, entry in enumerate(entries, 1)}
+        menu = {numbers[entry.key]: entry for entry in entries}
+        return menu | ({0: self._by_verb([closing])} if closing else {})
+
+    def _entries(self, moves: Iterable[Move]) -> list[Entry]:
+        moves, places = list(moves), list(self._zones)
+
+        def order(card: Argument) -> tuple[bool, int, int]:
+            at = places.index(card.zone) if card.zone in places else 0
+            return card.place is not None, at, self._painter.order(card.name)
+
+        cards = _grouped(
+            filter(card_of, moves), lambda move: (move.arguments[0].name, move.arguments[0].zone)
+        )
+        by_card = sorted(cards.values(), key=lambda group: order(group[0].arguments[0]))
+        verbs = _grouped((move for move in moves if not card_of(move)), lambda move: move.verb)
+        if len(verbs) == 1 and not cards and moves[0] in asked_moves(self._game, self._player):
+            return list(self.narrower(moves).values())
+        return [*map(self._by_card, by_card), *map(self._by_verb, verbs.values())]
+
+    def _by_card(self, moves: Sequence[Move]) -> Entry:
+        card = moves[0].arguments[0]
+        face, copies = self._looks.faces[card.name], self._zones.get(card.zone, []).count(card.name)
+        label = self._painter.card(card.name, short=False) + f" ×{copies}" * (copies > 1)
+        if face.corner and face.corner not in face.title and not short_title(self._looks, face):
+            label += f" {face.corner}"
+        if card.place:
+            label += Text.assemble((f" in {self._place(card)}", "dim"))
+        if len(moves) == 1:
+            detail = " ".join([moves[0].verb.replace("_", " "), *map(self._word, moves[0].arguments[1:])])
+        else:
+            detail = ", ".join(dict.fromkeys(move.verb.replace("_", " ") for move in moves))
+        note = face.text if any(move.verb in self._performing for move in moves) else ""
+        return Entry((card.name, card.zone), tuple(moves), label, detail, note)
+
+    def _by_verb(self, moves: Sequence[Move]) -> Entry:
+        verb = moves[0].verb
+        label = self.phrase(moves[0]) if len(moves) == 1 else Text(f"{title_of(verb)}…")
+        answering = verb == "pass" and not self._looks.text("move", verb)
+        return Entry(verb, tuple(moves), label, note="Let it happen." * answering or self._verb_text(verb))
+
+    def _verb_text(self, verb: str) -> str:
+        return self._looks.text("move", verb)
+
+    def narrower(self, moves: Sequence[Move]) -> Menu:
+        """A menu that tells some moves apart, or at least their first argument that differs."""
+        length = max(len(move.arguments) for move in moves)
+        if len(moves) > _MOST_SPELLED_OUT:
+            starts = ({(move.verb, move.arguments[:n]) for move in moves} for n in range(length + 1))
+            length = next(n for n, found in enumerate(starts) if len(found) > 1)
+        skip = len(moves) > 1 and len(set(map(card_of, moves))) == 1 and card_of(moves[0]) is not None
+        entries = []
+        for key, group in _grouped(moves, lambda move: (move.verb, move.arguments[:length])).items():
+            shown = group[0].arguments[skip : length if len(group) > 1 else None]
+            label = self.phrase(Move(group[0].verb, shown)) + "…" * (len(group) > 1)
+            entries.append(Entry(key, tuple(group), label))
+        return dict(enumerate(entries, 1))
+
+    def phrase(self, move: Move) -> Text:
+        """A move in titles, not names."""
+        return Text(" ").join([Text(title_of(move.verb)), *map(self._drawn, move.arguments)])
+
+    def _drawn(self, argument: Argument) -> Text:
+        if argument.kind == "card":
+            return self._painter.card(argument.name) + (
+                f" in {self._place(argument)}" if argument.place else ""
+            )
+        family = self._looks.families.get(argument.name) if argument.kind == "row" else None
+        return self._painter.family(family) if family else Text(argument.name)
+
+    def _word(self, argument: Argument) -> str:
+        return self._looks.word(argument.kind, argument.name)
+
+    def _place(self, card: Argument) -> str:
+        place = self._looks.zone(card.zone or "")
+        owner = f"{place.owner}'s " if place.owner not in (None, self._player) else ""
+        return owner + (place.family.title if place.family else place.title.lower())
+
+    def show(self, menu: Menu) -> None:
+        screen, digits = self._painter.screen, len(str(max(menu)))
+        details = Counter(entry.detail for entry in menu.values() if entry.detail)
+        # Where every card is for the same bare verb, the question has said so.
+        alike = len(details) == 1 and " " not in next(iter(details)) and len(self._card_verbs()) == 1
+        width = min(max(entry.label.cell_len for entry in menu.values()), _LABEL_WIDTH)
+        cells: list[Text] = []
+        for number, entry in menu.items():
+            lead = Text.assemble((f"  {number:>{digits}}", "bold cyan"), "  ")
+            detail = "" if alike else entry.detail
+            if not detail and not entry.note and len(menu) > 6:
+                cells.append(lead + padded(entry.label, width))
+                continue
+            self._columns(cells)
+            line = padded(entry.label, width) + f"  {detail}" if detail else entry.label
+            if lead.cell_len + line.cell_len + 2 + len(entry.note) <= screen.width:
+                screen.show(Text.assemble(line, "  ", (entry.note, "dim")), lead=lead)
+            else:
+                screen.show(line, lead=lead)
+                if entry.note:
+                    screen.show(entry.note, "dim", " " * (lead.cell_len + 2))
+        self._columns(cells)
+
+    def _card_verbs(self) -> set[str]:
+        """The verbs of the question that take a card, whether or not they are legal now."""
+        verbs = (self._game.question(self._player) or {}).get("verbs", ())
+        moves = self._game.rules.ruleset.moves
+        return {
+            m.verb for m in moves if m.verb in verbs and m.choices and m.choices[0].source.type.kind == "card"
+        }
+
+    def _columns(self, cells: list[Text]) -> None:
+        screen = self._painter.screen
+        if cells:
+            rows = -(-len(cells) // max(1, screen.width // max(cell.cell_len for cell in cells)))
+            for row in range(rows):
+                screen.show(Text().join(cells[row::rows]))
+            cells.clear()

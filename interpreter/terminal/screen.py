@@ -1,0 +1,120 @@
+"""The keyboard and the screen. All that is shown passes through here, and stays text."""
+
+from __future__ import annotations
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from rulelang.diagnostics import printable
+from rulelang.source import tidy
+
+if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+
+WIDEST, _NARROWEST = 80, 30
+# For the text before the cursor: how many characters to replace, with what, and a note on each.
+Completions = Callable[[str], Iterable[tuple[int, str, str]]]
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.live = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        self.colour = self.live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self._console = Console(force_terminal=self.colour, markup=False, emoji=False, highlight=False)
+        self._keyboards: dict[str, PromptSession[str]] = {}
+        self._busy = 0
+        if isinstance(sys.stdin, io.TextIOWrapper) and not self.live:
+            sys.stdin.reconfigure(encoding="utf-8", errors="replace")
+
+    @property
+    def width(self) -> int:
+        columns = shutil.get_terminal_size().columns if self.live else WIDEST
+        return max(_NARROWEST, min(WIDEST, columns))
+
+    def show(self, text: Text | str = "", style: str = "", lead: Text | str = "") -> None:
+        """Show a paragraph after `lead`, with its later lines indented as far."""
+        lead, body = _safe(lead), _safe(text)
+        body.stylize_before(style)
+        for line in body.wrap(self._console, max(self.width - lead.cell_len, 10)):
+            self._line(lead + line)
+            lead = Text(" " * lead.cell_len)
+
+    def flow(self, items: Iterable[Text], lead: Text | str = "", gap: str = " ") -> None:
+        """Show items in lines that break only between them."""
+        line = _safe(lead)
+        margin, fresh = min(line.cell_len, self.width // 2), True
+        for item in map(_safe, items):
+            if line.cell_len > margin and line.cell_len + len(gap) * 2 + item.cell_len > self.width + 1:
+                self.show(line + (gap.rstrip() if not fresh else ""))
+                line, fresh = Text(" " * margin), True
+            line, fresh = line + ("" if fresh else gap) + item, False
+        if line:
+            self.show(line)
+
+    def heading(self, title: str) -> None:
+        bar = "─" if self.colour else "-"
+        line = Text.assemble((f"{bar * 2} ", "dim"), (title, "bold"), " ")
+        self.show()
+        self.show(line + Text(bar * (self.width - line.cell_len), "dim"))
+
+    def refuse(self, message: str) -> None:
+        self.show(message[:1].upper() + message[1:] + "." * (message[-1:] not in ".?!"), "yellow")
+
+    def _line(self, line: Text) -> None:
+        if self._busy:
+            print(" " * self._busy, end="\r")
+            self._busy = 0
+        if self.colour:
+            self._console.print(line, soft_wrap=True)
+        else:
+            print(line.plain.rstrip())
+
+    def busy(self, message: str) -> None:
+        """A note that the next line replaces."""
+        if self.live and not self._busy:
+            print(message, end="\r", flush=True)
+            self._busy = len(message)
+
+    def clear(self) -> None:
+        """Take away what the last person saw, as far as the terminal allows."""
+        if self.colour:
+            self._console.clear()
+            if not self._console.legacy_windows:
+                print("\x1b[3J", end="", flush=True)  # The lines that have scrolled away.
+        else:
+            print("\n" * (shutil.get_terminal_size().lines * 2 if self.live else 0))
+
+    def read(self, prompt: str, person: str = "", completions: Completions | None = None) -> str:
+        """One line. Each person has a history of their own. Raises EOFError at the end of input."""
+        prompt = printable(prompt)
+        if self.colour:
+            from interpreter.terminal import keyboard
+
+            if person not in self._keyboards:
+                self._keyboards[person] = keyboard.new()
+            return tidy(keyboard.read(self._keyboards[person], prompt, completions)).strip()
+        try:
+            if sys.stdin is None:
+                raise EOFError
+            line = input(prompt)
+        except (EOFError, KeyboardInterrupt):
+            print()
+            raise
+        if not self.live:  # Nothing else echoes it.
+            print(printable(line[: WIDEST * 2]))
+        return tidy(line).strip()
+
+
+def _safe(text: Text | str) -> Text:
+    if isinstance(text, str):
+        return Text(printable(text.expandtabs(4)))
+    safe = Text() + text  # Its own style becomes a span, which does not spread to what is added.
+    safe.plain = printable(text.plain).replace("\t", " ")
+    return safe

@@ -1,0 +1,77 @@
+"""Decides who sits where, and which of them are bots."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from interpreter.bots import base, make_bot
+from interpreter.rules import Rules
+from interpreter.saves import Record
+from rulelang.diagnostics import listing, misuse, plural
+from rulelang.source import fold, tidy
+
+_NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal")
+
+
+def _split(text: str) -> list[str]:
+    return [tidy(name).strip() for name in text.split(",")]
+
+
+def _how_many(people: str) -> int | None:
+    return int(people) if people.isascii() and people.isdigit() and len(people) < 4 else None
+
+
+def new_table(rules: Rules, players: int | None, people: str | None, bots: str | None) -> list[str]:
+    """The names at a new table. The people come first."""
+    count = _how_many(people or "1")
+    named = [] if count is not None else _split(people or "")
+    count = count or len(named)
+    if players is None:
+        listed = len(_split(bots)) if bots else 0
+        fewest = 2 if 2 in rules.player_counts else rules.player_counts[0]
+        players = count + listed if listed > 1 else max(count + listed, fewest)
+    rules.table(players)  # Refuses a size that the rules do not allow.
+    if count > players:
+        raise misuse(f"{count} people do not fit in {plural(players, 'seat')}")
+    spare = itertools.chain(_NAMES, (f"P{number}" for number in itertools.count(len(_NAMES) + 1)))
+    free = (name for name in spare if fold(name) not in map(fold, named))
+    return [*named, *itertools.islice(free, players - len(named))]
+
+
+def _people(record: Record, people: str | None) -> list[str]:
+    players = record.game.players
+    if people is None:
+        return [each for each in players if each not in record.bots] if record.bots else []
+    count = _how_many(people)
+    if count is not None:
+        if not 1 <= count <= len(players):
+            raise misuse(f"`--people` takes names, or a number from 1 to {len(players)}")
+        return list(players[:count])
+    for name in _split(people):
+        if fold(name) not in map(fold, players):
+            raise misuse(f"`{name}` is not in this game, where the players are {listing(players)}")
+    return [each for each in players if fold(each) in map(fold, _split(people))]
+
+
+def seat(record: Record, people: str | None, bots: str | None, resumed: bool = False) -> Sequence[str]:
+    """Fill in `record.bots`, keeping those that it has unless told otherwise. Gives notes for the people."""
+    players, notes = record.game.players, []
+    humans = _people(record, people) or (players if resumed and not record.bots else players[:1])
+    others = [each for each in players if each not in humans]
+    if bots:
+        names = _split(bots)
+        if len(names) not in (1, len(others), len(players)):
+            raise misuse(f"name one bot for all, or one for each of the {len(others)} seats without a person")
+        seats = players if len(names) == len(players) else others
+        chosen = {each: names[seats.index(each) % len(names)] for each in others}
+        for name in names if not others else chosen.values():
+            make_bot(name, 0)  # Refuses an unknown one before anything is saved.
+    else:
+        chosen = {each: record.bots.get(each, base.DEFAULT) for each in others}
+        for player, name in chosen.items():
+            if name not in base.BOTS:  # It could name code to run, and a file must not do that.
+                chosen[player] = base.DEFAULT
+                notes.append(f"The file gives {player} the bot `{name}`, which only `--bots` can seat.")
+    record.bots = chosen
+    return notes

@@ -1,0 +1,279 @@
+"""One sitting at the terminal: the bots move, the keyboard goes round, and every move is saved."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from interpreter import chance
+from interpreter.bots import Bot, Seat, make_bot
+from interpreter.errors import IllegalMove, RuleFailure
+from interpreter.moves import Move
+from interpreter.saves import Record, SaveFile
+from interpreter.terminal import news, questions, tells, why
+from interpreter.terminal.asking import Asker, Command
+from interpreter.terminal.drawing import Painter
+from interpreter.terminal.keeper import Keeper
+from interpreter.terminal.menu import Menu, Menus
+from interpreter.terminal.screen import Screen
+from rulelang.diagnostics import listing
+
+_PATIENCE = 0.7  # Seconds of bots' moves before the screen says that they are at it.
+_LOG_LINES = 20
+
+
+class _Quit(Exception):
+    pass
+
+
+class Session:
+    """With `open_answers`, the keyboard goes only to those who can answer, which gives them away."""
+
+    def __init__(self, record: Record, file: SaveFile, open_answers: bool = False) -> None:
+        self._record, self._screen = record, Screen()
+        self._painter = Painter(self._screen, record.game.rules)
+        self._keeper = Keeper(self._screen, record, file)
+        self._people = [player for player in record.game.players if player not in record.bots]
+        self._shared, self._open_answers = len(self._people) > 1, open_answers
+        self._bots = self._fresh_bots()
+        self._holder = None if self._shared else self._people[0]  # Who has the keyboard.
+        self._unasked = False  # The holder has not yet had time to read the screen.
+        self._calls: list[str] = []  # Who gets the keyboard whether or not they can answer.
+        # For each person, and for the room: the first position whose story they have not been told.
+        self._untold: dict[str | None, int] = {player: self._last_move(player) for player in self._people}
+        self._untold[None] = len(record.positions)
+        self._notes: dict[str, dict[int, Text]] = {player: {} for player in self._people}
+        self._last_asked = dict.fromkeys(self._people, record.game.turn)
+        self._menu: Menu | None = None  # The one on the screen, if the table above it still holds.
+        self._stay = False  # The next question is put even if it has one answer.
+        self._waited = time.monotonic()
+
+    def _fresh_bots(self) -> dict[str, Bot]:
+        record = self._record
+        return {
+            player: make_bot(record.bots[player], chance.derive(record.seed, seat, len(record.moves)))
+            for seat, player in enumerate(record.game.players)
+            if player in record.bots
+        }
+
+    def _last_move(self, player: str) -> int:
+        return max((at for at, (mover, _) in enumerate(self._record.moves, 1) if mover == player), default=0)
+
+    def run(self, greeting: Sequence[str]) -> bool:
+        """Play until the game ends or the people leave. Says whether the game is safe on the disk."""
+        for line in greeting:
+            self._screen.show(line)
+        try:
+            self._keeper.write()
+            while not self._record.game.over:
+                self._step()
+            self._finish()
+        except (_Quit, EOFError):
+            pass
+        finally:
+            safe = self._keeper.close()
+        return safe
+
+    def _step(self) -> None:
+        game = self._record.game
+        bot = next((player for player in game.to_act if player in self._bots), None)
+        if bot and (not self._calls or questions.is_kind(game, "answers")):
+            return self._bot_moves(bot)
+        waiting = [player for player in game.to_act if player in self._people]
+        player = (
+            self._calls.pop(0) if self._calls else self._holder if self._holder in waiting else waiting[0]
+        )
+        assert player is not None
+        self._hand_over(player)
+        if player not in waiting:
+            self._note(player, Text("You have no answer to that, so it passes."))
+        elif move := self._only_move(player):
+            phrase = Menus(self._painter, game, player).phrase(move)
+            self._note(player, Text.assemble("Your only move is made for you: ", phrase))
+            self._apply(player, move, by_choice=False)
+        else:
+            self._ask(player)
+
+    def _bot_moves(self, player: str) -> None:
+        if time.monotonic() - self._waited > _PATIENCE:
+            self._screen.busy("The bots are thinking…")
+        game = self._record.game
+        self._apply(
+            player, game.resolve(player, self._bots[player].choose(Seat(game, player))), by_choice=False
+        )
+
+    def _apply(self, player: str, move: Move, by_choice: bool) -> None:
+        try:
+            self._record.apply(player, move)
+        except RuleFailure as failure:
+            self._report(failure, player, move, by_choice)
+            raise
+        self._keeper.write()
+        if self._shared and not self._open_answers:
+            called = tells.may_answer(self._record, [each for each in self._people if each != self._holder])
+            self._calls += [each for each in called if each not in self._calls]
+
+    def _report(self, failure: RuleFailure, player: str, move: Move, by_choice: bool) -> None:
+        if not by_choice:
+            self._tell(self._holder if not self._shared else None)
+        self._screen.refuse("the rules broke down in that move, so it was not made")
+        self._keeper.write_failure(player, move)
+
+    def _only_move(self, player: str) -> Move | None:
+        game = self._record.game
+        asked = questions.asked_moves(game, player)
+        if (
+            len(asked) != 1
+            or self._stay
+            or questions.first_pick(self._record, player) < len(self._record.moves)
+        ):
+            return None
+        # Moves that are open at any time need a prompt, so there is one at least once a round.
+        overdue = game.turn - self._last_asked[player] >= len(game.players)
+        return None if overdue and len(game.legal_moves(player)) > 1 else asked[0]
+
+    # Asking
+
+    def _ask(self, player: str) -> None:
+        record = self._record
+        self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turn
+        if self._menu is None:
+            self._draw(player)
+        self._keeper.warn()
+        asker = Asker(self._painter, self._keeper, record, player)
+        try:
+            moves = asker.ask(self._menu)
+            self._menu, self._waited = None, time.monotonic()
+            self._make(player, moves)
+            if questions.first_pick(record, player) < len(record.moves):
+                self._menu = asker.menu
+        except Command as command:
+            self._menu, self._stay = asker.menu, True
+            self._obey(player, command)
+        except RuleFailure as failure:
+            print(failure)
+            self._menu, self._stay = None, True
+
+    def _make(self, player: str, moves: Sequence[Move]) -> None:
+        record, first = self._record, self._record.game.copy()
+        for number, move in enumerate(moves):
+            game = record.game
+            try:
+                if player not in game.to_act or (game.turn, game.depth) != (first.turn, first.depth):
+                    raise IllegalMove("the question has changed")
+                move = game.resolve(player, move)
+            except IllegalMove:
+                rest = listing(f"`{each}`" for each in moves[number:])
+                return self._note(player, Text(f"That changed things, so you have not made {rest}."))
+            self._apply(player, move, by_choice=True)
+
+    def _obey(self, player: str, command: Command) -> None:
+        record = self._record
+        if command.name == "quit":
+            raise _Quit
+        if command.name == "table":
+            self._menu = None
+        elif command.name == "log":
+            wanted = command.words[0][:6] if command.words else ""
+            count = int(wanted) if wanted.isascii() and wanted.isdigit() else _LOG_LINES
+            lines = [each for at in range(len(record.positions)) for each in news.told(record, at, player)]
+            self._painter.happenings([each for each in lines if each.kind != "window"][-max(count, 1) :])
+        elif questions.first_pick(record, player) < len(record.moves):
+            self._rewind(
+                len(record.moves) - 1 if command.name == "back" else questions.first_pick(record, player)
+            )
+            self._menu = {}
+        elif command.name == "back":
+            self._screen.refuse("there is no pick to take back: `undo` takes back a move")
+        else:
+            self._undo(player)
+
+    def _undo(self, player: str) -> None:
+        record, positions = self._record, self._record.positions
+        chosen = (
+            at
+            for at, (mover, move) in reversed(list(enumerate(record.moves)))
+            if mover == player and questions.asked_moves(positions[at], player) != [move]
+        )
+        last = next(chosen, None)
+        if last is None:
+            return self._screen.refuse("you have made no move that could be taken back")
+        start = questions.first_pick(record, player, last)
+        if self._shared and (problem := tells.against_undo(record, player, start)):
+            return self._screen.refuse(f"that move stands, since {problem}")
+        menus = Menus(self._painter, positions[start], player)
+        phrases = [menus.phrase(move) for _, move in record.moves[start : last + 1]]
+        self._rewind(start)
+        self._note(player, Text.assemble("You took back: ", Text(", ").join(phrases)))
+        self._menu, self._bots = None, self._fresh_bots()
+
+    def _rewind(self, count: int) -> None:
+        self._record.rewind(count)
+        self._keeper.write()
+        self._untold = {player: min(at, count + 1) for player, at in self._untold.items()}
+        for notes in self._notes.values():
+            notes.clear()
+
+    # Telling
+
+    def _note(self, player: str, text: Text) -> None:
+        """Something for one person's news, before the story of the next move."""
+        notes, at = self._notes[player], len(self._record.positions)
+        notes[at] = Text.assemble(notes[at], "\n", text) if at in notes else text
+
+    def _tell(self, player: str | None) -> None:
+        record, notes = self._record, self._notes.get(player or "", {})
+        for at in range(self._untold[player], len(record.positions) + 1):
+            if at in notes:
+                self._screen.show(notes.pop(at), "dim", "  ")
+            if at < len(record.positions):
+                self._painter.happenings(news.told(record, at, player))
+        self._untold[player] = len(record.positions)
+
+    def _draw(self, player: str) -> None:
+        game = self._record.game
+        self._painter.table(game, player, self._record.bots)
+        self._screen.show()
+        self._tell(player)
+        if player in game.to_act:
+            self._painter.chain(game.view(player))
+
+    def _hand_over(self, player: str) -> None:
+        if player == self._holder:
+            return
+        if self._holder is not None:
+            if self._unasked:
+                self._draw(self._holder)
+            if self._unasked or self._tell_own(self._holder):
+                self._pause(f"Press Enter to hide your cards, {self._holder}> ")
+            self._screen.clear()
+        self._screen.heading(f"Pass the keyboard to {player}")
+        self._pause(f"Press Enter when only {player} can see the screen> ")
+        self._holder, self._unasked, self._menu = player, True, None
+
+    def _tell_own(self, player: str) -> bool:
+        """Tell what came of a person's move, if some of it is theirs alone and none could be answered."""
+        stories = [game.story for game in self._record.positions[self._untold[player] :]]
+        public = [each for story in stories for each in story]
+        own = [each for story in stories for each in story.told_to(player) if each.kind != "move"]
+        if any(each.kind == "window" for each in public) or (own == public and not self._notes[player]):
+            return False
+        self._tell(player)
+        return True
+
+    def _pause(self, prompt: str) -> None:
+        if self._screen.read(prompt).lower().removeprefix("/") in ("quit", "exit", "q"):
+            raise _Quit
+
+    def _finish(self) -> None:
+        viewer = None if self._shared else self._holder
+        if self._shared:
+            self._screen.clear()
+            self._untold[None] = min(self._untold[player] for player in self._people)
+        self._painter.table(self._record.game, viewer, self._record.bots)
+        self._screen.show()
+        self._untold[viewer] = min(self._untold[viewer], len(self._record.moves))
+        self._tell(viewer)
+        self._painter.reasons(why.ending(self._record)[:1])

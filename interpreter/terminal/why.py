@@ -1,0 +1,229 @@
+"""`why` and `why not`: the rules behind what happened, as far as a player may know them.
+
+A trace knows every secret. Only its events and lines are used here, which everyone sees, never its values.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from interpreter.errors import IllegalMove
+from interpreter.game import Game
+from interpreter.looks import looks
+from interpreter.saves import Record
+from interpreter.story import Happening
+from interpreter.terminal.typed import Reader
+from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.diagnostics import did_you_mean, nearest
+from rulelang.source import Pos, fold
+
+Line = tuple[str, str]  # A text, and `rule` for a line of the rules or nothing for a sentence.
+_ANNOUNCED = re.compile(r"announce ([^\s:]+)")
+
+
+@frozen
+class _Step:
+    happening: Happening  # With every secret.
+    turn: int
+    heard: str  # The player's version of a sentence; for a trace, all that they heard of its move.
+
+    @property
+    def event(self) -> str | None:
+        if self.happening.kind == "turn":
+            return "turn"
+        found = _ANNOUNCED.match(self.happening.text) if self.happening.kind == "trace" else None
+        return found[1] if found else None
+
+
+def _steps(record: Record, player: str | None) -> list[_Step]:
+    found, turn = [], 0
+    for story in record.stories(trace=True):
+        heard = [each.text for each in story.told_to(player) if each.kind in ("say", "end")]
+        sentences, all_heard = iter(heard), " ".join(heard)
+        for each in story.in_full():
+            turn = int(re.findall("[0-9]+", each.text)[0]) if each.kind == "turn" else turn
+            found.append(_Step(each, turn, next(sentences) if each.kind in ("say", "end") else all_heard))
+    return found
+
+
+def _quoted(pos: Pos) -> Line:
+    return f"{pos.line} | {pos.source_line.strip()}", "rule"
+
+
+def _source(game: Game, part: str, pos: Pos, start: str) -> Iterator[Line]:
+    kind, _, name = part.partition(" ")
+    known = looks(game.rules)
+    text = known.faces[name].text if kind == "card" and name in known.faces else known.text(kind, name)
+    yield f"{start} {part} ({pos.brief}){f': {text}' if text else '.'}", ""
+    yield _quoted(pos)
+
+
+def ending(record: Record) -> list[Line]:
+    """The rule that ended the game."""
+    return list(_ending(record.game, _steps(record, None)))
+
+
+def _ending(game: Game, steps: Sequence[_Step]) -> Iterator[Line]:
+    for step in reversed(steps):
+        each = step.happening
+        if each.part and each.pos and (step.event == "win" or each.text == "the game is drawn"):
+            yield from _source(game, each.part, each.pos, "It was ended by")
+            return
+
+
+def why(record: Record, player: str, words: str = "") -> Iterator[Line]:
+    """The rule and line behind the last sentence, or the last that has these words."""
+    steps = _steps(record, player)
+    fits = (
+        at
+        for at, step in reversed(list(enumerate(steps)))
+        if step.happening.kind == "say" and all(word in fold(step.heard) for word in fold(words).split())
+    )
+    at = next(fits, None)
+    if at is None:
+        yield f"Nothing that you were told has `{words}` in it." if words else "Nothing has happened yet.", ""
+        return
+    said = steps[at].happening
+    assert said.part and said.pos
+    yield f"“{steps[at].heard}”", ""
+    yield from _source(record.game, said.part, said.pos, "That comes from")
+    for depth, event in reversed(list(enumerate(said.stack))):
+        causes = (step.happening for step in reversed(steps[:at]) if step.event == event)
+        cause = next((each for each in causes if each.kind == "trace" and len(each.stack) == depth), None)
+        if cause and cause.part and cause.pos:
+            yield from _source(record.game, cause.part, cause.pos, f"The {event} was set going by")
+
+
+def rule_names(game: Game) -> list[str]:
+    return [part.name.text for part in game.rules.loaded.merged.parts if part.kind == "rule"]
+
+
+def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]:
+    """Why a rule did not apply, or why a move or a card is not offered."""
+    game, reader = record.game, Reader(record.game)
+    wanted = fold("_".join(words[len(words) > 1 and fold(words[0]) == "rule" :]))
+    rules = [part for part in game.rules.loaded.merged.parts if part.kind == "rule"]
+    verb, rest = reader.verb(words)
+    if rule := next((part for part in rules if part.name.key == wanted), None):
+        yield from _rule(record, player, rule)
+    elif verb:
+        yield _verdict(game, player, " ".join([verb, *reader.names(rest)])), ""
+    elif words and (names := reader.names(words))[0].partition("@")[0] in looks(game.rules).faces:
+        yield from _card(game, player, names)
+    else:
+        known = rule_names(game)
+        start = f"There is no rule, move or card called `{' '.join(words)}`" if words else "Say what"
+        meant = did_you_mean(nearest(wanted, known)) if words else ""
+        yield f"{start}{meant or '.'} The rules with names are: {', '.join(known) or 'none'}.", ""
+
+
+def _verdict(game: Game, player: str, text: str) -> str:
+    try:
+        return f"You can: `{game.resolve(player, text)}` is legal now."
+    except IllegalMove as refused:
+        return f"You can, but {refused}." if refused.reason == "ambiguous" else f"{refused}."
+
+
+def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
+    question = game.question(player) or {}
+    verbs = [
+        move.verb
+        for move in game.rules.ruleset.moves
+        if (move.verb in question["verbs"] if "verbs" in question else move.answers)
+        and move.choices
+        and move.choices[0].source.type == m.CARDS
+    ]
+    for verb in verbs:
+        yield _verdict(game, player, " ".join([verb, *names])), ""
+    if not verbs:
+        yield "You are not being asked for a card.", ""
+
+
+def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Line]:
+    game, steps = record.game, _steps(record, player)
+    text = looks(game.rules).text("rule", rule.name.text)
+    yield f"{rule.label} ({rule.pos.brief}){f': {text}' if text else '.'}", ""
+    ruleset = game.rules.ruleset
+    hooks = {ruleset.procedures[hook.procedure].pos: hook for hook in ruleset.hooks}
+    for clause in rule.clauses or ():
+        yield _quoted(clause.pos)
+        if clause.pos in hooks:
+            yield _clause(game, player, clause, hooks[clause.pos], steps), ""
+        else:
+            yield f"This changes which moves are offered. `why not {clause.target}` tests that now.", ""
+
+
+def _when(step: _Step) -> str:
+    return f"in turn {step.turn}" if step.turn else "in the set-up"
+
+
+def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequence[_Step]) -> str:
+    ruleset = game.rules.ruleset
+    events = [] if hook.event is None else [ruleset.events[e].name for e in ruleset.events[hook.event].family]
+    start = max((at for at, step in enumerate(steps) if step.event in events), default=None)
+    if events and start is None:
+        return f"It waits for the event {events[0]}, and there has been none yet."
+    cause = None if start is None else steps[start]
+    if _reads_secrets(game, _conditions(ruleset, hook), cause):
+        return "Whether this applies depends on cards that are not face up, so the table does not say."
+    since = [step for step in steps[start:] if step.happening.kind == "trace"]
+    applied = [s for s in since if s.happening.pos == clause.pos and s.happening.text.endswith(" applies")]
+    if cause is None:
+        last = f"It last applied {_when(applied[-1])}" if applied else "It has not applied yet"
+        return f"Its condition is tested before every question. {last}."
+    event = f"the last {cause.event}, {_when(cause)}"
+    if applied:
+        return f"It did apply, to {event}."
+    for step in since:
+        each = step.happening
+        here = each.pos and each.part == ruleset.procedures[hook.procedure].label and clause.when
+        if here and each.pos and " does not apply" in each.text and _within(each.pos, clause):
+            return f"It did not apply to {event}: `{each.pos.text}` did not hold."
+    if hook.stage != "before":
+        if any(step.happening.text == f"cancel {cause.event}" for step in since):
+            return f"It was never reached: {event}, was cancelled."
+        if any(each["event"] == cause.event for each in game.view(player)["stack"]):
+            return f"It has not been reached: {event}, is still going on."
+    reason = "its condition did not hold" if clause.when else "it ended before this stage"
+    return f"It did not apply to {event}: {reason}."
+
+
+def _within(pos: Pos, clause: s.Clause) -> bool:
+    lines = [node.pos.line for node in s.walk(clause.when)] if clause.when else []
+    return pos.source is clause.pos.source and clause.pos.line <= pos.line <= max(lines, default=0)
+
+
+def _conditions(ruleset: m.Ruleset, hook: m.Hook) -> list[m.Expr]:
+    if hook.condition is not None:
+        return [hook.condition]
+    first = ruleset.procedures[hook.procedure].body[0]
+    return [*first.args, *(first.body[0].args if first.op == "for" else ())]
+
+
+def _reads_secrets(game: Game, conditions: list[m.Expr], cause: _Step | None) -> bool:
+    """Whether a condition could read a hidden card. It goes by the wording, which gives nothing away."""
+    ruleset, pending, called = game.rules.ruleset, list(conditions), set()
+    titles = [face.title for face in looks(game.rules).faces.values()]
+    named = [title for title in titles if cause and title in cause.happening.text]
+    cards_told = cause is not None and bool(named) and all(title in cause.heard for title in named)
+    while pending:
+        expr = pending.pop()
+        if expr.op in ("count", "any") and expr.args[0].op in ("cards", "all_cards"):
+            pending += expr.args[0].args  # Everyone sees how many cards a zone has.
+            continue
+        zone = expr.args[0] if expr.op == "cards" else expr
+        if expr.op in ("cards", "all_cards"):
+            if zone.op not in ("zone", "all_cards") or ruleset.zones[zone.value].sight != "up":
+                return True
+        elif expr.type.kind == "card" and expr.op in ("counter", "field"):
+            if expr.op == "counter" or expr.type.many or not cards_told:
+                return True
+        elif expr.op == "call" and expr.value not in called:
+            called.add(expr.value)
+            pending.append(ruleset.definitions[expr.value].value)
+        pending += expr.args
+    return False
