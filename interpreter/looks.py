@@ -249,7 +249,8 @@ class Looks:
         families = tuple(
             self.families[row] for row in dict.fromkeys(self._rows(card) if rows is None else rows) if row
         )
-        worth = self._ask(game, "worth", card.name)
+        numbered = self._hints.keys() & {"worth", "corner"}
+        worth = self._ask(game, "worth", card.name) if numbered else self._number(card)
         corner = one_line(self._ask(game, "corner", card.name) or "") or (self.amount(worth) if worth else "")
         kind = card.kinds[0] if card.kinds else ""
         tint = self._colour(game, "tint", card.name) or (
@@ -268,6 +269,11 @@ class Looks:
             families=families,
             ladder_title=one_line(self._ask(game, "ladder_title", card.name) or ""),
         )
+
+    def _number(self, card: m.Card) -> int | None:
+        """Without a hint, a card's worth is the first number that the rules declare as a trait."""
+        pairs = list(zip(self._ruleset.traits, card.traits, strict=True))[m.COPIES + 1 :]
+        return next((value for trait, value in pairs if trait.type == m.NUMBER), None)
 
     def _rows(self, card: m.Card) -> list[str]:
         """Without a hint, a card's families are its rows of the first table that a trait names."""

@@ -51,6 +51,7 @@ class Difference:
     sentence: str
     pos: Pos = field(eq=False, repr=False)  # The last line that names the part.
     title: str = ""
+    text: str = ""  # What the part says of itself, with its rulings.
     details: tuple[Detail, ...] = ()
 
     def __str__(self) -> str:
@@ -71,9 +72,15 @@ class _Part:
     usual: dict[str, str] = field(factory=dict)  # The values that go without saying.
 
     @property
+    def said(self) -> str:
+        return " ".join(filter(None, [self.text, *self.rulings]))
+
+    @property
     def subject(self) -> str:
         if self.kind == "card":
             return self.title
+        if self.kind == "setting":  # As it is written after `set`.
+            return f"the setting {self.name}"
         return _SUBJECTS.get(self.kind) or f"the {_NOUNS.get(self.kind, self.kind)} “{self.title}”"
 
 
@@ -203,7 +210,7 @@ def _added(new: _Part) -> str:
         facts = [f"{new.values['copies']} {'copy' if new.values['copies'] == '1' else 'copies'}"]
     elif "value" in new.values and new.kind != "row":
         facts = [new.values["value"]]
-    said = " ".join(filter(None, [new.text, *new.rulings]))
+    said = new.said
     return (
         f"{new.subject} is new" + (f" ({'; '.join(facts)})" if facts else "") + (f": {said}" if said else ".")
     )
@@ -230,7 +237,9 @@ def differences(before: loader.Loaded, after: loader.Loaded) -> list[Difference]
             change, sentence = ("added", _added(part)) if new else ("removed", f"{part.subject} is removed.")
         # A card's title is spelled as its author likes.
         sentence = sentence if part.kind == "card" else _capital(sentence)
-        found.append(Difference(part.kind, part.name, change, sentence, places[key], part.title, details))
+        found.append(
+            Difference(part.kind, part.name, change, sentence, places[key], part.title, part.said, details)
+        )
     return found
 
 
@@ -240,7 +249,7 @@ def summary(found: Sequence[Difference]) -> list[str]:
     for each in found:
         aspects = tuple(detail.aspect for detail in each.details)
         alike.setdefault((each.change, aspects) if each.kind == "card" else each, []).append(each)
-    sentences = []
+    sentences: list[str] = []
     for group in alike.values():
         reworded = group[0].change == "added" or any(each.aspect == "text" for each in group[0].details)
         if len(group) <= (_MOST_REWORDED if reworded else _MOST_ALIKE):

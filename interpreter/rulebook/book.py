@@ -11,8 +11,7 @@ from interpreter.rulebook.outline import Outline
 from interpreter.rules import Rules
 from rulelang import model as m
 from rulelang.diagnostics import listing, plural
-from rulelang.differences import base_of, differences, in_words, summary
-from rulelang.merge import Key
+from rulelang.differences import Difference, base_of, differences, in_words, summary
 
 _SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
 # What players never meet, unless it comes with words for them.
@@ -34,6 +33,13 @@ def house_rules(rules: Rules) -> list[Item]:
     return [Item(one_line(each.title), one_line(each.description)) for each in headings if each]
 
 
+def _is_wordless(difference: Difference) -> bool:
+    """Whether a block or formula has changed, and the rules do not say how."""
+    blocks = ("define", "event", "rule", "step", "move")
+    said = difference.text if difference.change == "added" else any(d.after for d in difference.details)
+    return difference.kind in blocks and difference.change != "removed" and not said
+
+
 def _changes(rules: Rules) -> list[Block]:
     base = base_of(rules.loaded)
     if base is None:
@@ -42,19 +48,16 @@ def _changes(rules: Rules) -> list[Block]:
         each
         for each in differences(base, rules.loaded)
         if each.kind not in ("hint", "always")
-        and (each.kind not in _BACKSTAGE or each.change == "changed" or ": " in each.sentence)
+        and (
+            each.kind not in _BACKSTAGE or each.change == "changed" or (each.change == "added" and each.text)
+        )
     ]
-    wordless = [
-        each
-        for each in found
-        if each.kind in ("define", "event")
-        and each.change == "changed"
-        and not any(detail.after for detail in each.details)
-    ]
-    lines = summary([each for each in found if each not in wordless])
-    if wordless:
-        places = listing(f"“{each.title}” ({each.pos.brief})" for each in wordless)
-        lines.append(f"The rules file also changes {places}.")
+    lines = summary([each for each in found if not _is_wordless(each)])
+    files = (layer.file for layer in rules.loaded.merged.layers if not layer.base)
+    described = [file.source for file in files if file.heading and file.heading.description]
+    untold = [each for each in found if _is_wordless(each) and each.pos.source not in described]
+    if places := [f"“{each.title}” ({each.pos.brief})" for each in untold]:
+        lines.append(f"Only the rules file tells what is new in {listing(places)}.")
     before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
     if before != after:
         lines.append(f"The game has {plural(after, 'card')} instead of {before:,}.")
@@ -76,17 +79,19 @@ def _aim(outline: Outline, shown: Looks) -> Iterator[Block]:
             outline.skip(key)
 
 
-def _sorts(ruleset: m.Ruleset) -> dict[str, list[m.Card]]:
-    """The cards of the game, by their most general kind."""
+def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
+    """The cards of the game, by the first of their most general kinds."""
+    roots = {p.name.text for p in rules.loaded.merged.parts if p.kind == "kind" and not p.parents}
     found: dict[str, list[m.Card]] = {}
-    for card in ruleset.cards:
+    for card in rules.ruleset.cards:
         if card.copies and not card.removed:
-            found.setdefault(title_of(card.kinds[-1] if card.kinds else "other"), []).append(card)
+            root = next((kind for kind in card.kinds if kind in roots), "other")
+            found.setdefault(title_of(root), []).append(card)
     return found
 
 
-def _parts(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
-    counts = {kind: sum(card.copies for card in cards) for kind, cards in _sorts(ruleset).items()}
+def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Block]:
+    counts = {kind: sum(card.copies for card in cards) for kind, cards in sorts.items()}
     kinds = listing(f"{count:,} {kind.lower()}" for kind, count in counts.items())
     total = plural(sum(counts.values()), "card")
     yield Paragraph(f"The game has {total}: {kinds} cards." if len(counts) > 1 else f"The game has {total}.")
@@ -101,7 +106,7 @@ def _parts(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
         start = f"Starts with {plural(starts[number], 'card')}." if starts[number] else ""
         about = f"{shown.text('zone', zone.name)} {start}".strip()
         rows.append(Row((title_of(zone.name), whose, _SIGHTS[zone.sight], about)))
-    yield grid(("Place", "Whose", "Cards lie", "What it holds"), rows)
+    yield grid(("Place", "Whose", "The cards are", "What it holds"), rows)
     counters = (Item(title_of(each.name), shown.text("counter", each.name)) for each in ruleset.counters)
     yield _items(item for item in counters if item.text)
     yield from _families(ruleset, shown)
@@ -123,8 +128,8 @@ def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
             for family in (shown.families[row] for row in table.rows)
         ]
         found = grid((title_of(table.name), "Cards to complete it", f"{caption} for 1, 2, … cards"), rows)
+        yield Paragraph(shown.text("table", table.name))
         if used.intersection(table.rows) and len(found.headings) > 1:
-            yield Paragraph(shown.text("table", table.name))
             yield found
 
 
@@ -150,19 +155,15 @@ def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Item |
         timing = outline.parts[key].timing
         if timing and timing.op == "anytime" and (item := outline.item(key)):
             yield Item(f"{item.term} (at any time)", item.text, item.inner)
-    yield from (Item("", text) for key in _card_keys(outline) for text in outline.terms(key))
+    for key in outline.keys("kind") + outline.keys("card"):
+        yield from (Item("", text) for text in outline.terms(key))
     yield _answers(ruleset, shown)
-    for kind in ("rule", "event", "move", "define"):
+    for kind in ("rule", "event", "define", "move"):
         # A part with no words of its own would be a bare heading: what it leads to is told by itself.
         yield from (outline.item(key) for key in outline.keys(kind) if outline.text(key) or kind == "move")
 
 
-def _card_keys(outline: Outline) -> list[Key]:
-    return outline.keys("kind") + outline.keys("card")
-
-
-def _cards(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
-    sorts = _sorts(ruleset)
+def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Block]:
     for kind, cards in sorts.items():
         alike: dict[object, list[Face]] = {}
         for face in (shown.faces[card.name] for card in cards):
@@ -202,7 +203,7 @@ def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
 
 def book(rules: Rules) -> list[Block]:
     ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded)
-    least, most = ruleset.players
+    sorts, (least, most) = _sorts(rules), ruleset.players
     players = plural(most, "player") if least == most else f"{least} to {most} players"
     # What several chapters lead to goes to the first that asks, so the turn asks before the set-up.
     aim, turn = list(_aim(outline, shown)), _phase(outline, "turn")
@@ -211,11 +212,11 @@ def book(rules: Rules) -> list[Block]:
         Paragraph(f"{shown.description} For {players}.".strip()),
         *_changes(rules),
         *_chapter("The aim", aim),
-        *_chapter("The parts", _parts(ruleset, shown)),
+        *_chapter("The parts", _parts(ruleset, sorts, shown)),
         *_chapter("Set-up", _phase(outline, "setup")),
         *_chapter("The turn", turn),
         *_chapter("More rules", [_items(_more(outline, ruleset, shown))]),
-        *_chapter("The cards", _cards(ruleset, shown)),
+        *_chapter("The cards", _cards(sorts, shown)),
         *_chapter("Rulings", _rulings(ruleset, shown)),
         *_chapter("Settings", _numbers(ruleset, shown)),
     ]

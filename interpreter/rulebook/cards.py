@@ -11,11 +11,11 @@ from interpreter.rulebook.fitting import Box
 
 # In millimetres, as card.css lays them out.
 _BOXES = {
-    "title": Box(51, 13, (5.4, 4.6, 3.8, 3.1, 2.5, 2), leading=1.1, weight=1.1),
+    "title": Box(51, 13, (5.4, 4.6, 3.8, 3.1, 2.5, 2), leading=1.1, weight=1.1, breaks="(?<=/)"),
     "corner": Box(20, 6.5, (5.2, 4, 3, 2.2), leading=1, weight=1.1),
     "text": Box(52, 52, (3.5, 3.1, 2.8, 2.5, 2.2, 2, 1.8)),
     "emblem": Box(30, 16, (15, 11, 8, 5), leading=1, weight=1.1),
-    "thumb": Box(57, 40, (12, 10.5, 9, 7.6, 6), leading=1.08, weight=1.08),
+    "thumb": Box(57, 40, (12, 10.5, 9, 7.6, 6), leading=1.08, weight=1.08, breaks="(?<=/)"),
 }
 _BANDS, _EMBLEM, _RUNG, _DENSE_RUNG = 8, 24, 6.5, 3.2
 _MOST_NAMED, _MOST_BANDS, _MOST_RUNGS = 3, 12, 10

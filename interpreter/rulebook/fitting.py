@@ -6,6 +6,7 @@ Lengths are in millimetres on a card of full size. The widths are those of Arial
 from __future__ import annotations
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -36,14 +37,18 @@ class Box:
     sizes: Sequence[float]  # Largest first.
     leading: float = 1.25
     weight: float = 1  # How much wider than regular the type is.
+    breaks: str = " "  # A pattern for where a line may end.
 
-    def _widths(self, text: str, size: float) -> list[float]:
-        return [sum(map(_width, word)) * size * self.weight for word in text.split()]
+    def _words(self, text: str, size: float) -> list[tuple[float, float]]:
+        """The widths of the gap before each word, and of the word."""
+        words = [word for each in text.split() for word in enumerate(re.split(self.breaks, each))]
+        scale = size * self.weight
+        return [((n == 0) * _width(" ") * scale, sum(map(_width, word)) * scale) for n, word in words]
 
     def holds(self, text: str, size: float) -> bool:
         lines, used = 0, math.inf
-        for width in self._widths(text, size):
-            used += _width(" ") * size + width
+        for gap, width in self._words(text, size):
+            used += gap + width
             if used > self.width:
                 # A word that is wider than the box breaks anywhere, and wastes up to a letter in each line.
                 more = 1 if width <= self.width else math.ceil(width / (self.width - size))
@@ -53,7 +58,7 @@ class Box:
     def step(self, text: str) -> int:
         """The position of the largest size that holds the text, with its words whole if any size does."""
         fits = [n for n, size in enumerate(self.sizes) if self.holds(text, size)] or [len(self.sizes) - 1]
-        whole = (n for n in fits if max(self._widths(text, self.sizes[n]), default=0) <= self.width)
+        whole = (n for n in fits if all(width <= self.width for _, width in self._words(text, self.sizes[n])))
         return next(whole, fits[0])
 
     def cut(self, text: str, ending: str = "…") -> str:

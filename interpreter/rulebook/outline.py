@@ -62,10 +62,14 @@ class Outline:
         if key in self._told:
             return None
         self._told.add(key)
-        text, inner = self._said(key), tuple(self._under(key))
-        if not (text or inner or key[0] == "move"):
-            return None
-        return Item(self.term(key), text, inner)
+        items = [Item(self.term(key), self._said(key))]
+        for each in self._under(key):
+            if each.term:
+                items.append(each)
+            else:  # A definition's text goes on from that of the part before it.
+                items[-1] = Item(items[-1].term, f"{items[-1].text} {each.text}".strip())
+        first, *inner = items
+        return Item(first.term, first.text, tuple(inner)) if first.text or inner or key[0] == "move" else None
 
     def term(self, key: Key) -> str:
         # The name of a definition is made for formulas, and its text stands alone.
