@@ -196,6 +196,8 @@ def _changed(old: _Part, new: _Part, details: Sequence[Detail]) -> str:
             )
         elif aspect == "value" and new.kind not in ("card", "row"):
             clauses.append(f"is {change}")
+        elif new.kind == "card" and detail.after.startswith(f"{detail.before}, "):
+            clauses.append(f"adds {detail.after[len(detail.before) + 2 :]} to its {_spaced(aspect)}")
         else:
             clauses.append(f"has {_spaced(aspect)} {change}")
     said = " ".join(filter(None, words))

@@ -62,6 +62,12 @@ def test_a_difference_is_data_with_the_place_of_the_change():
     assert (found.details, found.pos.brief) == ((Detail("value", "0", "5"),), "file1.rules:2")
 
 
+def test_a_longer_list_is_told_by_what_it_gains():
+    game = GAME + "trait spots: list of number\ncard die: spots 1, 2"
+    found = differences(load(game), load(game, "change card die: spots 1, 2, 3"))
+    assert summary(found) == ["Die adds 3 to its spots."]
+
+
 def test_only_the_step_that_moved_has_moved():
     first = '    step first: say "One."\n'
     other = GAME.replace(first, "").replace("move rest", first + "move rest")
