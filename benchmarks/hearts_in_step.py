@@ -1,0 +1,103 @@
+"""Hearts in step with OpenSpiel's: python benchmarks/hearts_in_step.py [--deals N] [--seed N]
+
+Both engines get the same deal and the same moves. At every step they must wait for the same player
+and offer the same cards, and at the end they must give the same points. OpenSpiel draws the direction
+of the pass by chance, so the deals take the four directions in turn.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import sys
+from collections import Counter
+from functools import cache
+
+import pyspiel
+
+from interpreter import Rules, load
+
+# In the order of OpenSpiel's action numbers.
+DIRECTIONS = ("no_pass", "to_left", "across", "to_right")
+RANKS = (
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
+)
+CARDS = [f"{rank}_of_{suit}" for rank in RANKS for suit in ("clubs", "diamonds", "hearts", "spades")]
+ALL_POINTS = 26
+
+
+class Difference(Exception):
+    pass
+
+
+@cache
+def _rules(names: tuple[str, ...], direction: str) -> Rules:
+    return load(*names, settings={"passing": direction})
+
+
+def _agree(what: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Difference(f"{what}: here {ours}, in OpenSpiel {theirs}")
+
+
+def play_in_step(seed: int, names: tuple[str, ...] = ("hearts",)) -> Counter[str]:
+    """Play one deal in both engines, and count what it held. Raises at the first difference."""
+    rng, direction = random.Random(seed), seed % len(DIRECTIONS)
+    game = _rules(names, DIRECTIONS[direction]).new_game(4, seed)
+    state = pyspiel.load_game("hearts").new_initial_state()
+    state.apply_action(direction)
+    zones = game.zones()
+    for cards in zip(*(zones[f"{player}.hand"] for player in game.players), strict=True):
+        for card in cards:
+            state.apply_action(CARDS.index(card))
+
+    seen = Counter(deals=1)
+    while not state.is_terminal():
+        player, step = game.players[state.current_player()], f"seed {seed}, step {seen['steps'] + 1}"
+        # The pass is sealed here and made seat by seat there, so later seats may be waited for too.
+        _agree(f"{step}, the player", game.to_act[:1], (player,))
+        moves = {move.arguments[0].name: move for move in game.legal_moves(player)}
+        _agree(
+            f"{step}, the legal cards", sorted(moves), sorted(CARDS[each] for each in state.legal_actions())
+        )
+        action = rng.choice(state.legal_actions())
+        state.apply_action(action)
+        game.apply(player, moves[CARDS[action]])
+        seen["steps"] += 1
+
+    counters = game.view(None)["counters"]
+    points = [counters[f"{player}.points"] for player in game.players]
+    _agree(f"seed {seed}, the end", game.over, True)
+    _agree(f"seed {seed}, the points", points, [ALL_POINTS - int(each) for each in state.returns()])
+    seen["moons"] = int(sum(points) > ALL_POINTS)
+    return seen
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=0, help="of the first deal")
+    args = parser.parse_args()
+    try:
+        seen = sum(map(play_in_step, range(args.seed, args.seed + args.deals)), Counter[str]())
+    except Difference as difference:
+        print(difference)
+        return 1
+    print(f"No difference in {seen['deals']} deals and {seen['steps']} steps; {seen['moons']} shot the moon.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

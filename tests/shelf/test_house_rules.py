@@ -1,0 +1,71 @@
+"""Each house rule by itself, and the pairs whose scenarios ship."""
+
+from functools import cache
+
+import pytest
+
+from interpreter import load
+from interpreter.scenarios import Runner
+from rulelang import files, loader, reading
+from rulelang.catalogue import catalogue
+
+HOUSE_RULES = [entry for entry in catalogue() if entry.games]
+FITS = {entry.name: entry.games for entry in HOUSE_RULES}
+PAIRS = files.rules_in(files.SHIPPED / "scenarios" / "pairs")
+
+
+@cache
+def runner(*stack):
+    return Runner(load(*stack))
+
+
+def parsed(path):
+    return files.parse_file(reading.read(path))
+
+
+def problems(scenario, *stack):
+    return [str(problem) for problem in runner(*stack).run(scenario).problems]
+
+
+def test_every_file_of_the_shelf_is_listed():
+    assert set(files.rules_in(files.SHIPPED / "house")) == set(FITS)
+
+
+@pytest.mark.parametrize("entry", HOUSE_RULES, ids=lambda entry: entry.name)
+def test_a_house_rule_is_described_in_a_line_and_checks_clean(entry):
+    assert entry.title and entry.description.endswith(".") and len(entry.description) <= 90
+    assert entry.games in (("bid",), ("deal", "deal_official"))
+    for game in entry.games:
+        assert [str(problem) for problem in loader.diagnose([game, entry.name])] == []
+
+
+@pytest.mark.parametrize(("game", "name"), [(game, name) for name in FITS for game in FITS[name]])
+def test_its_scenarios_pass_with_it_and_fail_without(game, name):
+    scenarios = parsed(files.shipped()[name]).scenarios
+    assert scenarios
+    for scenario in scenarios:
+        assert problems(scenario, game, name) == []
+        assert problems(scenario, game), f"line {scenario.pos.brief} passes without the house rule"
+
+
+def test_most_house_rules_take_under_15_lines():
+    texts = [files.shipped()[name].read_text(encoding="utf-8") for name in FITS]
+    lengths = [len(text.partition("\nscenario ")[0].splitlines()) for text in texts]
+    assert sum(length < 15 for length in lengths) > len(lengths) / 2
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_telling_pair_holds_in_either_order_and_needs_both(name):
+    file = parsed(PAIRS[name])
+    first, second = (link.target for link in file.links)
+    assert file.scenarios
+    for game in FITS[first]:
+        for scenario in file.scenarios:
+            assert problems(scenario, game, first, second) == []
+            assert problems(scenario, game, second, first) == []
+            assert problems(scenario, game, first) and problems(scenario, game, second)
+
+
+@pytest.mark.parametrize(("stack", "copies"), [(("spy", "two_decks"), 4), (("two_decks", "spy"), 2)])
+def test_two_decks_doubles_the_new_cards_named_before_it(stack, copies):
+    assert {card.name: card.copies for card in load("deal", *stack).ruleset.cards}["spy"] == copies

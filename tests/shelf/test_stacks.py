@@ -1,0 +1,49 @@
+"""House rules together. `benchmarks/house_pairs.py` plays every pair; here a sample is played."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from rulelang import loader
+from rulelang.catalogue import games, house_rules
+
+SHELVES = {game.name: [rule.name for rule in house_rules(game.name)] for game in games()}
+WITH_A_SHELF = [game for game, names in SHELVES.items() if names]
+
+
+@pytest.fixture(scope="module")
+def trouble(script):
+    return script("house_pairs").trouble
+
+
+@pytest.mark.parametrize("game", WITH_A_SHELF)
+def test_every_pair_loads_without_a_warning(game):
+    rng = random.Random(game)
+    for pair in combinations(SHELVES[game], 2):
+        assert loader.load([game, *rng.sample(pair, 2)]).warnings == (), pair
+
+
+@pytest.mark.parametrize("game", SHELVES)
+@pytest.mark.parametrize("step", [1, -1], ids=["forwards", "backwards"])
+def test_the_whole_shelf_at_once_plays_to_the_end(game, step, trouble):
+    assert trouble([game, *SHELVES[game][::step]], range(14)) is None
+
+
+@pytest.mark.parametrize("game", WITH_A_SHELF)
+def test_each_house_rule_plays_to_the_end_beside_another(game, trouble):
+    names = random.Random(game).sample(SHELVES[game], len(SHELVES[game]))
+    for seed, name in enumerate(names):
+        assert trouble([game, names[seed - 1], name], [seed, seed + 1]) is None
+
+
+def test_a_rule_that_contradicts_one_of_the_shelf_is_refused_with_both_lines(write, trouble):
+    mine = write("extends deal\nchange define sets_of = count(complete(p)) * 2\n")
+    found = trouble(["same_colour_sets", mine], [0])
+    assert "clash" in found and "my.rules:2:" in found and "same_colour_sets.rules:4:" in found
+
+
+def test_a_game_that_breaks_down_is_reported_with_its_seed(write, trouble):
+    mine = write('extends deal\nalways "nothing is discarded": discard is empty\n')
+    found = trouble([mine], [3])
+    assert "seed 3" in found and "nothing is discarded" in found
