@@ -96,7 +96,6 @@ def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Pla
         raise misuse("`--json` and `--csv` cannot both print: give `--csv` a file")
     for option, path in _files(args).items():
         _check_file(option, path, args.force)
-    report(dict.fromkeys(warning for arm in arms for warning in arm.rules.warnings))
     return Plan(
         tuple(arms), args.games, bots, args.seed, args.rotate,
         most_moves=args.max_moves, keep_going=args.keep_going, **more,

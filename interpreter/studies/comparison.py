@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from interpreter.studies.divergence import Divergence
+from interpreter.studies.contests import Divergence
 from interpreter.studies.figures import CARD_MEASURES, Change, Summary, changes, summaries
 from interpreter.studies.intervals import RISK
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict
 from interpreter.studies.tally import Key
 from rulelang.diagnostics import plural
-from rulelang.differences import Difference
+from rulelang.differences import Difference, summary
 
 _VERDICTS = {"real": "real", "doubtful": "may be noise", "noise": "noise", "few": "too few games"}
 _NAMES = {
@@ -44,7 +44,7 @@ class Comparison:
 
 def rules_sheet(differences: Sequence[Difference]) -> Sheet:
     same = [] if differences else ["The two have the same rules and card texts."]
-    return Sheet("Rules and texts that differ", points=[str(each) for each in differences], notes=same)
+    return Sheet("Rules and texts that differ", points=summary(differences), notes=same)
 
 
 def scenario_sheet(found: Divergence) -> Sheet:

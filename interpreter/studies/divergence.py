@@ -6,125 +6,25 @@ card that is not needed is left out. Whatever is reported has been run as a scen
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
-from interpreter.scenarios import Runner
 from interpreter.scenarios.writing import move_line
+from interpreter.studies.contests import Contest, Divergence, Judge
+from interpreter.studies.evidence import telling_lines
 from interpreter.studies.plan import Arm
 from interpreter.studies.positions import Dice, Positions, piles, player_names, stock
-from interpreter.studies.trials import Item, Trial, moved, started, telling_lines
-from rulelang.diagnostics import RulesError
-from rulelang.files import parse_file
-from rulelang.source import Source
+from interpreter.studies.trials import Item, Trial, moved, started
 
 MOVES = 20_000
 _TRIAL_MOVES = 16
 _DEALT_MOVES = 400
 _FINDS = 4  # The shortest of these is reported.
 _SHORT_ENOUGH = 6  # Lines.
-_MOST_REPLAYS = 1500
-_OTHER_SEEDS = (1, 2)
-
-Judge = Callable[[Game, Game | None], list[str]]  # Gives the lines that could end the scenario here.
-
-
-@frozen
-class Divergence:
-    moves_tried: int
-    scenario: str | None = None
-    passes: str = ""  # The labels of the two arms.
-    fails: str = ""
-    why: str = ""
-
-
-@frozen
-class _Contest:
-    """Ours is the arm under which the scenario is to pass. Without `both`, only ours is played."""
-
-    ours: Arm
-    theirs: Arm
-    judge: Judge
-    both: bool = True
-
-    def start(self, trial: Trial) -> tuple[Game | None, Game | None]:
-        return started(trial, self.ours.rules), started(trial, self.theirs.rules) if self.both else None
-
-    def lines(self, ours: Game | None, theirs: Game | None) -> list[str]:
-        try:
-            return self.judge(ours, theirs) if ours else []
-        except RuleFailure:
-            return []
-
-    def ending(self, trial: Trial, steady: bool) -> str | None:
-        """A line to follow the trial's moves. A `steady` one owes nothing to the luck of the shuffle."""
-        lines: list[str] | None = None
-        for seed in (trial.seed, *(trial.seed + more for more in _OTHER_SEEDS if steady)):
-            ours, theirs = self.start(evolve(trial, seed=seed))
-            for _, player, move in trial.of("move"):
-                if self.both and not theirs:
-                    return None
-                ours, theirs = moved(ours, player, move), moved(theirs, player, move)
-            found = self.lines(ours, theirs)
-            lines = found if lines is None else [line for line in lines if line in found]
-            if not lines:
-                return None
-        return lines[0] if lines else None
-
-    def shrunk(self, trial: Trial, steady: bool) -> Trial:
-        replays, progress = 0, True
-        while progress:
-            progress = False
-            for cuts in (_runs, _moves_with_their_cards):
-                at = 0
-                while (cut := next(islice(cuts(trial.items), at, None), None)) and replays < _MOST_REPLAYS:
-                    shorter = evolve(trial, items=tuple(x for i, x in enumerate(trial.items) if i not in cut))
-                    replays += 1
-                    if self.ending(shorter, steady):
-                        trial, progress = shorter, True
-                    else:
-                        at += 1
-        return trial
-
-    def proved(self, trial: Trial, steady: bool) -> Divergence | None:
-        if not self.ending(trial, steady):
-            return None
-        trial = self.shrunk(trial, steady)
-        text = trial.written(
-            f"{self.ours.label} differs from {self.theirs.label}", str(self.ending(trial, steady))
-        )
-        try:
-            (scenario,) = parse_file(Source("scenario", text)).scenarios
-        except RulesError:
-            return None
-        ours, theirs = (Runner(arm.rules).run(scenario) for arm in (self.ours, self.theirs))
-        if not ours.passed or theirs.passed:
-            return None
-        return Divergence(0, text, self.ours.label, self.theirs.label, theirs.problems[0].message)
-
-
-def _runs(items: Sequence[Item]) -> Iterator[Sequence[int]]:
-    """What to try leaving out: long runs first, and at last single items."""
-    size = len(items)
-    while size:
-        size = (size + 1) // 2
-        yield from (range(start, start + size) for start in range(0, len(items), size))
-        size *= size > 1
-
-
-def _moves_with_their_cards(items: Sequence[Item]) -> Iterator[Sequence[int]]:
-    """Moves may only make sense together, as a play and its answer do, or with the card that they use."""
-    moves = [at for at, item in enumerate(items) if item.op == "move"]
-    for first in range(len(moves)):
-        for last in range(first, min(first + 4, len(moves))):
-            run = moves[first : last + 1]
-            words = {word.partition("@")[0] for at in run for word in items[at].value.split()}
-            yield run
-            yield [*run, *(at for at, item in enumerate(items) if item.op == "card" and item.value in words)]
 
 
 class _Search:
@@ -136,19 +36,28 @@ class _Search:
         counts = set(base.rules.player_counts) & set(variant.rules.player_counts)
         # With two players, one opponent is every opponent.
         self._tables = sorted({base.players, max(base.players, 3)} & counts)
+        self._unlike = frozenset(name for players in self._tables for name in self._unlike_counters(players))
 
-    def _contests(self, ignored: frozenset[str]) -> list[_Contest]:
+    def _unlike_counters(self, players: int) -> list[str]:
+        """Those that differ from the start. They restate a setting, and do not show what comes of it."""
+        games = [started(Trial(player_names(players), 0), arm.rules) for arm in (self._base, self._variant)]
+        before, after = (game.view(None)["counters"] if game else {} for game in games)
+        return [name for name in before if before[name] != after.get(name)]
+
+    def _contests(self, ignored: frozenset[str]) -> list[Contest]:
         def judge(ours: Game, theirs: Game | None) -> list[str]:
             return telling_lines(ours, theirs, ignored)
 
-        return [_Contest(self._variant, self._base, judge), _Contest(self._base, self._variant, judge)]
+        return [Contest(self._variant, self._base, judge), Contest(self._base, self._variant, judge)]
 
-    def _play(self, contests: list[_Contest], trial: Trial, moves: int, lucky: bool) -> Divergence | None:
+    def _play(self, contests: list[Contest], trial: Trial, moves: int, lucky: bool) -> Divergence | None:
         """With `lucky`, a difference may hang on the seed."""
         games, items = contests[0].start(trial), list(trial.items)
         for left in range(moves, -1, -1):
             self.tried += 1
-            for contest, sides in zip(contests, (games, games[::-1]), strict=False):
+            for contest, sides in zip(
+                contests[: 1 if _same_moves(*games) else 2], (games, games[::-1]), strict=False
+            ):
                 if contest.lines(*sides):
                     trial = evolve(trial, items=tuple(items))
                     return contest.proved(trial, True) or (contest.proved(trial, False) if lucky else None)
@@ -164,7 +73,7 @@ class _Search:
         return None
 
     def _best(
-        self, contests: list[_Contest], trials: Iterator[Trial], moves: int, budget: int, lucky: bool
+        self, contests: list[Contest], trials: Iterator[Trial], moves: int, budget: int, lucky: bool
     ) -> Divergence | None:
         finds: list[Divergence] = []
         end = self.tried + budget
@@ -181,24 +90,40 @@ class _Search:
         sources = [iter(Positions(sides, players, wanted, self._dice)) for players in self._tables]
         return map(next, cycle(sources))
 
-    def dealt(self, moves: int, budget: int) -> Divergence | None:
+    def dealt(
+        self, moves: int, budget: int, lucky: bool = True, any_counter: bool = False
+    ) -> Divergence | None:
         trials = (Trial(player_names(players), seed) for seed, players in enumerate(cycle(self._tables)))
-        return self._best(self._contests(frozenset()), trials, moves, budget, True)
+        return self._best(
+            self._contests(frozenset() if any_counter else self._unlike), trials, moves, budget, lucky
+        )
 
     def given(self, wanted: Sequence[str], budget: int) -> Divergence | None:
         """Piles of other cards shuffle differently, which says nothing of how the rules behave."""
         ignored = piles(self._base.rules, self.unequal) | piles(self._variant.rules, self.unequal)
         trials = self._positions((self._base, self._variant), wanted)
-        return self._best(self._contests(ignored), trials, _TRIAL_MOVES, budget, not self.unequal)
+        return self._best(
+            self._contests(ignored | self._unlike), trials, _TRIAL_MOVES, budget, not self.unequal
+        )
 
     def lone_card(self, budget: int) -> Divergence | None:
         """A card that only one side has, put to use."""
         for ours, theirs in ((self._variant, self._base), (self._base, self._variant)):
             if lone := sorted(stock(ours.rules).keys() - stock(theirs.rules).keys()):
-                contest = _Contest(ours, theirs, _uses(ours, lone), both=False)
+                contest = Contest(ours, theirs, _uses(ours, lone), both=False)
                 if found := self._best([contest], self._positions([ours], lone), _TRIAL_MOVES, budget, False):
                     return found
         return None
+
+
+def _same_moves(ours: Game | None, theirs: Game | None) -> bool:
+    """If so, whatever tells the games apart can be said of either."""
+    try:
+        return bool(
+            ours and theirs and all(ours.legal_moves(p) == theirs.legal_moves(p) for p in ours.players)
+        )
+    except RuleFailure:
+        return False
 
 
 def _uses(arm: Arm, cards: Sequence[str]) -> Judge:
@@ -226,6 +151,6 @@ def find_divergence(
     if search.unequal:
         found = search.given(wanted, moves // 4) or search.lone_card(moves // 10)
     else:
-        found = search.dealt(0, 2) or search.given(wanted, moves * 4 // 5)
-    found = found or search.dealt(_DEALT_MOVES, moves // 5)
+        found = search.dealt(0, 2, lucky=False) or search.given(wanted, moves * 4 // 5)
+    found = found or search.dealt(_DEALT_MOVES, moves // 5) or search.dealt(0, 2, any_counter=True)
     return evolve(found or Divergence(0), moves_tried=search.tried)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
 from interpreter import chance
@@ -11,7 +11,7 @@ from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.rules import Rules
-from interpreter.studies.trials import Item, Trial
+from interpreter.studies.trials import Item, Trial, started
 
 T = TypeVar("T")
 _NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
@@ -31,10 +31,11 @@ class Dice:
         return items[self.below(len(items))]
 
     def move(self, game: Game) -> tuple[str, Move]:
-        """Each verb is as likely as the next, except that a bare one, which mostly ends things, is rarer."""
+        """The verb comes first: mostly one that plays a card, and seldom a bare one, which ends things."""
         player = game.to_act[0]
         moves = game.legal_moves(player)
-        verbs = {move.verb: 4 if move.arguments else 1 for move in moves}
+        playing = {move.verb for move in game.rules.ruleset.moves if move.performs is not None}
+        verbs = {move.verb: 12 if move.verb in playing else 4 if move.arguments else 1 for move in moves}
         verb = self.pick([verb for verb, weight in verbs.items() for _ in range(weight)])
         return player, self.pick([move for move in moves if move.verb == verb])
 
@@ -47,7 +48,7 @@ def stock(rules: Rules) -> Counter[str]:
     return +Counter({card.name: card.copies for card in rules.ruleset.cards if not card.removed})
 
 
-def piles(rules: Rules, cards: Sequence[str] | None = None) -> frozenset[str]:
+def piles(rules: Rules, cards: Collection[str] | None = None) -> frozenset[str]:
     """The zones that these cards, or any, start in."""
     known = rules.ruleset
     chosen = stock(rules) if cards is None else cards
@@ -65,11 +66,14 @@ class Positions:
         self._stock = stock(sides[0]) & stock(sides[-1])
         self._wanted = [card for card in wanted if card in self._stock]
         self._zones = set(tables[0].zones) & set(tables[-1].zones)
+        copies = {each.name for each in sides[0].ruleset.settings}  # Giving one would undo a change to it.
         self._counters = [
             name for name, type in tables[0].counters
             if (name, type) in tables[-1].counters and type.kind == "number" and not type.many
+            and name.rpartition(".")[2] not in copies
         ]  # fmt: skip
         self._piles = piles(sides[0]) | piles(sides[-1])
+        self._closed = tuple(Item("only", pile) for pile in sorted(self._piles & self._zones))
         zones = [zone for zone in sides[0].ruleset.zones if zone.sight == "owner" and zone.index is None]
         hands = [f"{player}.{zone.name}" for zone in zones[:1] for player in self._players]
         self._hands = [hand for hand in hands if hand in self._zones]
@@ -81,57 +85,71 @@ class Positions:
 
     def __iter__(self) -> Iterator[Trial]:
         while True:
-            for game in self._walk(self._dice.pick(self._sides)):
-                yield self._trial(game)
-            yield Trial(self._players, self._dice.below(100))
+            yield from self._walk(self._dice.pick(self._sides))
+            yield Trial(self._players, 0, self._closed, self._piles)  # So that every walk gives something.
 
-    def _walk(self, rules: Rules) -> Iterator[Game]:
-        """A random game, at the first question of some of its turns."""
+    def _walk(self, rules: Rules) -> Iterator[Trial]:
+        """Some turns of a random game. At times it goes on from the trial, so the added cards get about."""
         try:
             game, turn = rules.new_game(self._players, self._dice.below(2**32)), 0
             for _ in range(_LONGEST_WALK):
                 if game.over:
+                    yield self._trial(game)
                     return
                 if game.turn != turn and self._dice.below(2):
-                    yield game
+                    trial = self._trial(game)
+                    yield trial
+                    if self._dice.below(2) and (other := started(trial, rules)) and not other.over:
+                        game = other
                 turn = game.turn
                 game.apply(*self._dice.move(game))
         except RuleFailure:
             return
 
-    def _trial(self, game: Game) -> Trial:
-        """A scenario starts in the first seat's turn, so the table is turned to suit."""
-        view, dice, players = game.view(None), self._dice, self._players
-        first = players.index(view["current"])
-        seats = dict(zip(players[first:] + players[:first], players, strict=True))
-
-        def turned(name: str) -> str:
-            owner, dot, rest = name.partition(".")
-            return f"{seats[owner]}.{rest}" if dot else name
-
-        left = self._stock.copy()
-        items = [Item("only", pile) for pile in sorted(self._piles & self._zones)]
-        extras = [
-            (hand, dice.pick(self._wanted if self._wanted and dice.below(2) else list(left)))
-            for hand in self._hands * bool(left)
+    def _extras(self, zones: dict[str, list[str]]) -> list[tuple[str, str]]:
+        """More cards for the hands, with the same backs as those that are there."""
+        dice, rules = self._dice, self._sides[0]
+        backs = piles(rules, {card for hand in self._hands for card in zones[hand]}) or self._piles
+        fitting = [
+            card for card in rules.ruleset.cards
+            if card.name in self._stock and rules.ruleset.zones[card.home].name in backs
+        ]  # fmt: skip
+        active = [card for card in fitting if card.play is not None or card.answer is not None]
+        wanted = [card for card in fitting if card.name in self._wanted]
+        sources = [cards for cards in (fitting, active, wanted) if cards]
+        return [
+            (hand, dice.pick(dice.pick(sources)).name)
+            for hand in self._hands * bool(sources)
             for _ in range(dice.below(_MOST_EXTRA_CARDS + 1) * dice.below(2))
         ]
-        zones = game.zones()
-        homes = [pile for pile in zones if pile in self._piles]
-        dealt = piles(self._sides[0], [card for zone in self._hands for card in zones[zone]])
-        likely = [
-            (hand, card) for hand, card in extras if not dealt or piles(self._sides[0], [card]) <= dealt
-        ]
-        placed = [
-            (turned(zone), card) for zone, cards in zones.items() if zone not in homes for card in cards
-        ]
-        for zone, card in (*likely, *placed, *((pile, card) for pile in homes for card in zones[pile])):
+
+    def _pooled(self, owned: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """One player takes over some of the others' zones, and so has more than a random game would give."""
+        heir, zones = self._dice.pick(self._players), dict.fromkeys(zone for zone, _ in owned)
+        taken = {zone for zone in zones if zone not in self._hands and self._dice.below(3)}
+        return [(f"{heir}.{zone.partition('.')[2]}" if zone in taken else zone, card) for zone, card in owned]
+
+    def _trial(self, game: Game) -> Trial:
+        view, zones, dice, left = game.view(None), game.zones(), self._dice, self._stock.copy()
+        held = [(zone, card) for zone, cards in zones.items() if zone not in self._piles for card in cards]
+        piled = [(zone, card) for zone, cards in zones.items() if zone in self._piles for card in cards]
+        items = list(self._closed)
+        owned = [pair for pair in held if "." in pair[0]]
+        if not dice.below(3):
+            owned = self._pooled(owned)
+        for zone, card in (
+            *owned,
+            *self._extras(zones),
+            *(pair for pair in held if "." not in pair[0]),
+            *piled,
+        ):
             if left[card] and zone in self._zones:
                 left[card] -= 1
                 items.append(Item("card", zone, card))
         # A counter that is given hides a change in how the turn sets it, so they are given only at times.
         if not dice.below(3):
-            items += [Item("counter", turned(name), view["counters"][name]) for name in self._counters]
+            items += [Item("counter", name, view["counters"][name]) for name in self._counters]
         if not dice.below(3):
             items.append(Item("counter", "turn_number", dice.pick([game.turn, *self._turns])))
-        return Trial(players, 0, tuple(items), self._piles)
+        first = view["current"] if dice.below(3) else dice.pick(self._players)
+        return Trial(self._players, 0, tuple(items), self._piles).turned(first)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections.abc import Container
+from functools import cache
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from interpreter import given
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game
-from interpreter.names import counted_names
 from interpreter.rules import Rules
 from interpreter.scenarios.writing import move_line, scenario_text
-
-_MOST_CARDS_NAMED = 8
 
 
 class Item(NamedTuple):
@@ -39,8 +37,30 @@ class Trial:
     items: tuple[Item, ...] = ()
     piles: frozenset[str] = frozenset()  # The zones that cards start in.
 
+    @property
+    def dealt(self) -> bool:
+        return all(item.op == "move" for item in self.items)
+
     def of(self, op: str) -> list[Item]:
         return [item for item in self.items if item.op == op]
+
+    def without(self, cut: Container[int]) -> Trial:
+        return evolve(self, items=tuple(item for at, item in enumerate(self.items) if at not in cut))
+
+    def turned(self, first: str) -> Trial:
+        """The same with the table turned, so that what this player has and does goes to the first seat."""
+        at = self.players.index(first)
+        seats = dict(zip(self.players[at:] + self.players[:at], self.players, strict=True))
+
+        @cache
+        def renamed(text: str) -> str:
+            return re.sub(r"\w+", lambda word: seats.get(word[0], word[0]), text)
+
+        items = (
+            Item(op, renamed(name), renamed(value) if op == "move" else value)
+            for op, name, value in self.items
+        )
+        return evolve(self, items=tuple(items))
 
     def _zones(self) -> tuple[dict[str, list[str]], set[str]]:
         """The cards given to each zone, and the zones that hold others below those."""
@@ -50,7 +70,7 @@ class Trial:
         return zones, (zones.keys() & self.piles) - {item.name for item in self.of("only")}
 
     def start(self, rules: Rules) -> Game:
-        if all(item.op == "move" for item in self.items):
+        if self.dealt:
             return rules.new_game(self.players, self.seed)
         names, (zones, topped) = rules.table(self.players).names, self._zones()
         position, counters = given.from_names(names, zones), [name for name, _ in names.counters]
@@ -72,83 +92,6 @@ class Trial:
         lines += [f"given {name} = {value}" for _, name, value in self.of("counter")]
         lines += [move_line(player, move) for _, player, move in self.of("move")]
         return scenario_text(title, self.players, self.seed, [*lines, last])
-
-
-def status(game: Game) -> str:
-    if not game.over:
-        return f"expect waiting for {', '.join(sorted(game.to_act))}"
-    return f"expect winner {', '.join(sorted(game.winners))}" if game.winners else "expect a drawn game"
-
-
-def _zone_lines(ours: Game, theirs: Game, ignored: frozenset[str]) -> list[str]:
-    mine, other = ours.zones(), theirs.zones()
-    unlike = [
-        name
-        for name, cards in mine.items()
-        if cards != other.get(name, cards) and name not in ignored and Counter(cards) != Counter(other[name])
-    ]
-    unlike.sort(key=lambda name: "." not in name)  # What a player holds says more than a pile does.
-    contents = {name: f"expect {name} = {counted_names(sorted(mine[name]))}" for name in unlike}
-    return [
-        *(contents[name] for name in unlike if len(mine[name]) <= _MOST_CARDS_NAMED),
-        *(
-            f"expect count({name}) = {len(mine[name])}"
-            for name in unlike
-            if len(mine[name]) != len(other[name])
-        ),
-        *(contents[name] for name in unlike if len(mine[name]) > _MOST_CARDS_NAMED),
-    ]
-
-
-def _counter_lines(ours: Game, theirs: Game) -> Iterator[str]:
-    types = dict(ours.rules.table(ours.players).names.counters)
-    if not types:
-        return
-    other = theirs.view(None)["counters"]
-    for name, value in ours.view(None)["counters"].items():
-        if (
-            value != other.get(name, value)
-            and not types[name].many
-            and types[name].kind not in ("card", "text")
-        ):
-            word = ("no", "yes")[value] if isinstance(value, bool) else "nothing" if value is None else value
-            yield f"expect {name} = {word}"
-
-
-def _refusal(game: Game, player: str, move: str) -> str | None:
-    try:
-        game.resolve(player, move)
-    except IllegalMove as refused:
-        return refused.reason
-    return None
-
-
-def _move_lines(ours: Game, theirs: Game) -> Iterator[str]:
-    for player in ours.players:
-        mine, other = ours.legal_moves(player), theirs.legal_moves(player)
-        if mine != other:
-            yield from (move_line(player, move) for move in mine if _refusal(theirs, player, move))
-            yield from (
-                f"{player} cannot: {move}" for move in other if _refusal(ours, player, move) == "illegal"
-            )
-
-
-def telling_lines(ours: Game, theirs: Game | None, ignored: frozenset[str] = frozenset()) -> list[str]:
-    """The lines of a scenario that hold in our game and not in theirs, the plainest first.
-
-    Theirs is None if a rule has broken down in it.
-    """
-    if theirs is None:
-        return [status(ours)]
-    stands = [status(ours)] if status(ours) != status(theirs) else []
-    if stands and (ours.over or theirs.over):
-        return stands
-    return [
-        *_zone_lines(ours, theirs, ignored),
-        *stands,
-        *_move_lines(ours, theirs),
-        *_counter_lines(ours, theirs),
-    ]
 
 
 def started(trial: Trial, rules: Rules) -> Game | None:
