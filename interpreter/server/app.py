@@ -1,0 +1,123 @@
+"""The routes: the page and its files, each table's stylesheet and rulebook, and the socket."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from interpreter import rulebook
+from interpreter.looks import looks
+from interpreter.rules import Rules
+from interpreter.server import limits
+from interpreter.server.connection import FINAL, TOO_MANY, Connection, Dismissed
+from interpreter.server.guard import Guard
+from interpreter.server.host import HostSession
+from interpreter.server.messages import Refused
+from interpreter.server.offerings import Offerings
+from interpreter.server.room import Room
+from interpreter.server.seat import SeatSession
+from interpreter.server.site import Site
+from interpreter.server.workers import LOADING
+
+_STATIC = Path(__file__).with_name("static")
+# Not left to `mimetypes`, which on Windows can call a script plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PAPERS: dict[str, Callable[[Rules], str]] = {
+    "cards.css": lambda rules: rulebook.card_css(looks(rules)),
+    "rulebook.css": rulebook.page_css,
+    "rulebook.html": lambda rules: rulebook.rulebook_html(rules, stylesheet="rulebook.css"),
+}
+_PAPER_POLICY = (
+    "default-src 'none'; style-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'"
+)
+
+
+class _Routes:
+    def __init__(self, room: Room, offerings: Offerings, site: Site) -> None:
+        self._room, self._offerings, self._site = room, offerings, site
+        self._files = {
+            path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.suffix in _TYPES
+        }
+        self._open: Counter[str | None] = Counter()  # Connections, for each token and in all.
+
+    def static(self, request: Request) -> Response:
+        path = self._files.get(request.path_params.get("name", "index.html"))
+        if path is None:
+            raise HTTPException(404)
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+
+    async def paper(self, request: Request) -> Response:
+        """Only those who sit at a table know its key. What it opens is made from the rules alone."""
+        name = request.path_params["name"]
+        try:
+            make, table = _PAPERS[name], await self._room.table(self._room.place(request.path_params["key"]))
+        except (KeyError, Refused):
+            raise HTTPException(404) from None
+
+        def write() -> str:
+            with LOADING if name == "rulebook.html" else contextlib.nullcontext():
+                return make(table.match.game.rules)
+
+        if name not in table.papers:
+            table.papers[name] = await self._room.workers.thread(write)
+        headers = {"content-security-policy": _PAPER_POLICY}
+        return Response(table.papers[name], media_type=_TYPES[Path(name).suffix], headers=headers)
+
+    async def socket(self, socket: WebSocket) -> None:
+        await socket.accept()
+        connection = Connection(socket)
+        try:
+            with self._counted(None, limits.CONNECTIONS):
+                hello = await asyncio.wait_for(connection.receive(), limits.SECONDS_TO_SHOW_TOKEN)
+                token = hello.get("token", str)
+                session = await self._session(connection, token)
+                with self._counted(token, limits.CONNECTIONS_PER_TOKEN):
+                    await session.run()
+        except Dismissed as dismissal:
+            await connection.close(dismissal.code, dismissal.reason)
+        except Refused as refused:
+            await connection.close(FINAL, str(refused))
+        except asyncio.TimeoutError:
+            await connection.close(TOO_MANY, "No token came.")
+        except WebSocketDisconnect:
+            pass
+
+    async def _session(self, connection: Connection, token: str) -> HostSession | SeatSession:
+        if self._room.is_host(token):
+            return HostSession(connection, self._room, self._offerings, self._site)
+        if seat := self._room.seat(token):
+            return SeatSession(connection, await self._room.table(seat[0]), seat[1])
+        raise Refused("This link leads to no table here. Ask the host for a new one.")
+
+    @contextlib.contextmanager
+    def _counted(self, token: str | None, most: int) -> Iterator[None]:
+        if self._open[token] >= most:
+            raise Dismissed(TOO_MANY, "Too many pages are open.")
+        self._open[token] += 1
+        try:
+            yield
+        finally:
+            self._open[token] -= 1
+
+
+def make_app(room: Room, offerings: Offerings, site: Site) -> ASGIApp:
+    routes = _Routes(room, offerings, site)
+    table: list[Any] = [
+        Route("/", routes.static),
+        Route("/static/{name:path}", routes.static),
+        Route("/tables/{key}/{name}", routes.paper),
+        WebSocketRoute("/socket", routes.socket),
+    ]
+    return Guard(Starlette(routes=table), site.names)

@@ -1,0 +1,88 @@
+"""One WebSocket: its limits, and the reply to each request."""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from interpreter.server import limits, problems
+from interpreter.server.guard import Allowance
+from interpreter.server.match import Stale
+from interpreter.server.messages import Message, Refused
+from rulelang.diagnostics import RulesError
+
+Reply = dict[str, Any]
+Handlers = Mapping[str, Callable[[Message], Awaitable[Reply]]]
+
+_log = logging.getLogger("rulelang.serve")
+# Close codes. After FINAL, the page shows the reason and does not try again.
+BAD_DATA, TOO_FAST, TOO_LARGE, TOO_MANY, FINAL = 1003, 1008, 1009, 1013, 4000
+
+
+class Dismissed(Exception):
+    def __init__(self, code: int, reason: str) -> None:
+        self.code, self.reason = code, reason
+
+
+class Connection:
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket, self._allowance = socket, Allowance()
+        self.most_bytes = limits.SEAT_MESSAGE_BYTES
+
+    async def receive(self) -> Message:
+        event = await self._socket.receive()
+        if event["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        if not self._allowance.spend():
+            raise Dismissed(TOO_FAST, "Too many messages.")
+        text = event.get("text") or ""
+        if len(text.encode()) > self.most_bytes:
+            raise Dismissed(TOO_LARGE, "That message is too large.")
+        try:
+            return Message.parse(text)
+        except Refused as refused:
+            raise Dismissed(BAD_DATA, str(refused)) from None
+
+    async def messages(self) -> AsyncIterator[Message]:
+        while True:
+            yield await self.receive()
+
+    async def send(self, frame: Reply) -> None:
+        """A connection that has gone is noticed by whoever is receiving on it."""
+        try:
+            await self._socket.send_text(json.dumps(frame, separators=(",", ":")))
+        except (WebSocketDisconnect, RuntimeError):
+            return
+
+    async def close(self, code: int, reason: str) -> None:
+        try:
+            await self._socket.close(code, reason.encode()[:120].decode(errors="ignore"))
+        except (WebSocketDisconnect, RuntimeError):
+            return
+
+    async def answer(self, message: Message, handlers: Handlers, folder: Path | None = None) -> None:
+        """Errors in rules are told only to the host, who alone gives a `folder`."""
+        number, reply = None, Reply()
+        try:
+            number = message.get("id", int, 0)
+            handler = handlers.get(message.get("type", str))
+            if handler is None:
+                raise Refused("That is not something that this link may ask for.")
+            reply = await handler(message)
+        except Refused as refused:
+            reply = {"error": str(refused), "stale": isinstance(refused, Stale)}
+        except Exception as failure:
+            if folder and isinstance(failure, RulesError):
+                found = problems.as_data(failure.problems, folder)
+                reply = {"error": found[0]["message"], "problems": found}
+            elif folder and isinstance(failure, OSError):
+                reply = {"error": f"{failure.filename or 'The disk'}: {failure.strerror or failure}"}
+            else:
+                _log.exception("a request failed")
+                reply = {"error": "Something went wrong in the server. The host's terminal says what."}
+        await self.send(reply | {"type": "reply", "id": number})

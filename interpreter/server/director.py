@@ -1,0 +1,177 @@
+"""Whatever happens at a table by itself: the clock of a pause, and the moves of bots."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import random
+import time
+
+from attrs import frozen
+
+from interpreter.game import Game
+from interpreter.server import limits, thinking
+from interpreter.server.match import Stale, Unsaved
+from interpreter.server.messages import Refused
+from interpreter.server.pauses import AWAY, EXTENDED, OPEN, PASS, Pause
+from interpreter.server.table import Table
+
+_log = logging.getLogger("rulelang.serve")
+_CLOSING = 0.2  # Seconds set aside at the end of every pause for making and saving any answers.
+_RETRY = 3.0
+
+
+@frozen
+class _Call:
+    """A bot's turn to move."""
+
+    player: str
+    ticket: str
+    game: Game
+
+
+class Director:
+    def __init__(self, table: Table) -> None:
+        self._table, self._match, self._plan = table, table.match, table.plan
+        self._memories: dict[tuple[str, str], bytes] = {}
+        self._stuck: set[tuple[str, str]] = set()  # Players and tickets at which every move breaks a rule.
+
+    async def run(self) -> None:
+        warming = asyncio.create_task(self._warm_up())
+        try:
+            while True:
+                try:
+                    await self._step()
+                except Unsaved:
+                    await asyncio.sleep(_RETRY)
+                except Exception:
+                    _log.exception("the table of %s met an error, and will try again", self._plan.save)
+                    await asyncio.sleep(_RETRY)
+        finally:
+            warming.cancel()
+
+    async def _step(self) -> None:
+        change = self._table.next_change()
+        if pause := self._match.pause:
+            await self._sit_out(pause)
+        elif self._plan.bots and (call := await self._table.look(self._next_call)):
+            await self._let_move(call)
+        else:
+            await change.wait()
+
+    # Pauses
+
+    async def _sit_out(self, pause: Pause) -> None:
+        # A bot that has not chosen in time passes: waiting for it would show that it holds an answer.
+        bots = [
+            asyncio.create_task(self._let_answer(pause, p)) for p in pause.holders if p in self._plan.bots
+        ]
+        try:
+            await self._run_clock(pause)
+            await self._table.act(self._time_up, pause, not_before=time.monotonic() + _CLOSING)
+            if self._match.pause is pause:
+                with contextlib.suppress(asyncio.TimeoutError):
+                    decided = self._table.until(lambda: not (pause.thinking and self._plan.pausing))
+                    await asyncio.wait_for(decided, limits.MORE_TIME)
+                await self._table.act(self._match.end_pause, not_before=time.monotonic() + _CLOSING)
+        finally:
+            for task in bots:
+                task.cancel()
+
+    async def _run_clock(self, pause: Pause) -> None:
+        """The time runs only with everybody there, so a dropped connection costs nobody their answer."""
+        table = self._table
+        while self._plan.pausing:
+            if not table.is_full:
+                await table.act(self._enter, pause, AWAY)
+                await table.until(lambda: table.is_full or not self._plan.pausing)
+            if pause.phase != OPEN:
+                await table.act(self._enter, pause, OPEN)
+            departures = table.departures
+            await asyncio.sleep(self._plan.pause)
+            if table.departures == departures and (table.is_full or not self._plan.pausing):
+                return
+            await table.act(self._enter, pause, AWAY)
+
+    @staticmethod
+    def _enter(pause: Pause, phase: str) -> None:
+        pause.phase = phase
+        pause.starts += phase == OPEN
+
+    def _time_up(self, pause: Pause) -> None:
+        if pause.thinking:
+            pause.phase = EXTENDED
+        else:
+            self._match.end_pause()
+
+    async def _let_answer(self, pause: Pause, player: str) -> None:
+        holder = pause.holders[player]
+        moves = await self._think(player, holder.game)
+        if moves and moves[0] in holder.moves:
+            pause.chosen[player] = moves[0]
+
+    # Bots
+
+    async def _warm_up(self) -> None:
+        if self._plan.bots and not self._plan.over:
+            with contextlib.suppress(Refused):
+                await self._table.workers.bots.run(thinking.warm_up, self._match.game.copy())
+
+    def _next_call(self) -> _Call | None:
+        if self._match.pause:
+            return None
+        for player in self._match.game.to_act:
+            if (
+                player in self._plan.bots
+                and (player, ticket := self._match.ticket(player)) not in self._stuck
+            ):
+                return _Call(player, ticket, self._match.game.copy())
+        return None
+
+    async def _think(self, player: str, game: Game) -> list[str]:
+        """Nothing, if the bot has failed."""
+        name = self._plan.bots.get(player)
+        if name is None:
+            return []
+        try:
+            memory = self._memories.get((player, name))
+            moves, memory = await self._table.workers.bots.run(thinking.think, game, player, name, memory)
+        except Exception as failure:
+            _log.warning("the bot %s failed, and moves at random: %s", name, failure)
+            return []
+        self._memories[player, name] = memory
+        return moves
+
+    async def _let_move(self, call: _Call) -> None:
+        moves = await self._think(call.player, call.game)
+        if moves != [PASS]:
+            await asyncio.sleep(self._table.last_told + self._breather() - time.monotonic())
+        await self._table.act(self._move, call, moves)
+
+    def _breather(self) -> float:
+        """Sealed picks that have just opened take longer to read."""
+        latest = next(iter(self._match.lines.values()))[-8:]
+        recent = [line["kind"] for line in latest if line["kind"] != "turn"]
+        return self._plan.pace * (2 if "reveal" in recent else 1)
+
+    def _move(self, call: _Call, moves: list[str]) -> None:
+        """If the bot's own choice breaks a rule, any move that does not keeps the game going."""
+        if call.player not in self._plan.bots:
+            return
+        others = list(self._match.moves(call.player))
+        random.shuffle(others)
+        for attempt in [moves, *([move] for move in others)]:
+            try:
+                self._match.move(call.player, call.ticket, attempt)
+                return
+            except Stale:
+                return
+            except Unsaved:
+                raise
+            except Refused as refused:
+                if attempt:
+                    _log.warning(
+                        "%s: `%s: %s`: %s", self._plan.save, call.player, ", ".join(attempt), refused
+                    )
+        self._stuck.add((call.player, call.ticket))

@@ -1,0 +1,77 @@
+"""Picks that can be changed until they are confirmed, such as the cards that settle a debt.
+
+A draft is tried on an imagined game, so trying one tells the player nothing new.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from interpreter.errors import RuleFailure
+from interpreter.game import Game
+from interpreter.moves import Move
+from rulelang import model as m
+
+View = dict[str, Any]
+
+
+@frozen
+class Draft:
+    picks: tuple[Move, ...]  # Those of the wanted moves that can be made, in order.
+    options: tuple[Move, ...]  # What could come next; nothing if the draft is complete.
+
+
+def is_picking(game: Game, view: View) -> bool:
+    """Whether the viewer is asked for one card at a time, by one verb; any other verbs stand alone."""
+    question = view["question"]
+    if not question or view["you"] not in question["waiting"]:
+        return False
+    verbs = question.get("verbs", ())
+    taking = [move for move in game.rules.ruleset.moves if move.verb in verbs and move.choices]
+    return (
+        len(taking) == 1
+        and taking[0].performs is None
+        and [choice.source.type for choice in taking[0].choices] == [m.CARDS]
+    )
+
+
+def _seen(view: View) -> Counter[str]:
+    return Counter(card for cards in view["zones"].values() for card in cards if card)
+
+
+def goes_on(before: View, game: Game) -> bool:
+    """Whether the player who has just moved is still making the same choice, and has learnt nothing."""
+    after = game.view(before["you"])
+    return (
+        is_picking(game, before)
+        and is_picking(game, after)
+        and all(each.kind in ("say", "move") for each in game.story)
+        and after["question"]["kind"] == before["question"]["kind"]
+        and (after["question"]["kind"] != "sealed" or len(after["picks"]) > len(before["picks"]))
+        and [each["event"] for each in after["stack"]] == [each["event"] for each in before["stack"]]
+        and _seen(after) <= _seen(before)
+    )
+
+
+def try_out(game: Game, player: str, wanted: Sequence[str]) -> Draft:
+    """A wanted move that cannot be made is left out, so that any pick can be taken back."""
+    game = game.imagine(player)
+    picks: list[Move] = []
+    for text in wanted:
+        move = next((move for move in game.legal_moves(player) if move == text), None)
+        if move is None:
+            continue
+        picks.append(move)
+        before = game.view(player)
+        try:
+            game.apply(player, move)
+        except RuleFailure:  # It may not fail in the real game.
+            return Draft(tuple(picks), ())
+        if not goes_on(before, game):
+            return Draft(tuple(picks), ())
+    verbs = game.view(player)["question"].get("verbs", ())
+    return Draft(tuple(picks), tuple(move for move in game.legal_moves(player) if move.verb in verbs))

@@ -1,0 +1,147 @@
+"""What the host's link may do: run the lobby and the workshop."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+
+from interpreter import bots
+from interpreter.server import limits, lobby, plans, workshop
+from interpreter.server.connection import Connection, Reply
+from interpreter.server.messages import Message, Refused
+from interpreter.server.offerings import Offerings
+from interpreter.server.room import Place, Room
+from interpreter.server.site import Site
+from interpreter.server.workshop import Variant
+
+_AT_ONCE = 4
+
+
+class HostSession:
+    def __init__(self, connection: Connection, room: Room, offerings: Offerings, site: Site) -> None:
+        self._connection, self._room, self._offerings, self._site = connection, room, offerings, site
+        self._workers = room.workers
+
+    async def run(self) -> None:
+        handlers = {
+            "offerings": self._list_offerings,
+            "preview": self._preview,
+            "deal": self._deal,
+            "tables": self._tables,
+            "codes": self._codes,
+            "arrange": self._arrange,
+            "close": self._close,
+            "files": self._files,
+            "read": self._read,
+            "check": self._check,
+            "fuzz": self._fuzz,
+        }
+        self._connection.most_bytes = limits.HOST_MESSAGE_BYTES
+        await self._connection.send(
+            {
+                "type": "host",
+                "shared": self._site.shared,
+                "bots": sorted(bots.NAMES, key=lambda name: name != bots.DEFAULT),
+                "limits": {"bytes": limits.HOST_MESSAGE_BYTES, "name": limits.NAME_CHARACTERS},
+            }
+        )
+        # Requests overlap, so that the page goes on checking while it fuzzes. Each runs to its end.
+        running: set[asyncio.Task[None]] = set()
+        try:
+            async for message in self._connection.messages():
+                running.add(
+                    asyncio.create_task(self._connection.answer(message, handlers, self._offerings.folder))
+                )
+                running = {task for task in running if not task.done()}
+                if len(running) >= _AT_ONCE:
+                    await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            await asyncio.gather(*running)
+
+    # The lobby
+
+    async def _list_offerings(self, message: Message) -> Reply:
+        return await self._workers.thread(self._offerings.listing)
+
+    async def _preview(self, message: Message) -> Reply:
+        return await self._workers.thread(lobby.preview, self._offerings, message)
+
+    async def _deal(self, message: Message) -> Reply:
+        plan = plans.plan_from(message)
+        return self._summary(await self._room.deal(plan, lobby.deal, self._offerings, message, plan))
+
+    async def _tables(self, message: Message) -> Reply:
+        return {"tables": [self._summary(place) for place in reversed(self._room.places.values())]}
+
+    def _summary(self, place: Place) -> Reply:
+        plan = place.plan
+        seats = [
+            {
+                "name": chair.name,
+                "bot": chair.bot,
+                "token": chair.token,
+                "link": chair.token and self._site.seat_link(chair.token),
+                "here": bool(place.table and place.table.is_here(chair.name)),
+            }
+            for chair in plan.chairs
+        ]
+        return {
+            "key": plan.key,
+            "title": plan.title,
+            "opened": plan.opened,
+            "over": plan.over,
+            "pause": plan.pause,
+            "save": str(self._room.store.folder / plan.save),
+            "seats": seats,
+        }
+
+    def _place(self, message: Message) -> Place:
+        return self._room.place(message.get("table", str))
+
+    async def _codes(self, message: Message) -> Reply:
+        chairs = self._place(message).plan.chairs
+        codes = await self._workers.thread(
+            lambda: [chair.token and self._site.code(chair.token) for chair in chairs]
+        )
+        return {"codes": codes}
+
+    async def _arrange(self, message: Message) -> Reply:
+        """Change the length of the pause, or hand a person's seat to a bot or back."""
+        place = self._place(message)
+        table, plan = await self._room.table(place), place.plan
+        pause, bot = message.seconds("pause", plan.pause, limits.LONGEST_PAUSE), plans.bot_named(message)
+        chairs = [chair for chair in plan.chairs if chair.name == message.get("seat", str, "")]
+        if message.has("seat") and not (chairs and chairs[0].token):
+            raise Refused("Only a person's seat can change hands.")
+
+        def arrange() -> None:
+            plan.pause = pause
+            for chair in chairs:
+                chair.bot = bot
+            table.match.replan()
+
+        await table.act(arrange)
+        return self._summary(place)
+
+    async def _close(self, message: Message) -> Reply:
+        await self._room.close(self._place(message))
+        return {}
+
+    # The workshop
+
+    async def _files(self, message: Message) -> Reply:
+        return await self._workers.thread(workshop.listing, self._offerings)
+
+    async def _read(self, message: Message) -> Reply:
+        return await self._workers.thread(workshop.read, self._offerings.folder, message.get("key", str))
+
+    async def _check(self, message: Message) -> Reply:
+        return await self._workers.workshop.run(workshop.check, Variant.sent(message, self._offerings))
+
+    async def _fuzz(self, message: Message) -> Reply:
+        variant, seconds = (
+            Variant.sent(message, self._offerings),
+            message.seconds("seconds", 10, limits.FUZZ_SECONDS),
+        )
+        seed = message.get("seed", int, secrets.randbits(32))
+        return await self._workers.workshop.run(workshop.fuzz, variant, seconds, seed)

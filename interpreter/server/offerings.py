@@ -1,0 +1,108 @@
+"""The games and house rules that the lobby offers. A client names one only by its key here, never by a path."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from interpreter.looks import title_of
+from interpreter.server import limits
+from interpreter.server.messages import Message, Refused
+from interpreter.server.workers import LOADING
+from rulelang import catalogue, files
+from rulelang.diagnostics import RulesError
+
+
+@frozen
+class Offering:
+    key: str
+    path: Path
+    title: str
+    description: str
+    is_game: bool
+    bases: frozenset[str]  # The files of the game that it is, or that it builds on.
+
+    def fits(self, game: Offering) -> bool:
+        return not self.is_game and self.bases <= game.bases
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The rules files of the served folder, without any link that leads out of it."""
+    paths = files.rules_in(folder).values()
+    inside = [
+        path for path in paths if path.is_file() and Path(os.path.realpath(path)).is_relative_to(folder)
+    ]
+    return inside[: limits.FILES_LISTED]
+
+
+def _offering(path: Path, key: str) -> Offering | None:
+    with LOADING:
+        layers = files.gather([path], [])
+    own = next(layer for layer in layers if layer.named)
+    heading = own.file.heading
+    if own.file.scenarios and not (own.file.parts or heading):  # Scenarios alone change nothing.
+        return None
+    title = heading.title if heading else title_of(files.stem(path) or path.name)
+    bases = frozenset(os.path.realpath(layer.file.source.name) for layer in layers if layer.base)
+    return Offering(key, path, title, heading.description if heading else "", own.base, bases)
+
+
+class Offerings:
+    def __init__(self, folder: Path, named: Sequence[str], settings: Mapping[str, object]) -> None:
+        """`named` and `settings` are those of the command line, which the lobby starts from."""
+        self.folder, self._settings = folder.resolve(), dict(settings)
+        self._named = [files.locate(name).resolve() for name in named]
+        self._known: dict[str, Offering] = {}
+        games = [layer for layer in files.gather(self._named, []) if layer.base and layer.file.heading]
+        self.game = Path(games[-1].file.source.name).resolve() if games else self._named[0]
+        self._paths = [self.game, *self._named]
+
+    def _key(self, path: Path) -> str:
+        if name := files.shipped_name(path):
+            return name
+        return f"file:{path.name}" if path.parent == self.folder else f"named:{self._paths.index(path)}"
+
+    def listing(self) -> dict[str, Any]:
+        """Read the folder afresh."""
+        shipped = [files.shipped()[entry.name] for entry in catalogue.catalogue()]
+        known, broken = {}, []
+        for path in dict.fromkeys([*self._paths, *files_in(self.folder), *shipped]):
+            try:
+                if offering := _offering(path, self._key(path)):
+                    known[offering.key] = offering
+            except RulesError:
+                broken.append(path.name)
+        self._known = known
+        games = [each for each in known.values() if each.is_game]
+        ticked = [key for path in self._named if (key := self._key(path)) in known and not known[key].is_game]
+        return {
+            "games": [
+                _entry(game) | {"extras": [key for key, each in known.items() if each.fits(game)]}
+                for game in games
+            ],
+            "extras": [_entry(each) for each in known.values() if not each.is_game],
+            "broken": broken,
+            "start": {
+                "game": self._key(self.game),
+                "extras": ticked,
+                "settings": {name.strip(): str(value).strip() for name, value in self._settings.items()},
+            },
+        }
+
+    def origins(self, message: Message) -> list[Path]:
+        """The files that a message asks for, as they stack."""
+        keys = [message.get("game", str), *message.each("extras", str, limits.FILES_LISTED)]
+        if not self._known.keys() >= set(keys):
+            self.listing()
+        if not self._known.keys() >= set(keys):
+            raise Refused("Those rules are not on offer any more. Reload the page.")
+        return [self._known[key].path for key in keys]
+
+
+def _entry(offering: Offering) -> dict[str, Any]:
+    file = None if files.shipped_name(offering.path) else offering.path.name
+    return {"key": offering.key, "title": offering.title, "description": offering.description, "file": file}

@@ -1,0 +1,51 @@
+"""What one seat is sent about a position. All of it comes from that seat's own view, story and moves."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from interpreter.game import Game
+from interpreter.looks import Looks
+from interpreter.moves import Move
+from interpreter.server.drafts import View, is_picking
+
+Picture = dict[str, Any]
+
+
+def as_data(moves: Sequence[Move]) -> list[dict[str, Any]]:
+    return [
+        {
+            "text": str(move),
+            "verb": move.verb,
+            "args": [{"kind": each.kind, "name": each.name, "zone": each.zone} for each in move.arguments],
+        }
+        for move in moves
+    ]
+
+
+def ticket(view: View, moves: Sequence[Move], *counts: int) -> str:
+    """Names the choice before a seat, so that a click made at another can be refused.
+
+    A number that counted the table's moves would show every secret pass and pick. This is made only of
+    what the seat knows, and leaves out who else is still choosing.
+    """
+    known = (counts, view["zones"], view["counters"], view["stack"], view["picks"], tuple(moves))
+    return hashlib.blake2b(repr(known).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def picture(looks: Looks, game: Game, view: View, moves: Sequence[Move]) -> Picture:
+    standing = looks.standing(game, view["you"])
+    zones = {key: cards for key, cards in view["zones"].items() if cards}
+    return {
+        "view": view | {"zones": zones},
+        "gauges": {
+            key: {"progress": gauge.progress, "goal": gauge.goal, "total": gauge.total}
+            for key, gauge in standing.zones.items()
+            if key in zones
+        },
+        "owed": standing.owed,
+        "moves": as_data(moves),
+        "picking": is_picking(game, view),
+    }

@@ -1,0 +1,101 @@
+"""Who sits at a table and how it is run: all that a table has beyond its saved game."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from typing import Any
+
+from attrs import Factory, define
+
+from interpreter import bots
+from interpreter.server import limits
+from interpreter.server.messages import Message, Refused
+from rulelang import limits as language_limits
+from rulelang.diagnostics import listing
+from rulelang.source import tidy
+
+PAUSE, PACE = 3.0, 1.0
+_SLOWEST_PACE = 10
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+@define
+class Chair:
+    name: str
+    bot: str | None
+    token: str | None  # Only a seat that began as a person's has one. It keeps it if a bot stands in.
+
+
+@define
+class Plan:
+    chairs: list[Chair]
+    pause: float = PAUSE  # Seconds for which whatever could be answered waits; 0 turns that off.
+    pace: float = PACE  # Seconds that a bot leaves for people to follow the last move.
+    title: str = ""
+    key: str = Factory(lambda: secrets.token_hex(16))
+    opened: float = Factory(time.time)
+    save: str = ""  # The name of the saved game's file.
+    windows: int = 0  # How many of the game's windows have had their pause.
+    over: bool = False
+
+    @property
+    def people(self) -> list[str]:
+        return [chair.name for chair in self.chairs if not chair.bot]
+
+    @property
+    def viewers(self) -> list[str]:
+        return [chair.name for chair in self.chairs if chair.token]
+
+    @property
+    def bots(self) -> dict[str, str]:
+        return {chair.name: chair.bot for chair in self.chairs if chair.bot}
+
+    @property
+    def pausing(self) -> bool:
+        return self.pause > 0 and len(self.people) > 1
+
+
+def bot_named(message: Message) -> str | None:
+    """Only a shipped bot's plain name will do: other names can import code, or think without end."""
+    name = message.get("bot", str, "")
+    if name and name not in bots.NAMES:
+        raise Refused(f"There is no such bot: the bots are {listing(bots.NAMES)}.")
+    return name or None
+
+
+def plan_from(message: Message) -> Plan:
+    """A new plan, from the host's request. The engine checks the names when it deals."""
+    chairs = []
+    for seat in map(Message, message.each("seats", dict, language_limits.PLAYERS)):
+        name, bot = tidy(seat.get("name", str)).strip(), bot_named(seat)
+        if not 0 < len(name) <= limits.NAME_CHARACTERS:
+            raise Refused(f"Every seat needs a name of at most {limits.NAME_CHARACTERS} characters.")
+        chairs.append(Chair(name, bot, None if bot else new_token()))
+    if all(chair.bot for chair in chairs):
+        raise Refused("Give at least one seat to a person.")
+    pause = message.seconds("pause", PAUSE, limits.LONGEST_PAUSE)
+    return Plan(chairs, pause, message.seconds("pace", PACE, _SLOWEST_PACE))
+
+
+def plan_as_stored(stored: dict[str, Any]) -> Plan:
+    """Raises Refused if it has been damaged."""
+    fields = Message(stored)
+    chairs = [
+        Chair(chair.get("name", str), bot_named(chair), chair.get("token", str, "") or None)
+        for chair in map(Message, fields.each("chairs", dict, language_limits.PLAYERS))
+    ]
+    return Plan(
+        chairs,
+        pause=fields.seconds("pause", PAUSE, limits.LONGEST_PAUSE),
+        pace=fields.seconds("pace", PACE, _SLOWEST_PACE),
+        title=fields.get("title", str),
+        key=fields.get("key", str),
+        opened=fields.seconds("opened", 0, float("inf")),
+        save=fields.get("save", str),
+        windows=fields.get("windows", int),
+        over=fields.get("over", bool),
+    )

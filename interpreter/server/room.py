@@ -1,0 +1,139 @@
+"""All the tables of one server, and the tokens that lead to them."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from attrs import Factory, define
+
+from interpreter import saves
+from interpreter.server import limits
+from interpreter.server.director import Director
+from interpreter.server.match import Match
+from interpreter.server.messages import Refused
+from interpreter.server.plans import Plan
+from interpreter.server.store import Store
+from interpreter.server.table import Table
+from interpreter.server.workers import LOADING, Workers
+from rulelang.diagnostics import RulesError
+
+_log = logging.getLogger("rulelang.serve")
+
+
+def _digest(token: str) -> bytes:
+    """Tokens are looked up by digest, so the time that a wrong guess takes says nothing about a right one."""
+    return hashlib.sha256(token.encode()).digest()
+
+
+@define
+class Place:
+    """A table that is known. After a restart, its game is read back when somebody first comes to it."""
+
+    plan: Plan
+    table: Table | None = None
+    director: asyncio.Task[None] | None = None
+    opening: asyncio.Lock = Factory(asyncio.Lock)
+
+
+class Room:
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self.store, self.workers = store, workers
+        self.host_token = store.host_token()
+        self.places: dict[str, Place] = {}
+        self._seats: dict[bytes, tuple[Place, str]] = {}
+        self._dealing = 0
+        for plan in store.plans(_log.warning):
+            self._add(Place(plan))
+
+    def is_host(self, token: str) -> bool:
+        return _digest(token) == _digest(self.host_token)
+
+    def seat(self, token: str) -> tuple[Place, str] | None:
+        return self._seats.get(_digest(token))
+
+    def place(self, key: str) -> Place:
+        if key not in self.places:
+            raise Refused("That table has been closed.")
+        return self.places[key]
+
+    async def deal(self, plan: Plan, make: Callable[..., saves.Record], *arguments: Any) -> Place:
+        """Open a table for the game that `make(*arguments)` gives."""
+        if len(self.places) + self._dealing >= limits.TABLES:
+            raise Refused(f"There are {limits.TABLES} tables, which is the limit. Close one first.")
+
+        def work() -> Table:
+            with LOADING:
+                record = make(*arguments)
+            record.bots = plan.bots
+            file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
+            # The windows of a scenario's own moves are in the past.
+            plan.windows = sum(len(game.windows()) for game in record.positions) if record.moves else 0
+            plan.title, plan.save = record.game.rules.title, file.write(record).name
+            table = Table(Match(plan, record, file, self.store), self.workers)
+            self.store.keep(plan)
+            return table
+
+        self._dealing += 1
+        try:
+            table = await self.workers.thread(work)
+        finally:
+            self._dealing -= 1
+        place = self._add(Place(plan))
+        self._start(place, table)
+        return place
+
+    async def table(self, place: Place) -> Table:
+        async with place.opening:
+            self.place(place.plan.key)
+            return place.table or self._start(place, await self.workers.thread(self._reopen, place.plan))
+
+    async def close(self, place: Place) -> None:
+        """The links stop working. The saved game stays."""
+        async with place.opening:
+            self.place(place.plan.key)
+            await self._stop(place)
+            del self.places[place.plan.key]
+            self._seats = {digest: seat for digest, seat in self._seats.items() if seat[0] is not place}
+            if place.table:
+                place.table.closed = True
+                place.table.stir()
+            await self.workers.thread(self.store.forget, place.plan)
+
+    async def shut(self) -> None:
+        await asyncio.gather(*map(self._stop, self.places.values()))
+
+    def _add(self, place: Place) -> Place:
+        self.places[place.plan.key] = place
+        self._seats |= {
+            _digest(chair.token): (place, chair.name) for chair in place.plan.chairs if chair.token
+        }
+        return place
+
+    def _reopen(self, plan: Plan) -> Table:
+        try:
+            with LOADING:
+                record, file = saves.open_save(self.store.folder / plan.save, windows=True)
+            if record.game.players != tuple(chair.name for chair in plan.chairs):
+                raise Refused("The saved game of this table has other players now.")
+        except RulesError as failure:
+            _log.warning("%s", failure)  # It could quote a move, so it is for the host's terminal alone.
+            raise Refused(
+                "The saved game of this table cannot be opened. The host's terminal says why."
+            ) from None
+        if file.path.parent != self.store.folder:  # It was edited, and must not be written over.
+            file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
+        record.bots = plan.bots
+        return Table(Match(plan, record, file, self.store), self.workers)
+
+    def _start(self, place: Place, table: Table) -> Table:
+        place.table, place.director = table, asyncio.create_task(Director(table).run())
+        return table
+
+    async def _stop(self, place: Place) -> None:
+        if place.table and place.director:
+            async with place.table.lock:  # Not in the middle of a move.
+                place.director.cancel()

@@ -1,0 +1,60 @@
+"""What a seat's link may do, and what it is sent. The token alone says whose seat it is."""
+
+from __future__ import annotations
+
+import asyncio
+
+from interpreter.server import limits, pictures
+from interpreter.server.connection import FINAL, Connection, Reply
+from interpreter.server.messages import Message, Refused
+from interpreter.server.table import Table
+
+
+class SeatSession:
+    def __init__(self, connection: Connection, table: Table, player: str) -> None:
+        self._connection, self._table, self._player = connection, table, player
+
+    async def run(self) -> None:
+        table, handlers = self._table, {"move": self._move, "draft": self._draft, "time": self._time}
+        hello = {"type": "seat", "you": self._player, "table": table.plan.key, "legend": table.legend}
+        await self._connection.send(hello)
+        with table.attended(self._player):
+            feeding = asyncio.create_task(self._feed())
+            try:
+                async for message in self._connection.messages():
+                    await self._connection.answer(message, handlers)
+            finally:
+                feeding.cancel()
+
+    async def _feed(self) -> None:
+        """Send the picture whenever it is a different one. A slow reader skips some, and delays nobody."""
+        table, sent, told = self._table, None, 0
+        while not table.closed:
+            change, picture = table.next_change(), table.picture(self._player)
+            if picture != sent:
+                story = table.match.lines[self._player][told : picture["told"]]
+                await self._connection.send(picture | {"type": "picture", "story": story})
+                sent, told = picture, picture["told"]
+            await change.wait()
+        await self._connection.close(FINAL, "The host has closed this table.")
+
+    def _ticket(self, message: Message) -> str:
+        if self._table.closed:
+            raise Refused("The host has closed this table.")
+        if self._player in self._table.plan.bots:
+            raise Refused("A bot is playing this seat. The host can give it back to you.")
+        return message.get("ticket", str)
+
+    async def _move(self, message: Message) -> Reply:
+        moves = message.each("moves", str, limits.PICKS)
+        await self._table.act(self._table.match.move, self._player, self._ticket(message), moves)
+        return {}
+
+    async def _draft(self, message: Message) -> Reply:
+        moves = message.each("moves", str, limits.PICKS)
+        draft = await self._table.look(self._table.match.draft, self._player, self._ticket(message), moves)
+        return {"picks": pictures.as_data(draft.picks), "options": pictures.as_data(draft.options)}
+
+    async def _time(self, message: Message) -> Reply:
+        await self._table.act(self._table.match.ask_for_time, self._player, self._ticket(message))
+        return {}

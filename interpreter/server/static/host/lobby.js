@@ -1,0 +1,77 @@
+// The lobby: the open tables, and the form that deals a new one.
+
+import { h, update } from "../dom.js";
+import { problemList } from "./problems.js";
+import { RulesForm } from "./rules.js";
+import { SeatsForm } from "./seats.js";
+import { TableList } from "./tables.js";
+
+const REFRESH = 2000;
+const ignore = () => {}; // The shell says so when the server is out of reach.
+
+export class Lobby {
+  constructor(shell) {
+    const draw = () => this.draw();
+    const edited = () => {
+      this.problems = [];
+      this.draw();
+    };
+    Object.assign(this, { shell, element: h("main.lobby"), problems: [], dealing: false });
+    this.rules = new RulesForm(shell, edited);
+    this.seats = new SeatsForm(shell.hello, edited);
+    this.tables = new TableList(shell, draw);
+    setInterval(() => shell.view === "lobby" && !document.hidden && this.tables.refresh().catch(ignore), REFRESH);
+  }
+
+  async shown() {
+    document.title = "Lobby · rulelang";
+    this.draw();
+    await Promise.all([this.tables.refresh(), this.rules.load()]).catch(ignore);
+  }
+
+  async deal() {
+    const { shell } = this;
+    Object.assign(this, { dealing: true, problems: [] });
+    this.draw();
+    try {
+      const table = await shell.ask("deal", { ...this.rules.request, ...this.seats.request });
+      const people = table.seats.filter((seat) => seat.token);
+      this.tables.open = table.key;
+      await this.tables.refresh();
+      this.element.scrollTo(0, 0);
+      if (people.length === 1) {
+        shell.sit(people[0].token);
+        shell.go("table");
+      }
+    } catch (refusal) {
+      this.problems = refusal.problems;
+    }
+    this.dealing = false;
+    this.draw();
+  }
+
+  draw() {
+    const { rules, seats } = this;
+    const deal = { disabled: this.dealing || !rules.sound, onclick: () => this.deal() };
+    const stopped = rules.preview.problems.length > 0;
+    update(
+      this.element,
+      h(
+        ".columns",
+        {},
+        this.tables.draw(),
+        h("section.panel", { key: "rules" }, h("h2", {}, "A new game"), rules.draw()),
+        h(
+          "section.panel",
+          { key: "seats" },
+          h("h2", {}, "Seats"),
+          h("p.muted", {}, "The first seat begins. A name is one word."),
+          seats.draw(rules.preview.players),
+          problemList(this.problems),
+          stopped && h("p.advice", {}, "These rules do not load. The reason is shown under them."),
+          h("button.action.primary.big", deal, "Deal the cards"),
+        ),
+      ),
+    );
+  }
+}

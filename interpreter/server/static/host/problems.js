@@ -1,0 +1,24 @@
+// A list of errors and warnings in rules.
+
+import { h } from "../dom.js";
+
+export function problemItem({ severity, message, file, line, column, detail }, jump) {
+  const place = file && file !== "--set" && `${file}:${line}:${column}`;
+  return h(
+    "li.problem",
+    { class: severity },
+    h(
+      "p",
+      {},
+      h("b", {}, severity === "error" ? "✕ Error " : "⚠ Warning "),
+      place && (jump ? h("button.place", { onclick: jump }, place) : h("code", {}, place)),
+      " ",
+      message,
+    ),
+    detail && h("pre", {}, detail),
+  );
+}
+
+export function problemList(problems, jumpFor = () => null) {
+  return problems.length > 0 && h("ul.problems", { role: "status" }, problems.map((each) => problemItem(each, jumpFor(each))));
+}

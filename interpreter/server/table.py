@@ -1,0 +1,101 @@
+"""A table in use: who is connected to it, and what each of them is to be shown."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from interpreter.server.legend import legend
+from interpreter.server.match import Match
+from interpreter.server.pictures import Picture
+from interpreter.server.workers import Workers
+
+T = TypeVar("T")
+
+
+class Table:
+    def __init__(self, match: Match, workers: Workers) -> None:
+        """This draws the first pictures, so make it in a thread."""
+        self.match, self.plan, self.workers = match, match.plan, workers
+        self.legend = legend(match.game.rules, match.looks)
+        self.papers: dict[str, str] = {}  # Its stylesheets and rulebook, once they have been asked for.
+        self.lock = asyncio.Lock()
+        self.closed = False
+        self.departures = 0  # How often a person has lost their last connection.
+        self.last_told = time.monotonic()
+        self._pictures = self._draw()
+        self._connections = dict.fromkeys(self.plan.viewers, 0)
+        self._changed = asyncio.Event()
+
+    async def act(self, function: Callable[..., T], *arguments: Any, not_before: float = 0) -> T:
+        """Call something that may change the match, then show the seats the outcome.
+
+        With `not_before`, a time on the monotonic clock, they cannot tell how long the work took.
+        """
+
+        def work() -> T:
+            nonlocal pictures
+            try:
+                return function(*arguments)
+            finally:
+                pictures = self._draw()
+
+        async with self.lock:
+            pictures = self._pictures
+            try:
+                return await self.workers.thread(work)
+            finally:
+                if (early := not_before - time.monotonic()) > 0:
+                    await asyncio.sleep(early)
+                if any(pictures[seat]["told"] != self._pictures[seat]["told"] for seat in pictures):
+                    self.last_told = time.monotonic()
+                self._pictures = pictures
+                self.stir()
+
+    async def look(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call something that changes nothing."""
+        async with self.lock:
+            return await self.workers.thread(function, *arguments)
+
+    def _draw(self) -> dict[str, Picture]:
+        return {viewer: self.match.picture(viewer) for viewer in self.plan.viewers}
+
+    def picture(self, viewer: str) -> Picture:
+        seats = [
+            {"name": chair.name, "bot": chair.bot, "here": self.is_here(chair.name)}
+            for chair in self.plan.chairs
+        ]
+        return self._pictures[viewer] | {"seats": seats}
+
+    def is_here(self, player: str) -> bool:
+        return bool(self._connections.get(player))
+
+    @property
+    def is_full(self) -> bool:
+        return all(map(self.is_here, self.plan.people))
+
+    @contextlib.contextmanager
+    def attended(self, viewer: str) -> Iterator[None]:
+        self._connections[viewer] += 1
+        self.stir()
+        try:
+            yield
+        finally:
+            self._connections[viewer] -= 1
+            self.departures += not self._connections[viewer] and viewer in self.plan.people
+            self.stir()
+
+    def stir(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    def next_change(self) -> asyncio.Event:
+        """Take it before looking at the table, and wait for it afterwards: then no change is missed."""
+        return self._changed
+
+    async def until(self, holds: Callable[[], object]) -> None:
+        while not holds():
+            await self._changed.wait()

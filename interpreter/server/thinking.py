@@ -1,0 +1,37 @@
+"""A bot's turn to choose. This runs in a worker process, on a copy of the game."""
+
+from __future__ import annotations
+
+import pickle
+import secrets
+
+from interpreter.bots import Bot, Seat, make_bot
+from interpreter.errors import RuleFailure
+from interpreter.game import Game
+
+
+def think(game: Game, player: str, name: str, memory: bytes | None) -> tuple[list[str], bytes]:
+    """The bot's moves, and the bot itself for next time. It stays pickled while the server holds it."""
+    bot = pickle.loads(memory) if memory else make_bot(name, secrets.randbits(62))
+    return _choose(game, player, bot), pickle.dumps(bot)
+
+
+def _choose(game: Game, player: str, bot: Bot) -> list[str]:
+    """One move, or all of a sealed pick: made one by one, their pace would show how many there are."""
+    moves = []
+    while True:
+        before = game.view(player)
+        moves.append(str(bot.choose(Seat(game, player))))
+        if before["question"]["kind"] != "sealed":
+            return moves
+        try:
+            game.apply(player, moves[-1])
+        except RuleFailure:  # The table meets it too, and says so.
+            return moves
+        if player not in game.to_act or len(game.view(player)["picks"]) <= len(before["picks"]):
+            return moves
+
+
+def warm_up(game: Game) -> None:
+    """Receiving a game compiles its rules, which a bot's first answer then need not wait for."""
+    game.view(None)
