@@ -9,7 +9,7 @@ import argparse
 import sys
 from collections.abc import Mapping
 
-from interpreter.bots import Bot, Seat, base, make_bots
+from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
 from interpreter.cli._common import add_rules, add_table, load_rules
 from interpreter.cli._telling import Teller, add_telling
 from interpreter.errors import RuleFailure
@@ -20,9 +20,7 @@ from rulelang.diagnostics import printable
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_table(parser)
-    parser.add_argument(
-        "--bots", default=base.DEFAULT, metavar="NAME,…", help="one for each seat, or one for all"
-    )
+    parser.add_argument("--bots", default=DEFAULT, metavar="NAME,…", help=HELP)
     add_telling(parser)
     parser.add_argument("--save", metavar="FILE", help="save the game; a file that exists is never replaced")
 

@@ -178,8 +178,8 @@ class Painter:
         return "" if known else text
 
     def reasons(self, lines: Iterable[tuple[str, str]]) -> None:
-        for text, kind in lines:
-            self.screen.show(text, "cyan" if kind else "", "    " if kind else "")
+        for text, gutter in lines:
+            self.screen.show(text, "cyan" if gutter else "", Text.assemble((gutter, "dim")))
 
     # The stack
 

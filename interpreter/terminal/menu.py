@@ -20,7 +20,6 @@ _LABEL_WIDTH = 44
 
 @frozen
 class Entry:
-    key: Hashable
     moves: tuple[Move, ...]
     label: Text
     detail: str = ""  # What can be done with it.
@@ -49,24 +48,20 @@ class Menus:
         self._zones = game.view(player)["zones"]
         self._performing = {move.verb for move in game.rules.ruleset.moves if move.performs is not None}
 
-    def main(self, earlier: Menu | None = None) -> Menu:
-        """0 ends the question. Entries keep the numbers of an `earlier` menu that had them all."""
+    def main(self) -> Menu:
+        """The move that ends the question is always 0, so that no slip of a number makes it."""
         game, player = self._game, self._player
         asked, closing = asked_moves(game, player), closing_move(game, player)
         moves = [move for move in asked if move != closing]
         entries = self._entries(moves) + self._entries(m for m in game.legal_moves(player) if m not in asked)
-        numbers = {entry.key: number for number, entry in (earlier or {}).items() if number}
-        if not all(entry.key in numbers for entry in entries):
-            numbers = {entry.key: number for number, entry in enumerate(entries, 1)}
-        menu = {numbers[entry.key]: entry for entry in entries}
-        return menu | ({0: self._by_verb([closing])} if closing else {})
+        return dict(enumerate(entries, 1)) | ({0: self._by_verb([closing])} if closing else {})
 
     def _entries(self, moves: Iterable[Move]) -> list[Entry]:
         moves, places = list(moves), list(self._zones)
 
-        def order(card: Argument) -> tuple[bool, int, int]:
+        def order(card: Argument) -> tuple[bool, bool, int, int]:
             at = places.index(card.zone) if card.zone in places else 0
-            return card.place is not None, at, self._painter.order(card.name)
+            return card.place is not None, "[" in (card.zone or ""), at, self._painter.order(card.name)
 
         cards = _grouped(
             filter(card_of, moves), lambda move: (move.arguments[0].name, move.arguments[0].zone)
@@ -80,9 +75,10 @@ class Menus:
     def _by_card(self, moves: Sequence[Move]) -> Entry:
         card = moves[0].arguments[0]
         face, copies = self._looks.faces[card.name], self._zones.get(card.zone, []).count(card.name)
-        label = self._painter.card(card.name, short=False) + f" ×{copies}" * (copies > 1)
+        label = self._painter.card(card.name, short=False)
         if face.corner and face.corner not in face.title and not short_title(self._looks, face):
             label += f" {face.corner}"
+        label += f" ×{copies}" * (copies > 1)
         if card.place:
             label += Text.assemble((f" in {self._place(card)}", "dim"))
         if len(moves) == 1:
@@ -90,16 +86,14 @@ class Menus:
         else:
             detail = ", ".join(dict.fromkeys(move.verb.replace("_", " ") for move in moves))
         note = face.text if any(move.verb in self._performing for move in moves) else ""
-        return Entry((card.name, card.zone), tuple(moves), label, detail, note)
+        return Entry(tuple(moves), label, detail, note)
 
     def _by_verb(self, moves: Sequence[Move]) -> Entry:
         verb = moves[0].verb
         label = self.phrase(moves[0]) if len(moves) == 1 else Text(f"{title_of(verb)}…")
-        answering = verb == "pass" and not self._looks.text("move", verb)
-        return Entry(verb, tuple(moves), label, note="Let it happen." * answering or self._verb_text(verb))
-
-    def _verb_text(self, verb: str) -> str:
-        return self._looks.text("move", verb)
+        return Entry(
+            tuple(moves), label, note=self._looks.text("move", verb) or "Do not answer." * (verb == "pass")
+        )
 
     def narrower(self, moves: Sequence[Move]) -> Menu:
         """A menu that tells some moves apart, or at least their first argument that differs."""
@@ -109,10 +103,10 @@ class Menus:
             length = next(n for n, found in enumerate(starts) if len(found) > 1)
         skip = len(moves) > 1 and len(set(map(card_of, moves))) == 1 and card_of(moves[0]) is not None
         entries = []
-        for key, group in _grouped(moves, lambda move: (move.verb, move.arguments[:length])).items():
+        for group in _grouped(moves, lambda move: (move.verb, move.arguments[:length])).values():
             shown = group[0].arguments[skip : length if len(group) > 1 else None]
             label = self.phrase(Move(group[0].verb, shown)) + "…" * (len(group) > 1)
-            entries.append(Entry(key, tuple(group), label))
+            entries.append(Entry(tuple(group), label))
         return dict(enumerate(entries, 1))
 
     def phrase(self, move: Move) -> Text:

@@ -29,7 +29,7 @@ class Screen:
         self.colour = self.live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         self._console = Console(force_terminal=self.colour, markup=False, emoji=False, highlight=False)
         self._keyboards: dict[str, PromptSession[str]] = {}
-        self._busy = 0
+        self._busy, self._blank = 0, False
         if isinstance(sys.stdin, io.TextIOWrapper) and not self.live:
             sys.stdin.reconfigure(encoding="utf-8", errors="replace")
 
@@ -68,6 +68,9 @@ class Screen:
         self.show(message[:1].upper() + message[1:] + "." * (message[-1:] not in ".?!"), "yellow")
 
     def _line(self, line: Text) -> None:
+        if self._blank and not line:
+            return
+        self._blank = not line
         if self._busy:
             print(" " * self._busy, end="\r")
             self._busy = 0
@@ -93,7 +96,7 @@ class Screen:
 
     def read(self, prompt: str, person: str = "", completions: Completions | None = None) -> str:
         """One line. Each person has a history of their own. Raises EOFError at the end of input."""
-        prompt = printable(prompt)
+        prompt, self._blank = printable(prompt), False
         if self.colour:
             from interpreter.terminal import keyboard
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from interpreter.bots import base, make_bot
+from interpreter.bots import DEFAULT, is_shipped, make_bot
 from interpreter.rules import Rules
 from interpreter.saves import Record
 from rulelang.diagnostics import listing, misuse, plural
@@ -68,10 +68,10 @@ def seat(record: Record, people: str | None, bots: str | None, resumed: bool = F
         for name in names if not others else chosen.values():
             make_bot(name, 0)  # Refuses an unknown one before anything is saved.
     else:
-        chosen = {each: record.bots.get(each, base.DEFAULT) for each in others}
+        chosen = {each: record.bots.get(each, DEFAULT) for each in others}
         for player, name in chosen.items():
-            if name not in base.BOTS:  # It could name code to run, and a file must not do that.
-                chosen[player] = base.DEFAULT
+            if not is_shipped(name):  # It could name code to run, and a file must not do that.
+                chosen[player] = DEFAULT
                 notes.append(f"The file gives {player} the bot `{name}`, which only `--bots` can seat.")
     record.bots = chosen
     return notes

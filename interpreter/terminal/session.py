@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Sequence
 
@@ -16,7 +17,7 @@ from interpreter.terminal import news, questions, tells, why
 from interpreter.terminal.asking import Asker, Command
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.keeper import Keeper
-from interpreter.terminal.menu import Menu, Menus
+from interpreter.terminal.menu import Menus
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import listing
 
@@ -46,7 +47,7 @@ class Session:
         self._untold[None] = len(record.positions)
         self._notes: dict[str, dict[int, Text]] = {player: {} for player in self._people}
         self._last_asked = dict.fromkeys(self._people, record.game.turn)
-        self._menu: Menu | None = None  # The one on the screen, if the table above it still holds.
+        self._drawn = False  # The table on the screen still holds, apart from picks.
         self._stay = False  # The next question is put even if it has one answer.
         self._waited = time.monotonic()
 
@@ -86,9 +87,13 @@ class Session:
             self._calls.pop(0) if self._calls else self._holder if self._holder in waiting else waiting[0]
         )
         assert player is not None
+        if player == self._holder and player not in waiting:
+            return None
         self._hand_over(player)
         if player not in waiting:
-            self._note(player, Text("You have no answer to that, so it passes."))
+            self._note(
+                player, Text("You have nothing to answer. You got the keyboard so that nobody can tell.")
+            )
         elif move := self._only_move(player):
             phrase = Menus(self._painter, game, player).phrase(move)
             self._note(player, Text.assemble("Your only move is made for you: ", phrase))
@@ -112,7 +117,7 @@ class Session:
             raise
         self._keeper.write()
         if self._shared and not self._open_answers:
-            called = tells.may_answer(self._record, [each for each in self._people if each != self._holder])
+            called = tells.may_answer(self._record, self._people)
             self._calls += [each for each in called if each not in self._calls]
 
     def _report(self, failure: RuleFailure, player: str, move: Move, by_choice: bool) -> None:
@@ -139,22 +144,21 @@ class Session:
     def _ask(self, player: str) -> None:
         record = self._record
         self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turn
-        if self._menu is None:
+        if not self._drawn:
             self._draw(player)
         self._keeper.warn()
         asker = Asker(self._painter, self._keeper, record, player)
         try:
-            moves = asker.ask(self._menu)
-            self._menu, self._waited = None, time.monotonic()
+            moves = asker.ask()
+            self._waited = time.monotonic()
             self._make(player, moves)
-            if questions.first_pick(record, player) < len(record.moves):
-                self._menu = asker.menu
+            self._drawn = questions.first_pick(record, player) < len(record.moves)
         except Command as command:
-            self._menu, self._stay = asker.menu, True
+            self._drawn = self._stay = True
             self._obey(player, command)
         except RuleFailure as failure:
-            print(failure)
-            self._menu, self._stay = None, True
+            print(failure, file=sys.stderr)
+            self._drawn, self._stay = False, True
 
     def _make(self, player: str, moves: Sequence[Move]) -> None:
         record, first = self._record, self._record.game.copy()
@@ -174,7 +178,7 @@ class Session:
         if command.name == "quit":
             raise _Quit
         if command.name == "table":
-            self._menu = None
+            self._drawn = False
         elif command.name == "log":
             wanted = command.words[0][:6] if command.words else ""
             count = int(wanted) if wanted.isascii() and wanted.isdigit() else _LOG_LINES
@@ -184,7 +188,6 @@ class Session:
             self._rewind(
                 len(record.moves) - 1 if command.name == "back" else questions.first_pick(record, player)
             )
-            self._menu = {}
         elif command.name == "back":
             self._screen.refuse("there is no pick to take back: `undo` takes back a move")
         else:
@@ -207,7 +210,7 @@ class Session:
         phrases = [menus.phrase(move) for _, move in record.moves[start : last + 1]]
         self._rewind(start)
         self._note(player, Text.assemble("You took back: ", Text(", ").join(phrases)))
-        self._menu, self._bots = None, self._fresh_bots()
+        self._drawn, self._bots = False, self._fresh_bots()
 
     def _rewind(self, count: int) -> None:
         self._record.rewind(count)
@@ -251,7 +254,7 @@ class Session:
             self._screen.clear()
         self._screen.heading(f"Pass the keyboard to {player}")
         self._pause(f"Press Enter when only {player} can see the screen> ")
-        self._holder, self._unasked, self._menu = player, True, None
+        self._holder, self._unasked, self._drawn = player, True, False
 
     def _tell_own(self, player: str) -> bool:
         """Tell what came of a person's move, if some of it is theirs alone and none could be answered."""

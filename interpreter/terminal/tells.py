@@ -8,9 +8,14 @@ from collections.abc import Sequence
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.saves import Record
+from interpreter.story import Story
 from interpreter.terminal.questions import is_kind, reveals
 
 _WORLDS = 200  # Enough that someone who could hold a rare answer nearly always does in one of them.
+
+
+def _windows(story: Story) -> int:
+    return sum(each.kind == "window" for each in story)
 
 
 def may_answer(record: Record, people: Sequence[str]) -> list[str]:
@@ -18,17 +23,18 @@ def may_answer(record: Record, people: Sequence[str]) -> list[str]:
 
     They all get the keyboard, so that getting it shows nothing.
     """
-    if not any(each.kind == "window" for each in record.game.story):
+    opened = _windows(record.game.story)
+    if not opened:
         return []
     (mover, move), before = record.moves[-1], record.positions[-2]
     found: set[str] = set()
     for seed in range(_WORLDS):
         with contextlib.suppress(IllegalMove, RuleFailure):
             game = before.imagine(mover, seed)
-            game.apply(mover, move)
-            while is_kind(game, "answers"):
+            count = _windows(game.apply(mover, move))
+            while is_kind(game, "answers") and count <= opened:
                 found.add(game.to_act[0])
-                game.apply(game.to_act[0], "pass")
+                count += _windows(game.apply(game.to_act[0], "pass"))
         if found.issuperset(people):
             break
     at = before.players.index(mover) + 1

@@ -43,9 +43,11 @@ class Reader:
 
     def verb(self, words: Sequence[str]) -> tuple[str | None, Sequence[str]]:
         """The verb that some words start with, and the rest of them."""
-        for length in (3, 2, 1):
+        for length in range(min(len(words), _LONGEST_TITLE), 0, -1):
             if verb := self._verbs.get(squashed(" ".join(words[:length]))):
                 return verb, words[length:]
+            if self.is_title(words[:length]):  # It may start with a word that is also a verb.
+                break
         return None, words
 
     def names(self, words: Sequence[str]) -> list[str]:
@@ -63,26 +65,25 @@ class Reader:
             del words[:length]
         return found
 
-    def fits(self, game: Game, player: str, verb: str | None, words: Sequence[str]) -> list[Move]:
-        """The legal moves that could be meant. Raises IllegalMove, saying why, if there is none."""
+    def fits(
+        self, game: Game, player: str, verb: str | None, words: Sequence[str]
+    ) -> tuple[list[Move], bool]:
+        """The legal moves that could be meant, and whether that is more than a guess.
+
+        Raises IllegalMove, saying why, if there is none.
+        """
         legal, names = game.legal_moves(player), self.names(words)
         verbs = [verb] if verb else list(dict.fromkeys(move.verb for move in legal))
-        found = [move for each in verbs for move in fitting(read(" ".join([each, *names])), legal)]
-        found = found or [move for move in legal if move.verb in verbs and self._resembles(words, move)]
-        if found:
-            return found
+        if found := [move for each in verbs for move in fitting(read(" ".join([each, *names])), legal)]:
+            return found, True
+        if found := [move for move in legal if words and move.verb in verbs and self.mentions(words, move)]:
+            return found, verb is not None and self._means(*read(names[0])[0], found[0].arguments[0])
         if verb is None and fold(names[0].partition("@")[0]) in self._names:
-            raise IllegalMove(f"no move takes `{' '.join(words)}` now; `why not {' '.join(words)}` says why")
-        return [game.resolve(player, " ".join([verb, *names] if verb else words))]
+            raise IllegalMove(f"no move takes `{' '.join(words)}` now: `why not {' '.join(words)}` says why")
+        return [game.resolve(player, " ".join([verb, *names] if verb else words))], True
 
     def is_title(self, words: Sequence[str]) -> bool:
         return squashed(" ".join(words)) in self._titles
-
-    def _resembles(self, words: Sequence[str], move: Move) -> bool:
-        """As `mentions`, but a move's card is never left out: it would be spent unnamed."""
-        card = move.arguments[:1] if move.arguments and move.arguments[0].kind == "card" else move.arguments
-        first = read(" ".join(self.names(words)))[:1]
-        return self.mentions(words, move) and any(self._means(*w, each) for w in first for each in card)
 
     def mentions(self, words: Sequence[str], move: Move) -> bool:
         """Whether each word stands for one of a move's arguments."""

@@ -21,7 +21,7 @@ from rulelang import syntax as s
 from rulelang.diagnostics import did_you_mean, nearest
 from rulelang.source import Pos, fold
 
-Line = tuple[str, str]  # A text, and `rule` for a line of the rules or nothing for a sentence.
+Line = tuple[str, str]  # A line of the rules with the gutter before it, or a sentence with none.
 _ANNOUNCED = re.compile(r"announce ([^\s:]+)")
 
 
@@ -51,7 +51,7 @@ def _steps(record: Record, player: str | None) -> list[_Step]:
 
 
 def _quoted(pos: Pos) -> Line:
-    return f"{pos.line} | {pos.source_line.strip()}", "rule"
+    return pos.source_line.strip(), f"  {pos.line} | "
 
 
 def _source(game: Game, part: str, pos: Pos, start: str) -> Iterator[Line]:
@@ -137,10 +137,11 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
         and move.choices
         and move.choices[0].source.type == m.CARDS
     ]
-    for verb in verbs:
-        yield _verdict(game, player, " ".join([verb, *names])), ""
-    if not verbs:
-        yield "You are not being asked for a card.", ""
+    verdicts = [_verdict(game, player, " ".join([verb, *names])) for verb in verbs]
+    # A move that is for other cards altogether is beside the point.
+    apt = [verdict for verdict in verdicts if " must come from " not in verdict]
+    for verdict in apt or verdicts or ["You are not being asked for a card."]:
+        yield verdict, ""
 
 
 def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Line]:
