@@ -11,7 +11,7 @@ from interpreter.imagine import imagine
 from interpreter.moves import Move
 from interpreter.names import REFEREE
 from interpreter.refusals import refusal
-from interpreter.state import MOVED, SEALED, WINDOW, Binding, State
+from interpreter.state import MOVED, WINDOW, Binding, Listing, State
 from interpreter.story import Story
 from interpreter.table import FAULTS, Table
 from rulelang import limits
@@ -21,19 +21,22 @@ from rulelang.diagnostics import UsageError, misuse
 if TYPE_CHECKING:
     from interpreter.rules import Rules
 
+_MOST_REPLAYED = 50
+
 
 class Game:
     """Made by `Rules.new_game`.
 
-    A move works on a copy of the state and keeps it only if all goes well. So a state never changes
-    once a game holds it, and copies of a game can share it.
+    Copies of a game share its state, so the first move after a copy works on a copy of that. Later moves
+    change the state in place. If one fails, those before it are played again from the last copied state.
     """
 
-    __slots__ = ("_moves", "_state", "_table", "rules")
+    __slots__ = ("_before", "_since", "_state", "_table", "rules")
 
     def __init__(self, rules: Rules, table: Table, state: State) -> None:
-        self.rules, self._table, self._state = rules, table, state
-        self._moves: dict[int, dict[Move, Binding]] = {}
+        self.rules, self._table = rules, table
+        self._state = self._before = state
+        self._since: list[tuple[int, str, Binding]] | None = None  # None while the state is shared.
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -69,18 +72,22 @@ class Game:
         except (KeyError, TypeError):
             return self._table.names.seat(player)
 
-    def _options(self, seat: int) -> dict[Move, Binding]:
-        found = self._moves.get(seat)
+    def _options(self, seat: int) -> Listing:
+        state = self._state
+        found = state.offered.get(seat)
         if found is None:
-            table = self._table
             try:
-                found = self._moves[seat] = table.book.written(table.machine.moves(self._state, seat))
+                found = state.offered[seat] = self._table.machine.moves(state, seat)
             except FAULTS as cause:
-                raise table.failure(self._state, cause) from None
+                raise self._table.failure(state, cause) from None
         return found
 
     def legal_moves(self, player: str) -> Sequence[Move]:
-        return tuple(self._options(self._seat(player)))
+        try:
+            seat = self._table.names.seats[player]
+        except (KeyError, TypeError):
+            seat = self._table.names.seat(player)
+        return tuple(self._state.offered.get(seat) or self._options(seat))
 
     def resolve(self, player: str, text: str) -> Move:
         """The one legal move that a text means. Raises IllegalMove, saying why, if there is none."""
@@ -99,38 +106,44 @@ class Game:
 
     def apply(self, player: str, move: str) -> Story:
         """Make a listed or typed move. If it is refused, or a rule fails, the game stays as it was."""
-        table, before = self._table, self._state
+        table, state, since = self._table, self._state, self._since
         try:
             seat = table.names.seats[player]
-            binding = (self._moves.get(seat) or self._options(seat))[move]  # type: ignore[index]
+            binding = (state.offered.get(seat) or self._options(seat))[move]
         except (KeyError, TypeError):
             move = self.resolve(player, move)
             seat = self._seat(player)
             binding = self._options(seat)[move]
-        state = before.copy()
-        state.log.append((MOVED, seat, move))
-        kept = {}
-        if before.stack[-1][0] == SEALED and table.machine.is_sealed(before, seat, binding):
-            # A sealed pick changes nothing for the others, unless it is the last.
-            state.offered = {other: found for other, found in before.offered.items() if other != seat}
-            if before.waiting != (seat,):
-                kept = {other: found for other, found in self._moves.items() if other != seat}
+        if since is None or len(since) > _MOST_REPLAYED:
+            self._before, state = state, state.copy()
+            state.offered, since = self._before.offered, []
         try:
+            state.log = [(MOVED, seat, move)]
             table.machine.apply(state, seat, binding)
-        except FAULTS as cause:
-            raise table.failure(state, cause) from None
-        self._state, self._moves = state, kept
+        except BaseException as cause:
+            self._take_back(since)
+            if isinstance(cause, FAULTS):
+                raise table.failure(state, cause) from None
+            raise
+        since.append((seat, move, binding))
+        self._state, self._since = state, since
         return Story(table, state.log)
 
+    def _take_back(self, since: list[tuple[int, str, Binding]]) -> None:
+        state = self._before.copy() if since else self._before
+        for seat, move, binding in since:
+            state.log = [(MOVED, seat, move)]
+            self._table.machine.apply(state, seat, binding)
+        self._state, self._since = state, None
+
     def copy(self) -> Game:
-        game = Game(self.rules, self._table, self._state)
-        game._moves = self._moves
-        return game
+        self._since = None
+        return Game(self.rules, self._table, self._state)
 
     def view(self, player: str | None) -> dict[str, Any]:
         """All that a player may know; with None, all that a spectator may."""
         table = self._table
-        return views.view(table.machine, table.book, table.names, self._state, table.names.viewer(player))
+        return views.view(table.machine, table.names, self._state, table.names.viewer(player))
 
     def question(self, player: str | None) -> dict[str, Any] | None:
         """That part of the view alone."""
@@ -206,7 +219,9 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.rules, self.players, self._state.copy())
+        state = self._state.copy()
+        state.books = []
+        return _restore, (self.rules, self.players, state)
 
     def __repr__(self) -> str:
         status = "over" if self.over else f"turn {self.turn}"
@@ -214,4 +229,6 @@ class Game:
 
 
 def _restore(rules: Rules, players: tuple[str, ...], state: State) -> Game:
-    return Game(rules, rules.table(players), state)
+    table = rules.table(players)
+    state.books = table.books
+    return Game(rules, table, state)

@@ -85,7 +85,6 @@ def start(machine: Machine, g: State, position: Position) -> None:
             break
         seat = g.waiting[0]
         first = next(iter(machine.asked_of(g, seat).values()))
-        g.offered = {}
         machine.apply(g, seat, first)
     else:
         raise Fault("endless", "the set-up does not end when each of its questions gets its first answer")

@@ -31,7 +31,7 @@ def imagine(machine: Machine, real: State, seat: int, seed: int) -> State:
         rng, swaps = _deal_anew(machine, hidden, rng)
         g = _renamed(machine, real, swaps)
         rng, g.rng = chance.below(rng, 2**64)
-        g.steps, g.dirty = limits.STEPS, -1
+        g.steps = limits.STEPS
         _pick_anew(machine, g, seat)
         for other in asked:
             g = _with_a_move(machine, g, other, list(swaps.values()))
@@ -74,6 +74,7 @@ def _with_a_move(machine: Machine, g: State, seat: int, hidden: list[int]) -> St
 def _renamed(machine: Machine, old: State, swaps: dict[int, int]) -> State:
     """The state with cards exchanged, wherever it mentions them."""
     rules, g = machine.rules, old.copy()
+    g.dirty = -1
 
     def value(type: m.Type, held: Any) -> Any:
         if held is None or type.kind not in ("card", "way"):

@@ -11,9 +11,11 @@ from rulelang import model as m
 ASIDE = 0  # The zone of the cards that a scenario has left out of the game.
 EVERYONE = -1  # A set of seats is a bit mask.
 
-# Bits for what has changed since the `whenever` rules last ran. Zones and counters follow these.
+# Bits for what has changed since the `whenever` rules last ran. After these come one for each zone, counter
+# and rule, one for each seat whose things changed, and one for each remembered value that is out of date.
 VOLATILE, TURN_CHANGED, ATTACHMENTS_CHANGED = 1, 2, 4
 _FIRST_BIT = 3
+MEMOS = 32  # The most values that a state remembers.
 
 
 @frozen
@@ -53,8 +55,11 @@ class Layout:
             for row in range(self.widths[number])
         ]
         self.seen_by = tuple(map(self._seen_by, self.places))
-        self.bits = tuple(self.zone_bit(place.zone) if place else 0 for place in self.places)
         self.homes = tuple(self.zone_starts[rules.cards[kind].home] for kind in self.kinds)
+        self.start = {
+            zone: tuple(card for card, home in enumerate(self.homes) if home == zone)
+            for zone in {*self.homes}
+        }
 
     def _seen_by(self, place: Place | None) -> int:
         sight = self.rules.zones[place.zone].sight if place else "down"
@@ -70,6 +75,17 @@ class Layout:
 
     def hook_bit(self, hook: int) -> int:
         return self.counter_bit(len(self.rules.counters) + hook)
+
+    def seat_bit(self, seat: int) -> int:
+        return self.hook_bit(len(self.rules.hooks) + seat)
+
+    def memo_bit(self, memo: int) -> int:
+        return self.seat_bit(self.rules.players[1] + memo)
+
+    def zone_code(self, zone: int, owner: str) -> str:
+        """Python for the number of a zone, or of its first row, from Python for its owner."""
+        start = self.zone_starts[zone]
+        return f"{start} + {self.zone_stride} * {owner}" if self.rules.zones[zone].owned else str(start)
 
     def zone_count(self, seats: int) -> int:
         return self.shared_zones + seats * self.zone_stride

@@ -7,12 +7,13 @@ The procedures here are the engine's own: they ask the questions and run the `wh
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from interpreter.compiler import Options, Program
 from interpreter.errors import Fault, GameOver
 from interpreter.layout import VOLATILE, Layout
+from interpreter.moves import told_apart
 from interpreter.state import (
     ANSWERS,
     ASK,
@@ -26,7 +27,7 @@ from interpreter.state import (
     STAGE,
     WINDOW,
     Binding,
-    Key,
+    Listing,
     State,
 )  # fmt: skip
 from rulelang import limits
@@ -34,7 +35,7 @@ from rulelang import model as m
 from rulelang.diagnostics import listing
 
 Picks = tuple[tuple[Binding, ...], ...]
-UNTIL_DONE = -1  # In place of the number of moves that a question still takes.
+Function = Callable[..., Any]
 BEGIN, SETTLED, NEXT, ANSWERED = range(4)  # Positions in the engine's procedures.
 
 
@@ -50,9 +51,10 @@ class Machine:
         }
         self.program = program = Program(self.layout, options, engine)
         # Negative numbers count from the end of the list.
-        self._procedures: list[Callable[..., Any]] = [
+        self._procedures: list[Function] = [
             *program.procedures, self.ask, self.sealed, self.answers, self.reveal, self.settle,
         ]  # fmt: skip
+        self._memos = self.layout.memo_bit(program.memos) - self.layout.memo_bit(0)
         self._watched = 0
         for mask, *_ in (*program.whenevers, *program.invariants):
             self._watched |= mask
@@ -73,7 +75,17 @@ class Machine:
             while True:
                 frame = stack.pop()
                 g.base = len(stack)
-                if procedures[frame[0]](g, *frame[1:]):
+                if frame[0] == ASK:  # The commonest frames are called without unpacking, which is slow.
+                    paused = self.ask(g, frame[1], frame[2], frame[3], frame[4])
+                elif len(frame) == 2:
+                    paused = procedures[frame[0]](g, frame[1])
+                elif len(frame) == 3:
+                    paused = procedures[frame[0]](g, frame[1], frame[2])
+                elif len(frame) == 4:
+                    paused = procedures[frame[0]](g, frame[1], frame[2], frame[3])
+                else:
+                    paused = procedures[frame[0]](g, *frame[1:])
+                if paused:
                     if g.unwind is None:
                         return
                     self._cut_back(g, g.unwind)
@@ -94,20 +106,23 @@ class Machine:
 
     # Making a move
 
-    def moves(self, g: State, seat: int) -> dict[Key, Binding]:
+    def moves(self, g: State, seat: int) -> Listing:
         """Everything that a player may do now."""
         if g.winners is not None:
             return {}
         g.steps = limits.STEPS
-        found = g.offered.get(seat)
-        if found is None:
-            found = self.asked_of(g, seat) if seat in g.waiting else {}
-        if self.program.anytime:
-            found = found.copy()
-            self.program.anytime(g, seat, (), found)
-        return found
+        return self._with_anytime(g, seat, self.asked_of(g, seat) if seat in g.waiting else {})
 
-    def asked_of(self, g: State, seat: int) -> dict[Key, Binding]:
+    def _with_anytime(self, g: State, seat: int, found: Listing) -> Listing:
+        return self._listed(self.program.anytime, g, seat, (), found) if self.program.anytime else found
+
+    @staticmethod
+    def _listed(lister: Function, g: State, seat: int, taken: Sequence[int], found: Listing) -> Listing:
+        book = g.books[seat]
+        lister(g, seat, taken, book, found)
+        return told_apart(found) if book.twins and not book.twins.isdisjoint(found) else found
+
+    def asked_of(self, g: State, seat: int) -> Listing:
         """The moves that answer the pending question."""
         frame = g.stack[-1]
         if frame[0] == ANSWERS:
@@ -115,24 +130,17 @@ class Machine:
         picks = frame[5][frame[3].index(seat)] if frame[0] == SEALED else ()
         return self.sealed_moves(g, frame[2], seat, picks)
 
-    def sealed_moves(
-        self, g: State, question: int, seat: int, picks: tuple[Binding, ...]
-    ) -> dict[Key, Binding]:
-        found: dict[Key, Binding] = {}
-        self.program.questions[question](g, seat, self.picked_cards(picks) if picks else (), found)
-        return found
+    def sealed_moves(self, g: State, question: int, seat: int, picks: tuple[Binding, ...]) -> Listing:
+        taken = self.picked_cards(picks) if picks else ()
+        return self._listed(self.program.questions[question], g, seat, taken, {})
 
     def picked_cards(self, picks: tuple[Binding, ...]) -> list[int]:
         return [pick[slot] for pick in picks for slot in self._card_slots[pick[0]]]
 
-    def is_sealed(self, g: State, seat: int, binding: Binding) -> bool:
-        frame = g.stack[-1]
-        return frame[0] == SEALED and seat in g.waiting and binding[0] in self.rules.questions[frame[2]].moves
-
     def apply(self, g: State, seat: int, binding: Binding) -> None:
         stack, move = g.stack, binding[0]
-        frame = stack[-1]
-        g.answering = False
+        frame, offered = stack[-1], g.offered
+        g.answering, g.offered = False, {}
         if frame[0] == ANSWERS:
             if move == PASS[0]:
                 stack[-1] = (ANSWERS, NEXT, frame[2], frame[3] + 1)
@@ -141,22 +149,26 @@ class Machine:
                 stack[-1] = (ANSWERS, ANSWERED, frame[2], 0)
         elif seat in g.waiting and move in (question := self.rules.questions[frame[2]]).moves:
             if frame[0] == SEALED:
-                return self._pick(g, seat, binding)
+                return self._pick(g, seat, binding, offered)
             if move in question.finals or frame[4] == 1:
                 stack.pop()
             elif frame[4] > 1:
                 stack[-1] = (*frame[:4], frame[4] - 1)
         # Any other move interrupts the question, whose frame stays where it is.
-        stack.append((self.rules.moves[move].procedure, 0, seat, *binding[1:]))
+        stack.append((self.rules.moves[move].procedure, 0, seat) + binding[1:])  # noqa: RUF005 (faster)
         self.run(g)
 
-    def _pick(self, g: State, seat: int, binding: Binding) -> None:
+    def _pick(self, g: State, seat: int, binding: Binding, offered: dict[int, Listing]) -> None:
+        """A sealed pick changes nothing for the others, unless it is the last."""
         _, _, question, players, times, picks, waiting, depth = g.stack.pop()
         at = players.index(seat)
         mine = (*picks[at], binding)
         picks = (*picks[:at], mine, *picks[at + 1 :])
         if binding[0] in self.rules.questions[question].finals or len(mine) == times:
-            waiting = tuple([other for other in waiting if other != seat])
+            at = waiting.index(seat)
+            waiting = waiting[:at] + waiting[at + 1 :]
+        g.offered = offered.copy()
+        g.offered.pop(seat, None)
         g.stack.append((SEALED, SETTLED, question, players, times, picks, waiting, depth))
         self.run(g)
 
@@ -170,12 +182,18 @@ class Machine:
             return g.pause((ASK, SETTLED, question, seat, times))
         if seat is None:
             raise Fault("value", "this asks nobody", self.rules.questions[question].pos)
-        found: dict[Key, Binding] = {}
-        self.program.questions[question](g, seat, (), found)
+        found: Listing = {}
+        book, program = g.books[seat], self.program
+        program.questions[question](g, seat, (), book, found)
         if not found:
             return self._nothing_to_do(question, seat)
+        if program.anytime:
+            program.anytime(g, seat, (), book, found)
+        if book.twins and not book.twins.isdisjoint(found):
+            found = told_apart(found)
         g.waiting, g.offered = (seat,), {seat: found}
-        return g.pause((ASK, BEGIN, question, seat, times))
+        g.stack.insert(g.base, (ASK, BEGIN, question, seat, times))
+        return True
 
     def _nothing_to_do(self, number: int, seat: int) -> bool:
         question = self.rules.questions[number]
@@ -205,14 +223,13 @@ class Machine:
         ):
             return g.pause((SEALED, SETTLED, question, players, times, picks, waiting, depth))
         if question not in self.program.never_stuck:
-            known = g.offered if pc == SETTLED else {}
-            g.offered = {
-                seat: known.get(seat) or self.sealed_moves(g, question, seat, picks[players.index(seat)])
-                for seat in waiting
-            }
-            waiting = tuple(
-                [seat for seat in waiting if g.offered[seat] or self._nothing_to_do(question, seat)]
-            )
+            for seat in waiting:
+                if seat in g.offered:
+                    continue
+                if found := self.sealed_moves(g, question, seat, picks[players.index(seat)]):
+                    g.offered[seat] = self._with_anytime(g, seat, found)
+                elif not self._nothing_to_do(question, seat):
+                    waiting = tuple([other for other in waiting if other != seat])
         if waiting:
             g.waiting = waiting
             return g.pause((SEALED, BEGIN, question, players, times, picks, waiting, depth))
@@ -245,49 +262,52 @@ class Machine:
                     return g.pause((ANSWERS, SETTLED, index, at))
                 return self.answers(g, SETTLED, index, at)
             if found:
-                g.waiting, g.offered, g.answering = (seat,), {seat: found}, True
+                g.waiting, g.answering = (seat,), True
+                g.offered = {seat: self._with_anytime(g, seat, found)}
                 return g.pause((ANSWERS, NEXT, index, at))
             at += 1
         return False
 
-    def _answers_of(self, g: State, seat: int, index: int) -> dict[Key, Binding]:
-        found: dict[Key, Binding] = {}
-        ways, before = self.program.answers[g.events[index][KIND]], g.answering
+    def _answers_of(self, g: State, seat: int, index: int) -> Listing:
+        found: Listing = {}
+        ways = self.program.answers[g.events[index][KIND]]
+        book, before = g.books[seat], g.answering
         g.answering = True
         for lister in self.program.answering_moves:
-            lister(g, seat, (), found, ways, index)
+            lister(g, seat, (), book, found, ways, index)
         g.answering = before
         if found:
-            found[PASS] = PASS
-        return found
+            found[book[PASS]] = PASS
+        return told_apart(found) if found and book.twins else found
 
-    def settle(self, g: State, pc: int, pending: int = 0, at: int = 0, changed: int = 0) -> bool:
+    def settle(self, g: State, pc: int, at: int = 0, changed: int = 0) -> bool:
         """Run the `whenever` rules until they change nothing more, then check each `always`.
 
         A rule is skipped if nothing that it reads has changed and its condition did not hold last time.
         """
+        memos, rules = self._memos, self.program.whenevers
         if pc == BEGIN:
             if g.settling:  # One of these rules is itself asking a question.
                 return False
             g.settling = True
-            changed = pending = g.dirty | g.held | VOLATILE
-            g.dirty = g.held = 0
-        rules = self.program.whenevers
-        while True:
-            while at < len(rules):
-                mask, procedure, _ = rules[at]
+            changed = g.pending = g.dirty | g.held | VOLATILE
+            g.dirty &= memos
+            g.held = 0
+        while rules:
+            for mask, procedure, _ in rules[at:] if at else rules:
                 at += 1
-                if mask & (pending | g.dirty) and self._procedures[procedure](g, 0):
-                    return g.pause((SETTLE, SETTLED, pending, at, changed))
-            if not g.dirty:
+                if mask & (g.pending | g.dirty) and self._procedures[procedure](g, 0):
+                    return g.pause((SETTLE, SETTLED, at, changed))
+            if not g.dirty & ~memos:
                 break
             g.steps -= len(rules)
             if g.steps < 0:
                 raise self._never_settles(g)
-            pending, at = g.dirty | g.held | VOLATILE, 0
-            changed |= pending
-            g.dirty = g.held = 0
-        g.settling = False
+            g.pending, at = g.dirty | g.held | VOLATILE, 0
+            changed |= g.pending
+            g.dirty &= memos
+            g.held = 0
+        g.settling, g.pending = False, changed
         for mask, holds, invariant in self.program.invariants:
             if mask & changed and not g.trusting and not holds(g):
                 raise Fault("always", f'this does not hold: "{invariant.name}"', invariant.pos)

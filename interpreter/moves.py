@@ -11,12 +11,12 @@ from attrs import evolve, frozen
 
 from interpreter.layout import EVERYONE
 from interpreter.names import Names
-from interpreter.state import PASS, Binding, Key
+from interpreter.state import PASS, Key, Listing
 from rulelang import model as m
 from rulelang.source import fold, tidy
 
 Typed = list[tuple[str, str | None]]  # The folded words of a move, each with its place if it has one.
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 10_000
 
 
 @frozen
@@ -50,23 +50,42 @@ class Move(str):
         return Move, (self.verb, self.arguments)
 
 
-class MoveBook(dict[Key, Move]):
-    """The move for each key at one table, written when it is first listed."""
+@frozen(eq=False)
+class Twin:
+    """Stands for a move whose text another key had first, as with one card in two players' red groups."""
 
-    def __init__(self, names: Names) -> None:
-        self._names = names
+    move: Move
 
-    def __missing__(self, key: Key) -> Move:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        rules, values = self._names.rules, iter(key[1:])
+
+class MoveBook(dict[Key, "Move | Twin"]):
+    """One player's move for each key, written when it is first listed. `books` has one for each seat."""
+
+    __slots__ = ("_books", "_keys", "_names", "_seat", "pieces", "twins")
+
+    def __init__(self, names: Names, books: list[MoveBook], seat: int) -> None:
+        self._names, self._books, self._seat = names, books, seat
+        self._keys: dict[str, Key] = {}
+        self.twins: set[Twin] = set()
+        self.pieces: dict[tuple[int, int, int], Listing] = {}  # Kept for the listers.
+
+    def __missing__(self, key: Key) -> Move | Twin:
+        if len(self) == _MOST_REMEMBERED:  # The listing in hand goes on in this book.
+            self._books[self._seat] = MoveBook(self._names, self._books, self._seat)
+        move = self._written(key)
+        if self._keys.setdefault(move, key) == key:
+            return self.setdefault(key, move)
+        self.twins.add(twin := Twin(move))
+        return self.setdefault(key, twin)
+
+    def _written(self, key: Key) -> Move:
         if key == PASS:
-            return self.setdefault(key, Move("pass"))
+            return Move("pass")
+        rules, values = self._names.rules, iter(key[1:])
         move = rules.moves[key[0]]
         arguments = self._arguments(move.choices, values)
         if move.performs is not None:
             arguments += self._arguments(rules.ways[next(values)].choices, values)
-        return self.setdefault(key, Move(move.verb, arguments))
+        return Move(move.verb, arguments)
 
     def _arguments(self, choices: tuple[m.Choice, ...], values: Iterator[Any]) -> tuple[Argument, ...]:
         return tuple(
@@ -95,16 +114,18 @@ class MoveBook(dict[Key, Move]):
             frozenset(map(fold, forms)),
         )
 
-    def written(self, found: dict[Key, Binding]) -> dict[Move, Binding]:
-        moves = dict(zip(map(self.__getitem__, found), found.values(), strict=False))
-        if len(moves) == len(found):
-            return moves
-        # Like cards lie in places that have one short name, such as two players' red groups.
-        counts = Counter(self[key] for key in found)
-        return {
-            self[key] if counts[self[key]] == 1 else _in_full(self[key]): bound
-            for key, bound in found.items()
-        }
+
+def told_apart(found: Listing) -> Listing:
+    """The listing without twins. Moves in it that would read alike name their places in full."""
+    plain = {each.move if type(each) is Twin else each: binding for each, binding in found.items()}
+    if len(plain) == len(found):
+        return plain
+    moves = [each.move if type(each) is Twin else each for each in found]
+    counts = Counter(moves)
+    return {
+        move if counts[move] == 1 else _in_full(move): binding
+        for move, binding in zip(moves, found.values(), strict=True)
+    }
 
 
 def _in_full(move: Move) -> Move:

@@ -151,7 +151,7 @@ class _Explainer:
         return sees(1 << self.seat, self.program.runtime.sight(self.g, card))
 
     def _argument(self, type: m.Type, value: Any) -> Argument:
-        book = self.table.book
+        book = self.table.books[self.seat]
         return (
             book.card(self.names.layout.kinds[value], self.g.where[value])
             if type == m.CARD

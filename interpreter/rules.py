@@ -59,7 +59,7 @@ class Rules:
         return Rules(self.loaded.with_settings(settings), self.options)
 
     def with_options(self, **options: bool) -> Rules:
-        """The same rules with `trace`, `cover` or `windows`, or without `caches`. They play the same games."""
+        """The same rules with `trace`, `cover` or `windows`, or without `caches`. Play stays the same."""
         return Rules(self.loaded, evolve(self.options, **options))
 
     def table(self, players: int | Sequence[str]) -> Table:
@@ -85,10 +85,8 @@ class Rules:
     ) -> Game:
         """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
         table = self.table(self.player_counts[0] if players is None else players)
-        machine = table.machine
-        state = new_state(
-            machine.layout, len(table.names.players), operator.index(seed), machine.program.main
-        )
+        machine, program = table.machine, table.machine.program
+        state = new_state(machine.layout, table.books, operator.index(seed), program.main, program.memos)
         position = giving.from_names(table.names, given) if isinstance(given, Mapping) else given
         try:
             if given and position:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable
+from itertools import filterfalse
 from typing import Any, NoReturn
 
 from interpreter import chance
@@ -35,10 +35,16 @@ _BUDGET = f"{limits.STEPS:,} steps between two questions"
 
 
 class Runtime:
-    """The operations that need to know the layout."""
+    """The operations that need to know the layout. `change` gives what a change adds to `State.dirty`."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._rules, self._bits, self._seen_by = layout.rules, layout.bits, layout.seen_by
+    def __init__(self, layout: Layout, change: Callable[[int], int]) -> None:
+        self._rules, self._seen_by = layout.rules, layout.seen_by
+        self._attachments = change(ATTACHMENTS_CHANGED)
+        zones = [change(layout.zone_bit(zone)) for zone in range(len(layout.rules.zones))]
+        self._bits = [
+            zones[place.zone] | (0 if place.owner is None else layout.seat_bit(place.owner)) if place else 0
+            for place in layout.places
+        ]
 
     def put_one(self, g: State, card: int | None, to: int) -> None:
         if card is None:
@@ -49,8 +55,8 @@ class Runtime:
         zones = g.zones
         cards = zones[source]
         at = cards.index(card)
-        zones[source] = cards[:at] + cards[at + 1 :]
-        zones[to] = (card, *zones[to])
+        zones[source] = cards[:at] + cards[at + 1 :] if at else cards[1:]
+        zones[to] = (card,) + zones[to]  # noqa: RUF005 (faster)
         g.where[card] = to
         g.dirty |= self._bits[source] | self._bits[to]
 
@@ -62,10 +68,10 @@ class Runtime:
         before, changed = zones[to], self._bits[to]
         if g.attached:
             self._bring_attached(g, moving, to)
-        for source in {where[card] for card in moving}:
+        for source in {*map(where.__getitem__, moving)}:
             if g.shown:
                 _forget(g, source)
-            zones[source] = tuple([card for card in zones[source] if card not in moving])
+            zones[source] = (*filterfalse(moving.__contains__, zones[source]),)
             changed |= self._bits[source]
         for card in moving:
             where[card] = to
@@ -87,7 +93,7 @@ class Runtime:
             if card not in moving or (in_sight and host in moving)
         }
         if len(kept) != len(g.attached):
-            g.attached, g.dirty = kept, g.dirty | ATTACHMENTS_CHANGED
+            g.attached, g.dirty = kept, g.dirty | self._attachments
 
     def attach(self, g: State, card: int, host: int) -> None:
         if self._seen_by[g.where[host]] != EVERYONE:
@@ -101,7 +107,7 @@ class Runtime:
             above = g.attached.get(above)
         if g.attached.get(card) != host:
             self.put(g, (card,), g.where[host], 0)
-            g.attached, g.dirty = {**g.attached, card: host}, g.dirty | ATTACHMENTS_CHANGED
+            g.attached, g.dirty = {**g.attached, card: host}, g.dirty | self._attachments
 
     def shuffle(self, g: State, zone: int) -> None:
         if g.shown:
@@ -116,6 +122,11 @@ class Runtime:
 
     def sighted(self, g: State, cards: Cards) -> tuple[tuple[int, int], ...]:
         return tuple([(card, self.sight(g, card)) for card in cards])
+
+    def sighted_one(self, g: State, card: int | None) -> tuple[tuple[int, int], ...]:
+        if card is None:
+            return ()
+        return ((card, self.sight(g, card) if g.shown else self._seen_by[g.where[card]]),)
 
     def cancel(self, g: State, index: int) -> bool:
         """Whether the event's effect had begun, so that the stack must be cut back to below it."""
@@ -221,8 +232,9 @@ def one(value: Any) -> tuple[Any, ...]:
 
 
 def without(items: tuple[Any, ...], others: tuple[Any, ...]) -> tuple[Any, ...]:
-    unwanted = others if len(others) < 8 else set(others)
-    return tuple([each for each in items if each not in unwanted]) if others else items
+    if not others:
+        return items
+    return (*filterfalse((others if len(others) < 8 else set(others)).__contains__, items),)
 
 
 def sized(items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -233,12 +245,6 @@ def sized(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def too_long() -> Fault:
     return Fault("limit", f"this list is too long: the limit is {limits.LIST_LENGTH:,} items")
-
-
-def flat(lists: list[tuple[Any, ...]]) -> tuple[Any, ...]:
-    if sum(map(len, lists)) > limits.LIST_LENGTH:
-        raise too_long()
-    return tuple(chain.from_iterable(lists))
 
 
 def numbers(first: int, last: int) -> tuple[int, ...]:

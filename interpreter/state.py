@@ -23,10 +23,12 @@ Binding = tuple[Any, ...]
 # A key is the same with each card as its kind and zone, so that copies in one place have one key.
 Key = tuple[Any, ...]
 PASS: Binding = (-1,)
+# Legal moves, as a player's book gives them for their keys (see moves.py), and their bindings.
+Listing = dict[Any, Binding]
 
 # What the log holds: (SAID, sentence, values…), (MOVED, seat, move), (TURN_BEGAN, number, seat),
-# (WINDOW, event, position), (TRACED, site, events, values…), (ENDED, winners), and (PLAYED or THWARTED, seat, card,
-# the position of its `play` on the stack).
+# (WINDOW, event, position), (TRACED, site, events, values…), (ENDED, winners), and
+# (PLAYED or THWARTED, seat, card, the position of its `play` on the stack).
 SAID, MOVED, TURN_BEGAN, WINDOW, TRACED, ENDED, PLAYED, THWARTED = range(8)
 
 
@@ -39,6 +41,8 @@ class State:
     events: list[list[Any]]
     stack: list[Frame]
     rng: int
+    memos: list[Any]  # The remembered values, each good unless its bit is in `dirty`.
+    books: list[Any]  # For each seat. They belong to the table, and are not pickled.
     current: int = 0
     next_player: int = 0
     turn: int = 0
@@ -48,6 +52,7 @@ class State:
     winners: tuple[int, ...] | None = None
     dirty: int = -1  # What has changed since the `whenever` rules last ran.
     held: int = 0  # The `whenever` rules whose condition held then.
+    pending: int = 0  # What had changed when this round of them began.
     settling: bool = False
     answering: bool = False
     trusting: bool = False  # No `always` is checked while a scenario is being laid out.
@@ -57,14 +62,14 @@ class State:
     base: int = 0  # Where in the stack a frame that pauses is put.
     unwind: int | None = None
     log: list[tuple[Any, ...]] = field(factory=list)
-    offered: dict[int, dict[Key, Binding]] = field(factory=dict)
+    offered: dict[int, Listing] = field(factory=dict)  # All the moves of each seat, once they are listed.
 
     def copy(self) -> State:
         return State(
-            self.seats, self.zones[:], self.where[:], self.counters[:], [event[:] for event in self.events],
-            self.stack[:], self.rng, self.current, self.next_player, self.turn, self.attached, self.shown,
-            self.waiting, self.winners, self.dirty, self.held, self.settling, self.answering, self.trusting,
-            0, 0, None, [], {},
+            self.seats, self.zones[:], self.where[:], self.counters[:], [*map(list.copy, self.events)],
+            self.stack[:], self.rng, self.memos[:], self.books, self.current, self.next_player, self.turn,
+            self.attached, self.shown, self.waiting, self.winners, self.dirty, self.held, self.pending,
+            self.settling, self.answering, self.trusting, 0, 0, None, [], {},
         )  # fmt: skip
 
     def pause(self, frame: Frame) -> bool:
@@ -73,11 +78,8 @@ class State:
         return True
 
 
-def new_state(layout: Layout, seats: int, seed: int, main: int) -> State:
-    piles: list[list[int]] = [[] for _ in range(layout.zone_count(seats))]
-    for card, home in enumerate(layout.homes):
-        piles[home].append(card)
-    counters = [counter.value for _, counter in layout.counter_places(seats)]
-    return State(
-        seats, list(map(tuple, piles)), list(layout.homes), counters, [], [(main, 0)], chance.derive(seed)
-    )
+def new_state(layout: Layout, books: list[Any], seed: int, main: int, memos: int) -> State:
+    zones = [layout.start.get(zone, ()) for zone in range(layout.zone_count(len(books)))]
+    counters = [counter.value for _, counter in layout.counter_places(len(books))]
+    rng = chance.derive(seed)
+    return State(len(books), zones, list(layout.homes), counters, [], [(main, 0)], rng, [None] * memos, books)

@@ -19,7 +19,8 @@ class Table:
     def __init__(self, machine: Machine, players: tuple[str, ...]) -> None:
         self.machine = machine
         self.names = Names(machine.layout, players)
-        self.book = MoveBook(self.names)
+        self.books: list[MoveBook] = []
+        self.books += [MoveBook(self.names, self.books, seat) for seat in range(len(players))]
 
     def failure(self, g: State, cause: Exception) -> Exception:
         """What to raise for one of `FAULTS`. Anything that did not come from a rule is passed on."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from interpreter.machine import Machine
-from interpreter.moves import MoveBook
 from interpreter.names import Names, sees
 from interpreter.state import ANSWERS, CANCELLED, FIELDS, KIND, SEALED, STAGE, Binding, State
 from rulelang import model as m
@@ -75,8 +74,8 @@ def question(machine: Machine, names: Names, g: State, viewer: int) -> dict[str,
     }
 
 
-def _pick(machine: Machine, book: MoveBook, g: State, binding: Binding) -> str:
-    move = machine.rules.moves[binding[0]]
+def _pick(machine: Machine, g: State, binding: Binding) -> str:
+    move, book = machine.rules.moves[binding[0]], g.books[0]
     pairs = list(zip(move.choices, binding[1:], strict=False))
     if move.performs is not None:
         pairs += zip(machine.rules.ways[binding[-1][0]].choices, binding[-1][1:], strict=True)
@@ -89,7 +88,7 @@ def _pick(machine: Machine, book: MoveBook, g: State, binding: Binding) -> str:
     return " ".join([move.verb, *map(str, words)])
 
 
-def view(machine: Machine, book: MoveBook, names: Names, g: State, viewer: int) -> dict[str, Any]:
+def view(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any]:
     def cards(zone: int) -> list[str | None]:
         if sees(viewer, machine.layout.seen_by[zone]):
             return [names.cards[card] for card in g.zones[zone]]
@@ -117,9 +116,7 @@ def view(machine: Machine, book: MoveBook, names: Names, g: State, viewer: int) 
         ],
         "stack": events(machine, names, g, viewer),
         "question": question(machine, names, g, viewer),
-        "picks": [
-            _pick(machine, book, g, pick) for frame in sealed for pick in frame[5][frame[3].index(you[0])]
-        ],
+        "picks": [_pick(machine, g, pick) for frame in sealed for pick in frame[5][frame[3].index(you[0])]],
         "over": g.winners is not None,
         "winners": [names.players[seat] for seat in g.winners or ()],
     }

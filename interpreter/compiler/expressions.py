@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from interpreter.compiler.analysis import LOOPS, Analysis, free_slots
-from interpreter.compiler.writer import Line, Writer
+from interpreter.compiler import loops
+from interpreter.compiler.analysis import Analysis, free_slots
+from interpreter.compiler.caches import Caches
+from interpreter.compiler.writer import Line, Writer, names
 from interpreter.state import FIELDS
 from rulelang import model as m
-from rulelang.source import Pos
 
 _TEMPLATES = {
     "current": "g.current", "next_player": "g.next_player", "turn_number": "g.turn",
@@ -27,7 +30,6 @@ _TEMPLATES = {
 }  # fmt: skip
 # CPython's parser gives up at 200 brackets, so a deeper expression goes on in a function of its own.
 _DEEPEST = 24
-_WORTH_CACHING = 7
 _CACHE_SIZE = 4096
 
 
@@ -35,6 +37,7 @@ class Expressions:
     def __init__(self, writer: Writer) -> None:
         self.writer, self.layout, self.rules = writer, writer.layout, writer.rules
         self.analysis = Analysis(writer.layout)
+        self.caches = Caches(writer.layout, self.analysis, writer.options)
         self.part = ""  # The part that is being written.
         self._depth = 0
 
@@ -44,62 +47,63 @@ class Expressions:
             return f"{name}({names('g', slots)})"
         self._depth += 1
         try:
-            if expr.op in _TEMPLATES:
-                return _TEMPLATES[expr.op].format(*map(self, expr.args))
-            return self._loop(expr) if expr.op in LOOPS else str(getattr(self, f"_{expr.op}")(expr))
+            if loop := loops.whole(expr):
+                return loops.call(self, *loop)
+            special = getattr(self, f"_{expr.op}", None)
+            return (special and special(expr)) or _TEMPLATES[expr.op].format(*map(self, expr.args))
         finally:
             self._depth -= 1
 
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """What is written in the block goes in another function."""
+        depth, self._depth = self._depth, 0
+        try:
+            yield
+        finally:
+            self._depth = depth
+
     def function(self, expr: m.Expr) -> tuple[str, list[int]]:
         """Write a function that gives the expression's value. It takes the state and these slots."""
-        depth, self._depth = self._depth, 0
         name, slots = self.writer.fresh("x"), free_slots(expr)
-        self.writer.function(f"{name}({names('g', slots)})", [(f"return {self(expr)}", expr.pos)], expr.pos)
-        self._depth = depth
+        with self.afresh():
+            self.writer.function(f"{name}({names('g', slots)})", self._returning(expr), expr.pos)
         return name, slots
 
-    def definition(self, name: str, definition: m.Definition, label: str) -> None:
-        self.part = label
-        slots, pos = list(range(len(definition.parameters))), definition.value.pos
-        value = self._reached("definition", definition.value, definition.pos)
-        lines: list[Line] = [(f"return {value}", pos)]
-        if key := self._cache_key(definition):
+    def _returning(self, expr: m.Expr) -> list[Line]:
+        loop = loops.whole(expr)
+        return loops.body(self, *loop) if loop else [(f"return {self(expr)}", expr.pos)]
+
+    def definition(self, name: str, definition: m.Definition, label: str, number: int = -1) -> None:
+        """`number` is its position among the ruleset's definitions, if it is one of them."""
+        self.part, pos = label, definition.value.pos
+        lines: list[Line] = []
+        if reach := self.writer.reach("definition", label, definition.pos):
+            lines.append((reach, pos))
+        if self.analysis.of(definition.value).cost > 100_000:  # Definitions can multiply each other's work.
+            lines.append(("counted(g, (0,))", pos))
+        if number in self.caches.keys:
             cache = self.writer.data(name, dict)
-            lines = [
-                (f"key = {key}", pos),
-                (f"value = {cache}.get(key)", pos),
+            lines += [
+                (f"value = {cache}.get(key := {self.caches.keys[number]})", pos),
                 ("if value is None:", pos),
                 (f" if len({cache}) > {_CACHE_SIZE}: {cache}.clear()", pos),
-                (f" value = {cache}[key] = {value}", pos),
+                (f" value = {cache}[key] = {self(definition.value)}", pos),
                 ("return value", pos),
             ]
-        elif (
-            self.analysis.of(definition.value).cost > 100_000
-        ):  # Definitions that multiply each other's work.
-            lines.insert(0, ("counted(g, (0,))", pos))
+        elif (memo := self.caches.remembered.get(number)) is not None:
+            lines += [
+                (f"value = g.memos[{memo}] = {self(definition.value)}", pos),
+                (f"g.dirty &= {~self.layout.memo_bit(memo):#x}", pos),
+                ("return value", pos),
+            ]
+        else:
+            lines += self._returning(definition.value)
+        slots = list(range(len(definition.parameters)))
         self.writer.function(f"{name}({names('g', slots)})", lines, definition.pos)
 
-    def _cache_key(self, definition: m.Definition) -> str | None:
-        """A value that depends only on its arguments and some zones is remembered by their contents.
-
-        Such a cache is never wrong, so all games share it and no state has to carry it.
-        """
-        facts, arity = self.analysis.of(definition.value), len(definition.parameters)
-        if not self.writer.options.caches or facts.zones is None or facts.cost < _WORTH_CACHING:
-            return None
-        items = [f"v{slot}" for slot in range(arity)]
-        # `or 0`, since an argument may be nothing, and the definition may test for that.
-        for zone, owner, row in sorted(facts.zones, key=str):
-            if self.rules.zones[zone].owned and (owner is None or owner >= arity):
-                return None
-            start, width = self._start(zone, f"(v{owner} or 0)"), self.layout.widths[zone]
-            first = start if row is None or row >= arity else f"{start} + (v{row} or 0)"
-            one_row = width == 1 or first != start
-            items.append(f"g.zones[{first}]" if one_row else f"*g.zones[{start} : {start} + {width}]")
-        return f"({', '.join(items)},)" if items else "()"
-
-    def _reached(self, kind: str, expr: m.Expr, pos: Pos | None = None) -> str:
-        reach = self.writer.reach(kind, self.part, pos or expr.pos)
+    def _reached(self, expr: m.Expr) -> str:
+        reach = self.writer.reach("branch", self.part, expr.pos)
         return f"({reach} or {self(expr)})" if reach else self(expr)
 
     # Values
@@ -119,23 +123,26 @@ class Expressions:
         return str(expr.value)
 
     def _counter(self, expr: m.Expr) -> str:
-        return f"g.counters[{self.counter_index(expr)}]"
-
-    def counter_index(self, expr: m.Expr) -> str:
-        start = self.layout.counter_starts[expr.value]
-        return f"{start} + {self.layout.counter_stride} * {self(expr.args[0])}" if expr.args else str(start)
+        seat = f" + {self.layout.counter_stride} * {self(expr.args[0])}" if expr.args else ""
+        return f"g.counters[{self.layout.counter_starts[expr.value]}{seat}]"
 
     def _call(self, expr: m.Expr) -> str:
-        return f"d{expr.value}({', '.join(['g', *map(self, expr.args)])})"
+        if inlined := self.caches.inlined(expr):
+            return self(inlined)
+        call = f"d{expr.value}({', '.join(['g', *map(self, expr.args)])})"
+        memo = self.caches.remembered.get(expr.value)
+        if memo is None:
+            return call
+        return f"({call} if g.dirty & {self.layout.memo_bit(memo):#x} else g.memos[{memo}])"
 
     def spoken(self, expr: m.Expr) -> str:
         """A value to be told. Cards come with who can see them now, and an event as its kind."""
         if expr.type.kind == "card":
-            return f"sighted(g, {self(expr) if expr.type.many else f'one({self(expr)})'})"
+            return f"sighted{'' if expr.type.many else '_one'}(g, {self(expr)})"
         return f"g.events[{self(expr)}][0]" if expr.type.kind == "event" else self(expr)
 
     def _if(self, expr: m.Expr) -> str:
-        then, otherwise = (self._reached("branch", arg) for arg in expr.args[1:])
+        then, otherwise = map(self._reached, expr.args[1:])
         return f"({then} if {self(expr.args[0])} else {otherwise})"
 
     def _waive(self, expr: m.Expr) -> str:
@@ -176,15 +183,9 @@ class Expressions:
 
     # Zones and cards
 
-    def _start(self, zone: int, owner: str) -> str:
-        start = self.layout.zone_starts[zone]
-        return (
-            f"{start} + {self.layout.zone_stride} * {owner}" if self.rules.zones[zone].owned else str(start)
-        )
-
     def _zone(self, expr: m.Expr) -> str:
         args = list(map(self, expr.args))
-        start = self._start(expr.value, args[0] if args else "")
+        start = self.layout.zone_code(expr.value, args[0] if args else "")
         return f"({start})" if self.rules.zones[expr.value].index is None else f"({start} + {args[-1]})"
 
     def _piles(self, expr: m.Expr) -> str:
@@ -214,14 +215,14 @@ class Expressions:
     def _members(self, sort: tuple[int, ...]) -> frozenset[int]:
         return frozenset(card for kind in sort for card in self.layout.copies[kind])
 
-    def _sort(self, sort: tuple[int, ...]) -> str:
+    def sort(self, sort: tuple[int, ...]) -> str:
         return self.writer.data(("sort", sort), lambda: self._members(sort))
 
     def _card_is(self, expr: m.Expr) -> str:
-        return f"({self(expr.args[0])} in {self._sort(expr.value)})"
+        return f"({self(expr.args[0])} in {self.sort(expr.value)})"
 
     def _has_sort(self, expr: m.Expr) -> str:
-        return f"(not {self._sort(expr.value)}.isdisjoint({self(expr.args[0])}))"
+        return f"(not {self.sort(expr.value)}.isdisjoint({self(expr.args[0])}))"
 
     def _among(self, expr: m.Expr) -> str:
         test = self.writer.data(("among", expr.value), lambda: self._members(expr.value).__contains__)
@@ -236,6 +237,25 @@ class Expressions:
     def _any(self, expr: m.Expr) -> str:
         items = expr.args[0]
         return f"any({self._piles(items)})" if items.op == "all_cards" else f"({self(items)} != ())"
+
+    def _not(self, expr: m.Expr) -> str | None:
+        """None leaves it to the template, here and below."""
+        inner = expr.args[0]
+        return f"(not {self(inner.args[0])})" if inner.op == "any" else None
+
+    def _count(self, expr: m.Expr) -> str | None:
+        items = expr.args[0]
+        if items.op == "among" and items.args[0].op == "cards":  # No card is in a zone twice.
+            return f"len({self.sort(items.value)}.intersection({self(items.args[0])}))"
+        zones = items.op == "join" and all(arg.op == "cards" for arg in items.args)
+        return "(len({}) + len({}))".format(*map(self, items.args)) if zones else None
+
+    def _min(self, expr: m.Expr) -> str | None:
+        items = expr.args[0]
+        several = items.op == "list" and len(items.args) > 1
+        return f"{expr.op}({', '.join(map(self, items.args))})" if several else None
+
+    _max = _min
 
     def _contains(self, expr: m.Expr) -> str:
         return f"({self(expr.args[1])} in {self(expr.args[0])})"
@@ -252,23 +272,3 @@ class Expressions:
     def items(self, source: m.Expr, nested: bool) -> str:
         """The list that a loop runs over. A loop with another inside it is charged to the step budget."""
         return f"counted(g, {self(source)})" if nested else self(source)
-
-    def _loop(self, expr: m.Expr) -> str:
-        source, condition, *result = expr.args
-        nested = any(self.analysis.of(arg).loops for arg in expr.args[1:])
-        over = f"for v{expr.value} in {self.items(source, nested)}"
-        if expr.op in ("some", "every"):
-            return f"{'any' if expr.op == 'some' else 'all'}({self(condition)} {over})"
-        over += "" if condition.op == "const" and condition.value else f" if {self(condition)}"
-        if not result:
-            return f"tuple([v{expr.value} {over}])"
-        items = f"[{self(result[0])} {over}]"
-        if result[0].type.many:
-            return f"flat({items})"
-        return (
-            f"tuple({items})" if m.blank(result[0].type) is not None else f"without(tuple({items}), (None,))"
-        )
-
-
-def names(first: str, slots: list[int]) -> str:
-    return ", ".join([first, *(f"v{slot}" for slot in slots)])

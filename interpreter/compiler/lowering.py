@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from interpreter.compiler.caches import Caches
 from interpreter.layout import TURN_CHANGED, Layout
 from interpreter.state import (
     CLOSED,
@@ -45,8 +46,9 @@ def _call(pos: Pos, *procedures: int | None) -> Block:
 
 
 class Lowered:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, caches: Caches) -> None:
         self.rules = rules = layout.rules
+        self._caches = caches
         self.procedures = list(rules.procedures)
         self.unused: set[int] = set()  # The `instead` rules, which are copied for each event.
         self._hooks: list[list[tuple[int, m.Hook]]] = [[] for _ in rules.events]
@@ -69,8 +71,10 @@ class Lowered:
     def _mark_held(self, number: int, bit: int) -> None:
         def marked(line: m.Stmt) -> m.Stmt:
             if line.op == "for":
-                return evolve(line, body=(marked(line.body[0]),))
-            return evolve(line, body=(*_python(line.pos, f"g.held |= {bit}"), *line.body))
+                inner = marked(line.body[0])
+                test = self._caches.if_changed(line.args[0], line.value, inner.args[0], bit)
+                return evolve(line, body=(evolve(inner, args=(test,)),))
+            return evolve(line, body=(*_python(line.pos, f"g.held |= {bit:#x}"), *line.body))
 
         self.procedures[number] = evolve(
             self.procedures[number], body=(marked(self.procedures[number].body[0]),)
@@ -132,7 +136,7 @@ class Lowered:
             "g.turn += 1",
             "g.current = g.next_player",
             "g.next_player = (g.current + 1) % g.seats",
-            f"g.dirty |= {TURN_CHANGED}",
+            f"g.dirty |= {self._caches.change(TURN_CHANGED):#x}",
             f"g.log.append(({TURN_BEGAN}, g.turn, g.current))",
         )
         announce = m.Stmt("announce", turn, (m.Expr("current", m.PLAYER, turn),), m.TURN)

@@ -6,6 +6,9 @@ Lines that cannot pause become ordinary Python. The rest are cut into numbered p
 
 from __future__ import annotations
 
+from attrs import evolve
+
+from interpreter.compiler import loops
 from interpreter.compiler.expressions import Expressions
 from interpreter.compiler.lowering import Block, Lowered
 from interpreter.compiler.writer import Line, Site
@@ -173,10 +176,9 @@ class ProcedureWriter:
         self._label(end, line.pos)
 
     def _find(self, line: m.Stmt) -> None:
-        name, (source, test) = f"v{line.value}", line.args
-        items = self.code.items(source, nested=self.code.analysis.of(test).loops > 0)
-        self._emit(f"{name} = next(({name} for {name} in {items} if {self.code(test)}), None)", line.pos)
-        self._if(line, f"({name} is not None)")
+        loop = m.Expr("each", line.args[0].type, line.pos, line.args, line.value)
+        self._emit(f"v{line.value} = {loops.call(self.code, loop, 'find')}", line.pos)
+        self._if(line, f"(v{line.value} is not None)")
 
     def _loop(self, line: m.Stmt, test: str, first: str) -> None:
         top, end = self._new_position(), self._new_position()
@@ -283,11 +285,18 @@ class ProcedureWriter:
             return self._emit(f"{self.code(target)} = t0", pos)
         if target.op == "next_player":
             self._emit("t0 += 0", pos)  # Fails on this line, not at the next turn, if it is nobody.
-            place, bit = "g.next_player", TURN_CHANGED
+            place, bits = "g.next_player", f"{self.code.caches.change(TURN_CHANGED):#x}"
+        elif target.args:
+            layout = self.code.layout
+            self._emit(f"t1 = {self.code(target.args[0])}", pos)
+            place = self.code(evolve(target, args=(m.Expr("python", m.PLAYER, pos, value="t1"),)))
+            bits = f"{self.code.caches.change(layout.counter_bit(target.value)):#x} | {layout.seat_bit(0):#x} << t1"
         else:
-            self._emit(f"t1 = {self.code.counter_index(target)}", pos)
-            place, bit = "g.counters[t1]", self.code.layout.counter_bit(target.value)
-        self._emit(f"if {place} != t0: {place} = t0; g.dirty |= {bit}", pos)
+            place, bits = (
+                self.code(target),
+                f"{self.code.caches.change(self.code.layout.counter_bit(target.value)):#x}",
+            )
+        self._emit(f"if {place} != t0: {place} = t0; g.dirty |= {bits}", pos)
 
     def _put(self, line: m.Stmt) -> None:
         cards, zone, *position = self._held(line)

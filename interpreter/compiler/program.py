@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from types import TracebackType
 from typing import Any
 
+from attrs import evolve
+
 from interpreter import runtime
 from interpreter.compiler import listers
 from interpreter.compiler.expressions import Expressions
@@ -20,10 +22,10 @@ from rulelang.source import Pos
 
 Function = Callable[..., Any]
 _FUNCTIONS = (
-    "attached_to", "bounded", "check_stack", "counted", "during", "end", "flat", "item", "numbers", "one",
+    "attached_to", "bounded", "check_stack", "counted", "during", "end", "item", "numbers", "one",
     "overrun", "pick", "replacing", "show", "sized", "too_long", "trace", "without",
 )  # fmt: skip
-_METHODS = ("attach", "cancel", "nearest", "put", "put_one", "repeated", "shuffle", "sighted")
+_METHODS = ("attach", "cancel", "nearest", "put", "put_one", "repeated", "shuffle", "sighted", "sighted_one")
 
 
 class Program:
@@ -31,14 +33,16 @@ class Program:
 
     def __init__(self, layout: Layout, options: Options, engine: Mapping[str, Function]) -> None:
         rules = layout.rules
-        self.runtime = runtime.Runtime(layout)
         self.reached: set[int] = set()  # With `Options.cover`: the sites that any game has reached.
         self._writer = writer = Writer(layout, options, {**engine, **self._names(layout)})
         self._code = code = Expressions(writer)
+        self.runtime = runtime.Runtime(layout, code.caches.change)
+        writer.globals |= {name: getattr(self.runtime, name) for name in _METHODS}
+        self.memos = len(code.caches.remembered)
         self._evaluators: dict[m.Expr, tuple[Function, list[int]]] = {}
         self.sites = writer.sites
 
-        lowered = Lowered(layout)
+        lowered = Lowered(layout, code.caches)
         repeaters = lowered.add_repeaters()
         self.main = lowered.main
         self.runners = frozenset([*lowered.runners, *repeaters])
@@ -46,21 +50,25 @@ class Program:
         self.restarts: dict[tuple[int, int], int] = {}
         self._write_procedures(lowered)
         self._write_listers(rules)
-        for prefix, label, group in (
-            ("d", "define", rules.definitions),
-            ("a", "always", rules.invariants),
-            ("h", "hint", rules.hints),
-        ):
-            for number, definition in enumerate(group):
-                code.definition(f"{prefix}{number}", definition, f"{label} {definition.name}")
+        questions = [listers.write_question(code, question.moves) for question in rules.questions]
+        always_open = tuple(number for number, move in enumerate(rules.moves) if move.anytime)
+        anytime = listers.write_question(code, always_open) if always_open else None
+        for number, each in enumerate(rules.definitions):
+            code.definition(f"d{number}", each, f"define {each.name}", number)
+        for number, each in enumerate(rules.invariants):
+            code.definition(
+                f"a{number}", evolve(each, value=code.caches.invariant(each.value)), f"always {each.name}"
+            )
+        for number, each in enumerate(rules.hints):
+            code.definition(f"h{number}", each, f"hint {each.name}")
         writer.flush()
 
         found = writer.globals
         self.procedures: list[Any] = [found.get(f"p{number}") for number in range(len(lowered.procedures))]
         found["WAYS"] = [self.procedures[way.procedure] for way in rules.ways]
         found["REPEATERS"] = [self.procedures[number] for number in repeaters]
-        self.questions: list[Function] = [found[f"q{number}"] for number in range(len(rules.questions))]
-        self.anytime: Function | None = found.get("anytime")
+        self.questions: list[Function] = [found[name] for name in questions]
+        self.anytime: Function | None = found[anytime] if anytime else None
         self.answering_moves = [
             found[f"m{number}"] for number, move in enumerate(rules.moves) if move.answers
         ]
@@ -68,7 +76,7 @@ class Program:
         self.never_stuck = {
             n
             for n, question in enumerate(rules.questions)
-            if any(_is_free(rules.moves[move]) for move in question.moves)
+            if any(listers.is_free(rules.moves[move]) for move in question.moves)
         }
         self.answers: list[dict[int, Function]] = [{} for _ in rules.events]
         for card, kind in enumerate(layout.kinds):
@@ -78,12 +86,7 @@ class Program:
             for event in () if answer is None else rules.events[rules.ways[answer].answers or 0].family:
                 self.answers[event][card] = found[f"w{answer}"]
 
-        def mask(*exprs: m.Expr) -> int:
-            bits = 0 if options.caches else VOLATILE
-            for expr in exprs:
-                bits |= code.analysis.of(expr).bits
-            return bits
-
+        mask = code.caches.triggers
         self.whenevers = [
             (
                 mask(*_conditions(rules.procedures[hook.procedure])) | layout.hook_bit(n),
@@ -102,7 +105,6 @@ class Program:
         most = layout.rules.players[1]
         return {
             **{name: getattr(runtime, name) for name in _FUNCTIONS},
-            **{name: getattr(self.runtime, name) for name in _METHODS},
             "reach": self.reached.add,
             "kind_of": layout.kinds.__getitem__,
             "KINDS": layout.kinds,
@@ -129,10 +131,6 @@ class Program:
             listers.write_move(self._code, number, number in sealed)
         for number in range(len(rules.ways)):
             listers.write_way(self._code, number)
-        for number, question in enumerate(rules.questions):
-            listers.write_question(self._code, f"q{number}", question.moves)
-        if anytime := tuple(number for number, move in enumerate(rules.moves) if move.anytime):
-            listers.write_question(self._code, "anytime", anytime)
 
     @property
     def coverable(self) -> list[int]:
@@ -158,10 +156,6 @@ class Program:
             found = (lines and lines[traceback.tb_lineno - 1]) or found
             traceback = traceback.tb_next
         return found
-
-
-def _is_free(move: m.Move) -> bool:
-    return not move.choices and not move.conditions
 
 
 def _conditions(whenever: m.Procedure) -> tuple[m.Expr, ...]:

@@ -87,3 +87,7 @@ class Writer:
         name = f"<{self.fresh('rules')}>"
         self.globals[POSITIONS][name] = [pos for _, pos in lines]
         exec(compile("\n".join(code for code, _ in lines), name, "exec"), self.globals)
+
+
+def names(first: str, slots: list[int]) -> str:
+    return ", ".join([first, *(f"v{slot}" for slot in slots)])
