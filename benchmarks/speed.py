@@ -8,6 +8,7 @@ the rounds of the ratio within a round.
 from __future__ import annotations
 
 import argparse
+import os
 import random
 import resource
 import statistics
@@ -92,13 +93,16 @@ def rates(play: Player, rng: random.Random, seconds: float) -> tuple[float, floa
     return decisions / spent, games / spent
 
 
-def process_seconds(*words: str) -> float:
+def process_seconds(folder: str, *words: str) -> float:
+    """Bytecode is kept in the folder, as `pip install` would have written it."""
+    env = {**os.environ, "PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
     before = spent()
-    subprocess.run([sys.executable, *words], check=True, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+    subprocess.run([sys.executable, *words], check=True, stdout=subprocess.DEVNULL, cwd=folder, env=env)
     return spent() - before
 
 
@@ -136,10 +140,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--seconds", type=float, default=1.0, help="for each engine in each round")
     args = parser.parse_args()
-    engines = {name: ours(name) for name in ("deal", "bid", "hearts") if name in files.shipped()}
+    engines = {name: ours(name) for name in ("deal", "bid", "hearts")}
     engines |= {"gin": gin_rummy(), "spiel": open_spiel_hearts(), "copy": copies("deal")}
-    check = ("-m", "interpreter.cli", "check", "deal")
-    process_seconds(*check)  # Caches the parser's tables.
+    folder = tempfile.TemporaryDirectory()
+    check = (folder.name, "-m", "interpreter.cli", "check", "deal")
+    process_seconds(*check)  # Caches the parser's tables, and the bytecode.
     rng, short, long = random.Random(0), deal_times(1), deal_times(10)
     rows: dict[str, list[tuple[float, float]]] = {}
     for _ in range(args.rounds):
@@ -147,11 +152,11 @@ def main() -> None:
         for label, pair in {
             "deal / RLCard gin rummy, decisions a second": (got["deal"][0], got["gin"][0]),
             "bid / RLCard gin rummy, decisions a second": (got["bid"][0], got["gin"][0]),
-            "hearts / OpenSpiel hearts, games a second": (got.get("hearts", (0, 0))[1], got["spiel"][1]),
+            "hearts / OpenSpiel hearts, games a second": (got["hearts"][1], got["spiel"][1]),
             "copies / deal decisions, a second": (got["copy"][0], got["deal"][0]),
             "check deal / import lark, attrs, ms": (
                 1000 * process_seconds(*check),
-                1000 * process_seconds("-c", "import lark, attrs"),
+                1000 * process_seconds(folder.name, "-c", "import lark, attrs"),
             ),
             "loading 10 x deal.rules / 1 x, ms": (1000 * load_seconds(long), 1000 * load_seconds(short)),
         }.items():

@@ -23,7 +23,10 @@ def below(state: int, bound: int) -> tuple[int, int]:
 def shuffled(state: int, items: Iterable[T]) -> tuple[int, tuple[T, ...]]:
     order = list(items)
     for last in range(len(order) - 1, 0, -1):
-        state, other = below(state, last + 1)
+        state = (state + 0x9E3779B97F4A7C15) & MASK  # As in `below`, without the cost of a call.
+        mixed = ((state ^ (state >> 30)) * 0xBF58476D1CE4E5B9) & MASK
+        mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & MASK
+        other = ((mixed ^ (mixed >> 31)) * (last + 1)) >> 64
         order[last], order[other] = order[other], order[last]
     return state, tuple(order)
 

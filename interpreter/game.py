@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter import moves, views
 from interpreter.errors import IllegalMove
 from interpreter.imagine import imagine
+from interpreter.layout import ASIDE
 from interpreter.moves import Move
 from interpreter.names import REFEREE
 from interpreter.refusals import refusal
@@ -16,7 +17,7 @@ from interpreter.story import Story
 from interpreter.table import FAULTS, Table
 from rulelang import limits
 from rulelang import model as m
-from rulelang.diagnostics import UsageError, misuse
+from rulelang.diagnostics import UsageError, misuse, plural
 
 if TYPE_CHECKING:
     from interpreter.rules import Rules
@@ -160,11 +161,14 @@ class Game:
         found = (entry[2] for entry in self._state.log if entry[0] == WINDOW)
         return [Game(self.rules, self._table, state) for state in found if state]
 
-    def imagine(self, player: str | None, seed: int = 0) -> Game:
-        """A game that the player, or with None a spectator, cannot tell from this one."""
+    def imagine(self, player: str | None, seed: int = 0, picks: bool = True) -> Game:
+        """A game that the player, or with None a spectator, cannot tell from this one.
+
+        Without `picks`, the others in a pending sealed question have picked nothing yet, which can be told.
+        """
         seat = limits.PLAYERS if player is None else self._seat(player)
         try:
-            state = imagine(self._table.machine, self._state, seat, seed)
+            state = imagine(self._table.machine, self._state, seat, seed, picks)
         except FAULTS as cause:
             raise self._table.failure(self._state, cause) from None
         return Game(self.rules, self._table, state)
@@ -175,6 +179,11 @@ class Game:
         pairs = zip(names.zones, self._state.zones, strict=True)
         return {name: [names.cards[card] for card in cards] for name, cards in pairs if name}
 
+    @property
+    def set_aside(self) -> tuple[str, ...]:
+        """The cards that `given` left out of the game."""
+        return tuple(self._table.names.cards[card] for card in self._state.zones[ASIDE])
+
     def hint(self, name: str, *arguments: str) -> Any:
         """The value of one of the rules' hints, or None if they do not give it.
 
@@ -184,7 +193,9 @@ class Game:
         function, hint = table.machine.program.hints.get(name, (None, None))
         if function is None or hint is None:
             return None
-        values = [self._argument(*pair) for pair in zip(hint.parameters, arguments, strict=True)]
+        if len(arguments) != len(hint.parameters):
+            raise misuse(f"hint {name} takes {plural(len(hint.parameters), 'argument')}")
+        values = [*map(self._argument, hint.parameters, arguments)]
         if None in values:  # A row of another table.
             return None
         state.steps = limits.STEPS
@@ -192,12 +203,14 @@ class Game:
             value = function(state, *values)
         except FAULTS as cause:
             raise table.failure(state, cause) from None
+        if hint.value.type is m.NUMBER:
+            return value
         return views.plain(table.machine, table.names, state, REFEREE, hint.value.type, value)
 
     def _argument(self, type: m.Type, name: str) -> int | None:
-        if type == m.PLAYER:
+        if type.kind == "player":
             return self._seat(name)
-        known = self._table.names.cards if type == m.CARD else self._table.names.zones
+        known = self._table.names.cards if type.kind == "card" else self._table.names.zones
         if type.kind == "row":
             rows = self.rules.ruleset.tables[type.of].rows
             return rows.index(name) if name in rows else None

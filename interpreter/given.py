@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from attrs import Factory, define
@@ -15,11 +16,13 @@ from interpreter.layout import ASIDE
 from interpreter.machine import BEGIN, Machine
 from interpreter.names import Names
 from interpreter.state import ANSWERS, State
+from rulelang import limits
 from rulelang import model as m
 from rulelang.diagnostics import misuse, nearest
 from rulelang.source import fold
 
 _MOST_SETUP_MOVES = 10_000
+_TURN = {"turn_number": m.NUMBER, "next_player": m.PLAYER}
 
 
 @define
@@ -50,30 +53,57 @@ def from_scenes(machine: Machine, scenes: Sequence[m.Scene]) -> Position:
     return position
 
 
-def from_names(names: Names, given: Mapping[str, Sequence[str]]) -> Position:
+def from_names(names: Names, given: Mapping[str, Any]) -> Position:
+    """Zones are given lists of cards, and counters their values as a view spells them."""
     zones = {fold(name): zone for zone, name in enumerate(names.zones) if name}
-    kinds = {fold(card.name): kind for kind, card in enumerate(names.rules.cards) if not card.removed}
-    position, taken = Position(), Counter[int]()
-    for name, cards in given.items():
-        zone = zones.get(fold("".join(str(name).split())))
-        if zone is None:
-            raise misuse(f"there is no zone called `{name}`", nearest(str(name), names.zones))
-        if zone in position.exactly or isinstance(cards, str):
-            raise misuse(f"give `{name}` once, as a list of the names of cards")
-        found = []
-        for card in map(str, cards):
-            many = re.fullmatch(r"([0-9]{1,5}) of (.*)", card)
-            count, card = (int(many[1]), many[2]) if many else (1, card)
-            if fold(card) not in kinds:
-                raise misuse(f"there is no card called `{card}`", nearest(card, kinds))
-            found += [kinds[fold(card)]] * count
-        taken.update(found)
-        position.exactly[zone] = tuple(found)
-    for kind, count in taken.items():
-        known = names.rules.cards[kind]
-        if count > known.copies:
-            raise misuse(f"this names {count} of `{known.name}`, and the game has only {known.copies}")
+    counters = {fold(name): (number, type) for number, (name, type) in enumerate(names.counters)}
+    position, laid = Position(), set[int]()
+    for name, value in given.items():
+        written, on_top = re.subn(r"\s+starts\s+with$", "", str(name).strip())
+        key = fold("".join(written.split()))
+        if key in zones:
+            if zones[key] in laid or isinstance(value, str) or not isinstance(value, Iterable):
+                raise misuse(f"give `{written}` once, as a list of the names of cards")
+            laid.add(zones[key])
+            (position.on_top if on_top else position.exactly)[zones[key]] = _kinds(names, value)
+        elif key in counters and not on_top:
+            position.counters[counters[key][0]] = _value(names, name, counters[key][1], value)
+        elif key in _TURN and not on_top:
+            position.turn[key] = _value(names, name, _TURN[key], value) or 0
+        else:
+            known = [*names.zones, *(counter for counter, _ in names.counters)]
+            raise misuse(f"there is no zone or counter called `{name}`", nearest(written, known))
+    for kind, count in Counter(chain(*position.exactly.values(), *position.on_top.values())).items():
+        card = names.rules.cards[kind]
+        if count > card.copies:
+            raise misuse(f"this names {count} of `{card.name}`, and the game has only {card.copies}")
     return position
+
+
+def _kinds(names: Names, cards: Iterable[object]) -> tuple[int, ...]:
+    found = []
+    for card in map(str, cards):
+        many = re.fullmatch(r"([0-9]{1,5}) of (.*)", card)
+        count, card = (int(many[1]), many[2]) if many else (1, card)
+        if fold(card) not in names.kinds:
+            raise misuse(f"there is no card called `{card}`", nearest(card, names.kinds))
+        found += [names.kinds[fold(card)]] * count
+    return tuple(found)
+
+
+def _value(names: Names, name: str, type: m.Type, value: Any) -> Any:
+    if type.many and isinstance(value, list | tuple) and None not in value:
+        return tuple(_value(names, name, type.item, item) for item in value)
+    if value is None and (type.many or m.blank(type) is None):
+        return m.blank(type)
+    if type == m.PLAYER:
+        return names.seat(value)
+    if type.kind == "row" and not type.many and value in names.rules.tables[type.of].rows:
+        return names.rules.tables[type.of].rows.index(value)
+    fits = not isinstance(value, int) or limits.SMALLEST_NUMBER <= value <= limits.LARGEST_NUMBER
+    if type in (m.NUMBER, m.TRUTH, m.TEXT) and value.__class__ is m.blank(type).__class__ and fits:
+        return value
+    raise misuse(f"`{name}` cannot be given the value {value!r:.60}")
 
 
 def start(machine: Machine, g: State, position: Position) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from interpreter import chance
 from interpreter.layout import ASIDE
-from interpreter.machine import Machine
+from interpreter.machine import BEGIN, Machine
 from interpreter.state import FIELDS, KIND, REVEAL, SEALED, Binding, Frame, State
 from rulelang import limits
 from rulelang import model as m
@@ -16,13 +17,18 @@ _ATTEMPTS = 30
 _MOST_PICKS = 200
 
 
-def imagine(machine: Machine, real: State, seat: int, seed: int) -> State:
+def imagine(machine: Machine, real: State, seat: int, seed: int, picks: bool) -> State:
     """The result depends on what the player sees and on the seed, and not on where the hidden cards are.
 
     A seat that is not at the table is a spectator's.
     """
-    sight = machine.program.runtime.sight
-    hidden = [card for zone in real.zones[ASIDE + 1 :] for card in zone if not sight(real, card) >> seat & 1]
+    sight, seen_by = machine.program.runtime.sight, machine.layout.seen_by
+    unseen = [
+        cards for zone, cards in enumerate(real.zones) if zone != ASIDE and not seen_by[zone] >> seat & 1
+    ]
+    hidden = [*chain.from_iterable(unseen)]
+    if real.shown:
+        hidden = [card for card in hidden if not sight(real, card) >> seat & 1]
     asked = [other for other in real.waiting if other != seat]
     rng = chance.derive(seed, 1)
     for attempt in range(_ATTEMPTS + 1):
@@ -33,6 +39,10 @@ def imagine(machine: Machine, real: State, seat: int, seed: int) -> State:
         rng, g.rng = chance.below(rng, 2**64)
         g.steps = limits.STEPS
         _pick_anew(machine, g, seat)
+        if not picks and g.stack and g.stack[-1][0] == SEALED:
+            return _picks_taken_back(machine, g, seat)
+        if all(machine.asked_of(g, other) for other in asked):
+            return g
         for other in asked:
             g = _with_a_move(machine, g, other, list(swaps.values()))
         if all(machine.asked_of(g, other) for other in asked):
@@ -81,7 +91,7 @@ def _renamed(machine: Machine, old: State, swaps: dict[int, int]) -> State:
             return held
         if type == m.WAY:
             return (held[0], *values(rules.procedures[rules.ways[held[0]].procedure].slots[2:], held[1:]))
-        return tuple([swaps.get(card, card) for card in held]) if type.many else swaps.get(held, held)
+        return (*map(swaps.get, held, held),) if type.many else swaps.get(held, held)
 
     def values(types: Any, held: Any) -> list[Any]:
         return [value(type, each) for type, each in zip(types, held, strict=False)]
@@ -89,11 +99,12 @@ def _renamed(machine: Machine, old: State, swaps: dict[int, int]) -> State:
     def binding(pick: Binding) -> Binding:
         return (pick[0], *values(rules.procedures[rules.moves[pick[0]].procedure].slots[1:], pick[1:]))
 
-    for zone in {old.where[card] for card in swaps}:
+    for zone in {*map(old.where.__getitem__, swaps)}:
         g.zones[zone] = value(m.CARDS, g.zones[zone])
     for before, after in swaps.items():
         g.where[after] = old.where[before]
-    g.counters = values((each.type for _, each in machine.layout.counter_places(g.seats)), g.counters)
+    if any(each.type.kind == "card" for each in rules.counters):
+        g.counters = values((each.type for _, each in machine.layout.counter_places(g.seats)), g.counters)
     for event in g.events:
         event[FIELDS:] = values((each.type for each in rules.events[event[KIND]].fields), event[FIELDS:])
     g.shown = {swaps.get(card, card): seats for card, seats in g.shown.items()}
@@ -131,6 +142,19 @@ def _pick_anew(machine: Machine, g: State, viewer: int) -> None:
             )
             g.stack[at] = (*frame[:5], picks, *frame[6:])
     g.events = events
+
+
+def _picks_taken_back(machine: Machine, g: State, viewer: int) -> State:
+    _, _, question, players, times, picks, waiting, depth = g.stack.pop()
+    picks = tuple(own if seat == viewer else () for seat, own in zip(players, picks, strict=True))
+    g.steps = limits.STEPS
+    g.waiting = tuple(
+        seat
+        for seat in players
+        if (seat in waiting if seat == viewer else machine.sealed_moves(g, question, seat, ()))
+    )
+    g.stack.append((SEALED, BEGIN, question, players, times, picks, g.waiting, depth))
+    return g
 
 
 def _random_picks(

@@ -51,6 +51,11 @@ class Names:
         return tuple(found)
 
     @cached_property
+    def kinds(self) -> dict[str, int]:
+        """The position of each card that is in the game, by its folded name."""
+        return {fold(card.name): kind for kind, card in enumerate(self.rules.cards) if not card.removed}
+
+    @cached_property
     def counters(self) -> tuple[tuple[str, m.Type], ...]:
         places = self.layout.counter_places(len(self.players))
         return tuple((self._owned(owner, counter.name), counter.type) for owner, counter in places)

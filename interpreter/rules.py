@@ -81,7 +81,7 @@ class Rules:
         self,
         players: int | Sequence[str] | None = None,
         seed: int = 0,
-        given: Mapping[str, Sequence[str]] | giving.Position | None = None,
+        given: Mapping[str, Any] | giving.Position | None = None,
     ) -> Game:
         """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
         table = self.table(self.player_counts[0] if players is None else players)

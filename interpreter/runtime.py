@@ -56,7 +56,7 @@ class Runtime:
         cards = zones[source]
         at = cards.index(card)
         zones[source] = cards[:at] + cards[at + 1 :] if at else cards[1:]
-        zones[to] = (card,) + zones[to]  # noqa: RUF005 (faster)
+        zones[to] = (card,) + zones[to]
         g.where[card] = to
         g.dirty |= self._bits[source] | self._bits[to]
 

@@ -33,7 +33,7 @@ class Happening:
     player: str | None = None
     part: str | None = None  # The part of the rules that it comes from, and the line.
     pos: Pos | None = None
-    stack: tuple[str, ...] = ()  # In a trace, the events that were going on.
+    stack: tuple[str, ...] = ()  # In traced rules, the events that were going on.
 
 
 class Story(Sequence[Happening]):
@@ -70,11 +70,13 @@ class Story(Sequence[Happening]):
     def _tell(self, entry: tuple[Any, ...], viewer: int) -> Happening | None:
         names, machine = self._table.names, self._table.machine
         kind = entry[0]
-        if kind == SAID or (kind == TRACED and viewer == REFEREE):
+        if kind in (SAID, TRACED):
             site = machine.program.sites[entry[1]]
+            if site.kind != "say" and viewer != REFEREE:
+                return None
             stack = tuple(machine.rules.events[event].name for event in entry[2]) if kind == TRACED else ()
             text = names.sentence(site.words, site.types, entry[2 if kind == SAID else 3 :], viewer)
-            return Happening("say" if kind == SAID else "trace", text, None, site.part, site.pos, stack)
+            return Happening("say" if site.kind == "say" else "trace", text, None, site.part, site.pos, stack)
         if kind == MOVED and sees(viewer, 1 << entry[1]):
             return Happening("move", str(entry[2]), names.players[entry[1]])
         if kind == TURN_BEGAN:

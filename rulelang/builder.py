@@ -61,6 +61,22 @@ def _needs_and_body(block: s.Block) -> tuple[tuple[s.Need, ...], s.Block]:
     return needs, tuple(line for line in block if not isinstance(line, s.Need))
 
 
+def _changing(part: s.Part, action: str) -> s.Part:
+    """In a change, a block of nothing but rulings leaves the block as it was."""
+    rulings = list(part.rulings or ())
+
+    def stripped(block: Any) -> Any:
+        texts = _rulings(block or ()).get("rulings", ())
+        if not texts or len(texts) < len(block):
+            return block
+        rulings.extend(texts)
+        return None
+
+    body, ways = stripped(part.body), tuple(evolve(w, body=stripped(w.body) or ()) for w in part.ways)
+    clauses = part.clauses or None
+    return evolve(part, action=action, body=body, ways=ways, clauses=clauses, rulings=tuple(rulings) or None)
+
+
 def _plain(text: s.Text) -> str:
     """A title as it was written: braces in it are only braces."""
     holes = [hole.pos.text for hole in text.holes]
@@ -114,11 +130,12 @@ class Builder:
         first, *rest = m.items[0]
         if first.kind == "card" and first.pos == first.name.pos:  # A table of cards.
             return tuple(evolve(card, action="put") for card in m.items[0])
-        inner = "put" if m.words[0] == "change" else "add"
-        return (evolve(first, action=m.words[0]), *(evolve(part, action=inner) for part in rest))
+        if m.words[0] == "replace":
+            return (evolve(first, action="replace"), *rest)
+        return (_changing(first, "change"), *(evolve(part, action="put") for part in rest))
 
     def change_every(self, m: Match) -> tuple[s.Part]:
-        return (s.Part(m.pos, "card", m.items[0], "every", **m.pieces()),)
+        return (_changing(s.Part(m.pos, "card", m.items[0], **m.pieces()), "every"),)
 
     def set_setting(self, m: Match) -> tuple[s.Part]:
         return (s.Part(m.pos, "setting", m.items[0], "change", **m.pieces()),)

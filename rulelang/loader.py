@@ -63,11 +63,17 @@ class Loaded:
         return [each for layer in self.merged.layers if layer.named for each in layer.file.scenarios]
 
 
+def _errors(problems: list[Diagnostic]) -> list[Diagnostic]:
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def _called_wrongly(errors: list[Diagnostic]) -> bool:
+    return bool(errors) and all(each.pos and each.pos.source.name == _SETTING for each in errors)
+
+
 def _raise_errors(problems: list[Diagnostic]) -> None:
-    errors = [problem for problem in problems if problem.severity == "error"]
-    if errors:
-        called_wrongly = all(each.pos and each.pos.source.name == _SETTING for each in errors)
-        raise (UsageError if called_wrongly else RulesError)(in_order(errors))
+    if errors := _errors(problems):
+        raise (UsageError if _called_wrongly(errors) else RulesError)(in_order(errors))
 
 
 def _written(value: object) -> str:
@@ -91,23 +97,32 @@ def _overrides(settings: Settings) -> dict[s.Name, s.Expr]:
 
 def build(layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Loaded:
     """Merge and check. `problems` holds any syntax errors, which are reported with whatever else is wrong."""
+    loaded, problems = _attempt(layers, overrides, problems)
+    _raise_errors(problems)
+    assert loaded is not None
+    return loaded
+
+
+def _attempt(
+    layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
+) -> tuple[Loaded | None, list[Diagnostic]]:
+    """The rules, if what is left without the wrong lines holds together, and all that is wrong."""
     syntax_errors = list(problems)
     try:
         merged = merge(layers, overrides, problems)
     except UsageError:
         raise
     except RulesError as failure:
-        raise RulesError(in_order(syntax_errors or failure.problems)) from None
-    context = Context(merged, problems)
-    ruleset = check(context)
-    if syntax_errors:
-        problems = _without_echoes(problems, syntax_errors, layers)
-    _raise_errors(problems)
-    quiet = {
-        layer.file.source for layer in layers if layer.shipped and not (layer.named and layer is layers[-1])
-    }
-    warnings = in_order(each for each in problems if not (each.pos and each.pos.source in quiet))
-    return Loaded(context.merged, ruleset, tuple(warnings), overrides, context)
+        return None, syntax_errors or list(failure.problems)
+    context, checked = Context(merged, found := list[Diagnostic]()), None
+    ruleset = check(context, warn=not _errors(problems))
+    problems = [*problems, *found]
+    if not _errors(found):
+        named = {layers[-1].file.source} if layers[-1].named else set()
+        quiet = {layer.file.source for layer in layers if layer.shipped} - named
+        warnings = (each for each in problems if not (each.pos and each.pos.source in quiet))
+        checked = Loaded(context.merged, ruleset, tuple(in_order(warnings)), overrides, context)
+    return checked, _without_echoes(problems, syntax_errors, layers) if syntax_errors else problems
 
 
 def _without_echoes(
@@ -134,19 +149,26 @@ def diagnose(
     origins: Sequence[Origin], settings: Settings | None = None, within: Path | None = None
 ) -> list[Diagnostic]:
     """Every error and warning, those in the named files' scenarios included."""
+    syntax_errors: list[Diagnostic] = []
     try:
-        loaded = load(origins, settings, within)
+        layers = gather(origins, syntax_errors, within)
     except UsageError:
         raise
     except RulesError as failure:
         return list(failure.problems)
-    problems = list(loaded.warnings)
+    loaded, problems = _attempt(layers, _overrides(settings or {}), list(syntax_errors))
+    if _called_wrongly(errors := _errors(problems)):
+        raise UsageError(in_order(errors))
+    if loaded is None:
+        return in_order(errors)
+    found: list[Diagnostic] = []
     for scenario in loaded.scenarios():
         try:
             loaded.for_scenario(scenario).scenario(scenario)
         except RulesError as failure:
-            problems += failure.problems
-    return in_order(problems)
+            found += failure.problems
+    found = _without_echoes(found, [], layers) if syntax_errors else found
+    return in_order([*(errors or loaded.warnings), *found])
 
 
 def pack(loaded: Loaded) -> Any:

@@ -63,6 +63,11 @@ def _below(lower: Layer, upper: Layer) -> bool:
     return lower is upper or lower.number in upper.ancestors or (lower.base and not upper.base)
 
 
+def _gives_text(layer: Layer, card: s.Part) -> bool:
+    changes = (each for each in layer.file.parts if (each.kind, each.name) == (card.kind, card.name))
+    return any(entry.name.key == "text" for each in changes for entry in each.entries)
+
+
 class _Merger:
     def __init__(self, problems: list[Diagnostic]) -> None:
         self.problems = problems
@@ -183,8 +188,10 @@ class _Merger:
             self._claim(draft, aspect, _Say(layer, pos, value))
             if aspect[0] in _EFFECTS and part.kind != "setting":
                 draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
-        draft.rulings += [_Say(layer, part.pos, text) for text in part.rulings or ()]
-        if part.ways and ("entries", "text") not in values and part.action == "change":
+        if part.rulings:
+            kept = [say for say in draft.rulings if say.layer is layer or not _below(say.layer, layer)]
+            draft.rulings = kept + [_Say(layer, part.pos, text) for text in part.rulings]
+        if part.ways and part.action == "change" and not _gives_text(layer, part):
             self._warn(part.pos, f"this changes what {part.label} does, but not its `text`")
 
     def _only_once(self, layer: Layer, part: s.Part, aspect: usual.Aspect, pos: Pos) -> None:

@@ -17,6 +17,7 @@ from rulelang import layout, limits
 from rulelang import syntax as s
 from rulelang.builder import Builder
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
+from rulelang.slips import slip
 from rulelang.source import Pos, Source
 from rulelang.tokens import Token, scan
 
@@ -32,6 +33,7 @@ _DESCRIBED = {
     "_DEDENT": "the end of the block",
     "$END": "the end of the block",
 }
+_TALLEST_STACK = 15 * limits.NESTING  # No level of nesting takes 15 states.
 _OPERATORS = frozenset("+ - * / mod among . [ ( = != < <= > >= is in not and or if of".split())  # noqa: SIM905
 
 
@@ -80,7 +82,9 @@ class _Parser:
             stack = cast(list[int], state.state_stack)
             terminal = self._terminal(stack, token, tokens[number + 1] if token is not tokens[-1] else end)
             if terminal is None:
-                raise self._unexpected(stack, token, before, tokens[number - 1])
+                raise slip(tokens, number) or self._unexpected(stack, token, before, tokens[number - 1])
+            if len(stack) > _TALLEST_STACK:
+                raise error(token.pos, limits.TOO_DEEP)
             before = stack[:]
             token.type = terminal
             state.feed_token(cast(Any, token))

@@ -17,7 +17,7 @@ WORD = rf"[^\W\d][\w{_MARKS}{JOINERS}]*"
 # An opening quote, and what may close it. Editors that curl quotes sometimes curl only one of a pair.
 _QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "”"), ("»", "«"), ("‘", "’")]
 _QUOTES += [('"', "”"), ("“", '"“')]
-_QUOTED = "|".join(rf"{start}(?:[^\\{end}]|\\.)*[{end}]" for start, end in _QUOTES)
+_QUOTED = "|".join(rf"{start}[^\\{end}]*(?:\\.[^\\{end}]*)*[{end}]" for start, end in _QUOTES)
 _COMMON = rf"(?P<space>[ \t\f{JOINERS}]+)|(?P<COMMENT>\#.*)|(?P<QUOTED>{_QUOTED})"
 _TOKEN = re.compile(
     rf"{_COMMON}|(?P<WORD>{WORD})|(?P<NUMBER>[0-9]\w*)|(?P<SIGN>[-+*<>!]=|[-–−+*/<>=:,.|@()\[\]])"

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 
-from interpreter.rules import Rules, load
+import interpreter
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, misuse, printable
 
@@ -80,5 +80,5 @@ def settings(args: argparse.Namespace) -> dict[str, object]:
     return found
 
 
-def load_rules(args: argparse.Namespace) -> Rules:
-    return load(*args.rules, settings=settings(args))
+def load_rules(args: argparse.Namespace) -> interpreter.Rules:
+    return interpreter.load(*args.rules, settings=settings(args))

@@ -125,3 +125,8 @@ def free_slots(*roots: m.Expr) -> list[int]:
         {each.value for each in nodes if each.op == "local"}
         - {each.value for each in nodes if each.op in LOOPS}
     )
+
+
+def operands(expr: m.Expr, op: str) -> list[m.Expr]:
+    """The parts of a chain of `and` or of `or`, in order."""
+    return [each for arg in expr.args for each in operands(arg, op)] if expr.op == op else [expr]

@@ -7,7 +7,7 @@ A lister adds to `out`, a dict from each move to its binding. The player's book 
 from __future__ import annotations
 
 from interpreter.compiler import loops
-from interpreter.compiler.analysis import free_slots
+from interpreter.compiler.analysis import free_slots, operands
 from interpreter.compiler.expressions import Expressions
 from interpreter.compiler.writer import Line
 from rulelang import model as m
@@ -51,10 +51,6 @@ def _indented(lines: list[Line]) -> list[Line]:
     return [(f" {code}", pos) for code, pos in lines]
 
 
-def _alternatives(test: m.Expr) -> list[m.Expr]:
-    return [each for arg in test.args for each in _alternatives(arg)] if test.op == "or" else [test]
-
-
 class _Lister:
     def __init__(self, code: Expressions, owner: m.Move | m.Way, guards: Guards, calls: bool) -> None:
         self.code, self.choices, self.guards, self.calls = code, owner.choices, guards, calls
@@ -94,7 +90,7 @@ class _Lister:
 
     def _sieve(self, slot: int, condition: m.Condition) -> list[Line] | None:
         """In `A or B or C` where only B is about the choice, A and C are worked out once for the list."""
-        parts, pos = _alternatives(condition.test), condition.pos
+        parts, pos = operands(condition.test, "or"), condition.pos
         about = [at for at, part in enumerate(parts) if slot in free_slots(part)]
         if not about or not about[0] or not self.code.writer.options.caches:
             return None

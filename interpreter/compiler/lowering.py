@@ -51,6 +51,7 @@ class Lowered:
         self._caches = caches
         self.procedures = list(rules.procedures)
         self.unused: set[int] = set()  # The `instead` rules, which are copied for each event.
+        self.whenevers = {hook.procedure for hook in rules.hooks if hook.event is None}
         self._hooks: list[list[tuple[int, m.Hook]]] = [[] for _ in rules.events]
         for number, hook in enumerate(rules.hooks):
             if hook.event is None:

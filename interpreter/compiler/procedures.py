@@ -9,6 +9,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from interpreter.compiler import loops
+from interpreter.compiler.analysis import operands
 from interpreter.compiler.expressions import Expressions
 from interpreter.compiler.lowering import Block, Lowered
 from interpreter.compiler.writer import Line, Site
@@ -160,6 +161,8 @@ class ProcedureWriter:
 
     def _if(self, line: m.Stmt, condition: str = "") -> None:
         condition = condition or self.code(line.args[0])
+        if line.value == "clause" and self.writer.options.trace and self.number not in self.lowered.whenevers:
+            self._trace_failing(line.args[0])
         if id(line) not in self._cut:
             self._nested(f"if {condition}:", line, line.body)
             if line.otherwise:
@@ -174,6 +177,16 @@ class ProcedureWriter:
             self._label(other, line.pos, fall=False)
             self._branch(line, line.otherwise)
         self._label(end, line.pos)
+
+    def _trace_failing(self, when: m.Expr) -> None:
+        """Name the first part of a rule's `when` that does not hold."""
+        for number, part in enumerate(operands(when, "and")):
+            self._emit(f"{'el' * (number > 0)}if not {self.code(part)}:", part.pos)
+            self._indent += 1
+            self._emit("pass", part.pos)
+            if part.op != "python":
+                self._trace("rule", part.pos, (f"{self.procedure.label} does not apply",))
+            self._indent -= 1
 
     def _find(self, line: m.Stmt) -> None:
         loop = m.Expr("each", line.args[0].type, line.pos, line.args, line.value)
@@ -283,20 +296,18 @@ class ProcedureWriter:
         )
         if target.op == "field":
             return self._emit(f"{self.code(target)} = t0", pos)
+        layout, seat = self.code.layout, ""
         if target.op == "next_player":
             self._emit("t0 += 0", pos)  # Fails on this line, not at the next turn, if it is nobody.
-            place, bits = "g.next_player", f"{self.code.caches.change(TURN_CHANGED):#x}"
         elif target.args:
-            layout = self.code.layout
             self._emit(f"t1 = {self.code(target.args[0])}", pos)
-            place = self.code(evolve(target, args=(m.Expr("python", m.PLAYER, pos, value="t1"),)))
-            bits = f"{self.code.caches.change(layout.counter_bit(target.value)):#x} | {layout.seat_bit(0):#x} << t1"
-        else:
-            place, bits = (
-                self.code(target),
-                f"{self.code.caches.change(self.code.layout.counter_bit(target.value)):#x}",
-            )
-        self._emit(f"if {place} != t0: {place} = t0; g.dirty |= {bits}", pos)
+            target = evolve(target, args=(m.Expr("python", m.PLAYER, pos, value="t1"),))
+            seat = f" | {layout.seat_bit(0):#x} << t1"
+        bits = self.code.caches.change(
+            layout.counter_bit(target.value) if target.op == "counter" else TURN_CHANGED
+        )
+        place = self.code(target)
+        self._emit(f"if {place} != t0: {place} = t0; g.dirty |= {bits:#x}{seat}", pos)
 
     def _put(self, line: m.Stmt) -> None:
         cards, zone, *position = self._held(line)
@@ -322,4 +333,7 @@ class ProcedureWriter:
             Site("say", self.procedure.label, line.pos, tuple(h.type for h in text.args), words)
         )
         values = "".join(f", {self.code.spoken(hole)}" for hole in text.args)
-        self._emit(f"g.log.append(({SAID}, {site}{values}))", line.pos)
+        traced = self.writer.options.trace
+        self._emit(
+            f"trace(g, {site}{values})" if traced else f"g.log.append(({SAID}, {site}{values}))", line.pos
+        )

@@ -20,7 +20,7 @@ from rulelang.hints import HINTS
 T = TypeVar("T")
 
 
-def check(cx: Context) -> m.Ruleset:
+def check(cx: Context, warn: bool) -> m.Ruleset:
     """The ruleset, which is whole only if no error was added to `cx.problems`."""
 
     def each(kind: str, work: Callable[[Context, Symbol], T]) -> tuple[T, ...]:
@@ -81,7 +81,7 @@ def check(cx: Context) -> m.Ruleset:
         procedures=tuple(cx.procedures),
         questions=tuple(cx.questions),
     )
-    if not any(problem.severity == "error" for problem in cx.problems):
+    if warn and not any(problem.severity == "error" for problem in cx.problems):
         lint.warn(cx, ruleset)
     return ruleset
 

@@ -13,7 +13,7 @@ from rulelang.checker.conversions import fit
 from rulelang.checker.expressions import check, typed
 from rulelang.diagnostics import error, plural
 
-PROPERTIES = ("secrets", "copies", "moves", "cards")
+PROPERTIES = ("secrets", "copies", "moves", "cards", "turns", "ending")
 
 
 def seat_names(count: int) -> tuple[str, ...]:
