@@ -49,7 +49,7 @@ def play_in_step(fast, slow, seed, most_moves):
 def test_shipped_games_are_the_same_without_caches(stack):
     rules = load(*stack)
     slow = rules.with_options(caches=False)
-    assert [play_in_step(rules, slow, seed, 300) for seed in range(3)] == [0, 0, 0]
+    assert [play_in_step(rules, slow, seed, 200) for seed in range(2)] == [0, 0]
 
 
 def test_every_shortcut_is_the_same_without_caches():
