@@ -6,16 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from interpreter import chance
-from interpreter.bots.judging import Instinct, decisive
-from interpreter.bots.planner import Planner
+from interpreter.bots.judging import Instinct, margin
+from interpreter.bots.planner import Plan, best_plan
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
 from interpreter.moves import Move
 
-Plan = list[tuple[Game, Move]]  # Each move, with the game in which the bot expects to make it.
 _PATIENCE = 200  # Decisions in one turn, after which the bot only tries to end it.
-_SEALED_WORLDS = 3, 12  # Guesses at the others' sealed picks: as a rule, and when the game hangs on them.
 
 
 class GreedyBot:
@@ -39,22 +36,17 @@ class GreedyBot:
             )
         if not (plan and plan[0][1] in moves and _alike(plan[0][0].view(seat.player), view)):
             try:
-                plan = self._think(seat, asked.get("kind") == "sealed")
-            except RuleFailure:  # Real play reports it, if it is real.
+                plan = self._think(seat)
+            except RuleFailure:  # If more than the imagined cards are to blame, real play will say so.
+                margin(seat.imagine(), seat.player)  # But only a bot meets a broken score.
                 plan = []
         if not plan or plan[0][1] not in moves:
             return self._any(moves)
         self._plan = plan[1:]
         return plan[0][1]
 
-    def _think(self, seat: Seat, sealed: bool) -> Plan:
-        for count in _SEALED_WORLDS if sealed else (1,):
-            worlds = [seat.imagine(self._draw()) for _ in range(count)]
-            planner = Planner(worlds, seat.player, self._draw(), Instinct())
-            lines = planner.lines()
-            if not any(decisive(line.value) for line in lines):
-                break
-        return planner.plan(lines[0], stop=sealed) if lines else []
+    def _think(self, seat: Seat) -> Plan:
+        return best_plan(seat.imagine, seat.player, self._draw(), Instinct())
 
     def _draw(self, bound: int = 2**64) -> int:
         self._rng, number = chance.below(self._rng, bound)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from attrs import frozen
 
@@ -13,6 +13,7 @@ from interpreter.bots.judging import (
     after,
     asked_moves,
     at_rest,
+    decisive,
     finishing_moves,
     has_score,
     lead,
@@ -22,9 +23,11 @@ from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.moves import Move
 
+Plan = list[tuple[Game, Move]]  # Each move, with the game in which the player expects to make it.
+_SEALED_WORLDS = 3, 12  # Guesses at the others' sealed picks: as a rule, and when the game hangs on them.
 _MOST_MOVES = 60  # Of more than these, a sample is tried.
-_FOLLOW_UPS = 4
-_LONGEST_OPEN, _LONGEST = 3, 6
+_TIE = 1e-6
+_LONGEST = 6
 
 
 @frozen(eq=False)
@@ -48,7 +51,7 @@ class Planner:
     def __init__(self, worlds: Sequence[Game], player: str, seed: int, instinct: Instinct) -> None:
         first = worlds[0]
         self._player, self._rng, self._instinct, self._turn = player, seed, instinct, first.turn
-        self._scored = has_score(first)
+        self._scored, self._now = has_score(first), lead(first, player)
         self.asked = question(first, player)
         self.sealed = self.asked["kind"] == "sealed"
         self._ending = finishing_moves(first.legal_moves(player), self.asked)
@@ -59,18 +62,21 @@ class Planner:
         self._root = Line((), (), worlds, 0)
         self._tried: set[tuple[Move, ...]] = set()
 
-    def lines(self) -> list[Line]:
-        """Every line that was tried, best first."""
-        game = self._root.games[0]
+    def lines(self, thorough: bool = False) -> list[Line]:
+        """Every line that was tried, best first. To be thorough takes several times as long."""
+        game, player = self._root.games[0], self._player
         if not self.open:
-            moves = asked_moves(game, self._player, self.asked)
+            moves = asked_moves(game, player, self.asked)
             return self._beam(moves, 1 if self.sealed else 3, _LONGEST if self._scored else 1)
-        found = self._beam(
-            [m for m in game.legal_moves(self._player) if m not in self._ending], 2, _LONGEST_OPEN
-        )
+        moves = [move for move in game.legal_moves(player) if move not in self._ending]
+        found = self._beam(moves, 5, 4) if thorough else self._beam(moves, 2, 3, follow_ups=4)
+        # An interruption, such as an offer, is no line unless it pays at once.
+        found = [
+            each for each in found if each.moves[0].verb in self.asked["verbs"] or each.value > self._now
+        ]
         return ranked([self._stop(game), *found])
 
-    def plan(self, line: Line, stop: bool) -> list[tuple[Game, Move]]:
+    def plan(self, line: Line, stop: bool) -> Plan:
         """The line's moves, each with the game that it expects; with `stop`, the finishing move too."""
         steps = list(zip(line.before, line.moves, strict=True))
         if stop and line.games and len(self._ending) == 1:
@@ -79,16 +85,19 @@ class Planner:
 
     def _stop(self, game: Game) -> Line:
         """Stopping is worth the position as it stands: what follows would follow any other line too."""
-        value = lead(game, self._player)
-        if len(self._ending) > 1 and (ends := ranked(self._extend(self._root, self._ending))):
-            return Line(ends[0].moves, (game,), (), max(value, ends[0].value - WON / 1000))
-        return Line((self._ending[0],), (game,), (), value + 1e-6)
+        move, value = self._ending[0], self._now + _TIE
+        if len(self._ending) > 1:
+            best = ranked(self._extend(self._root, self._ending))[0]
+            move, value = best.moves[0], best.value if decisive(best.value) else value
+        return Line((move,), (game,), (), value)
 
-    def _beam(self, moves: Sequence[Move], width: int, length: int) -> list[Line]:
+    def _beam(
+        self, moves: Sequence[Move], width: int, length: int, follow_ups: int = _MOST_MOVES
+    ) -> list[Line]:
+        """After the first move, only the best `follow_ups` of the first moves are tried, and new ones."""
         self._rng, moves = chance.shuffled(self._rng, moves)
         found = level = ranked(self._extend(self._root, moves))
-        # Later in an open turn, only the moves that did well at first are tried, and those that are new.
-        poor = {line.moves[0] for line in level[_FOLLOW_UPS:]} if self.open else ()
+        poor = {line.moves[0] for line in level[follow_ups:]}
         for reached in range(1, length):
             if not found or found[0].value >= WON or reached > len(found[0].moves) + 1:
                 break
@@ -118,15 +127,17 @@ class Planner:
         for move in moves[:_MOST_MOVES]:
             try:
                 found.append(self._try(line, move))
-            except RuleFailure:  # It may be the imagined cards that break the rule. Real play reports it.
-                continue
+            except RuleFailure:
+                # To shun the move would hide a broken rule. Real play shows whether it is broken.
+                if line is self._root:
+                    return [Line((move,), (line.games[0],), (), WON)]
         return found
 
     def _try(self, line: Line, move: Move) -> Line:
         player, turn, settled = self._player, self._turn, self._instinct.settled
         games = [after(game, player, move) for game in line.games if move in game.legal_moves(player)]
         finishes = move.verb in self.asked["finishing"]
-        if self.open and move.verb not in self.asked["verbs"]:  # An interruption has to pay at once.
+        if self.open and move.verb not in self.asked["verbs"]:
             ends, games = games, []
         elif self.open:
             ends = [settled(game, turn, answering=player) for game in games]
@@ -138,3 +149,16 @@ class Planner:
                 games = []
         value = sum([lead(end, player) for end in ends]) / len(ends) if ends else -WON
         return Line((*line.moves, move), (*line.before, line.games[0]), games, value)
+
+
+def best_plan(imagine: Callable[[int], Game], player: str, seed: int, instinct: Instinct) -> Plan:
+    """What `greedy` does. `imagine` gives a game that the player cannot tell from the real one."""
+    worlds = [imagine(seed)]
+    sealed = question(worlds[0], player)["kind"] == "sealed"
+    for count in _SEALED_WORLDS if sealed else (1,):
+        worlds += [imagine(seed + number) for number in range(len(worlds), count)]
+        planner = Planner(worlds, player, seed, instinct)
+        lines = planner.lines()
+        if not any(decisive(line.value) for line in lines):
+            break
+    return planner.plan(lines[0], stop=sealed)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from interpreter import chance
 from interpreter.bots.judging import (
@@ -10,11 +11,12 @@ from interpreter.bots.judging import (
     after,
     asked_moves,
     at_rest,
+    decisive,
     finishing_moves,
     lead,
     question,
 )
-from interpreter.bots.planner import Planner
+from interpreter.bots.planner import Plan, Planner, best_plan
 from interpreter.game import Game
 from interpreter.moves import Move
 
@@ -27,7 +29,7 @@ class Playouts:
     def __init__(self, scored: bool, seed: int) -> None:
         self.instinct, self._scored, self._rng = Instinct(), scored, seed
 
-    def until_turn(self, game: Game, turn: int, seed: int) -> Game:
+    def until_turn(self, game: Game, turn: float, seed: int) -> Game:
         for _ in range(_LONGEST):
             if game.over or game.turn >= turn:
                 break
@@ -48,11 +50,13 @@ class Playouts:
         return game
 
     def others_pick(self, game: Game, player: str, seed: int) -> Game:
-        """Let all but one player finish a sealed question."""
+        """Let all but one player finish a sealed question, just as `greedy` would."""
         for _ in range(_LONGEST):
             if player not in game.to_act or len(game.to_act) == 1:
                 break
-            game = self.step(game, next(other for other in game.to_act if other != player), seed)
+            other = next(each for each in game.to_act if each != player)
+            luck = chance.derive(seed, game.players.index(other))
+            game = _made(game, other, best_plan(partial(game.imagine, other), other, luck, self.instinct))
         return game
 
     def step(self, game: Game, player: str, seed: int) -> Game:
@@ -67,21 +71,16 @@ class Playouts:
         if asked["kind"] == "answers":
             return after(game, player, self.instinct.answered(game, player, moves)[0])
         if asked["kind"] == "sealed":
-            return self._sealed(
-                game, player, moves, chance.derive(seed, game.turn, game.players.index(player))
-            )
+            return self._sealed(game, player, chance.derive(seed, game.turn, game.players.index(player)))
         ending = finishing_moves(moves, asked)
         if ending and game.depth <= 1:
             return self._open(game, player, moves, ending)
         return after(game, player, self.instinct.pick(game, player, ending or moves, afresh=game.depth <= 1))
 
-    def _sealed(self, game: Game, player: str, moves: Sequence[Move], seed: int) -> Game:
+    def _sealed(self, game: Game, player: str, seed: int) -> Game:
         # The player must not see the others' picks, so they plan in a game of their own imagining.
         planner = Planner([game.imagine(player, seed)], player, seed, self.instinct)
-        lines = planner.lines()
-        for move in [move for _, move in planner.plan(lines[0], stop=True)] if lines else moves[:1]:
-            game = after(game, player, move)
-        return game
+        return _made(game, player, planner.plan(planner.lines()[0], stop=True))
 
     def _open(self, game: Game, player: str, moves: Sequence[Move], ending: Sequence[Move]) -> Game:
         gains, now = self.instinct.gains, lead(game, player)
@@ -91,11 +90,17 @@ class Playouts:
         for move in [m for m in moves if (player, m) not in gains][:_MOST_NEW] + known[:_CHECKED]:
             moved = after(game, player, move)
             gain = lead(self.instinct.settled(moved, game.turn), player) - now
-            gains[player, move] = (
-                (gain + gains.get((player, move), gain)) / 2
-                if abs(gain) < 1e20
-                else gains.get((player, move), 0)
-            )
+            if not decisive(gain):
+                gains[player, move] = (gain + gains.get((player, move), gain)) / 2
             if gain > most:
                 best, most = moved, gain
         return best or after(game, player, self.instinct.pick(game, player, ending, afresh=True))
+
+
+def _made(game: Game, player: str, plan: Plan) -> Game:
+    """The game after as much of a plan as is legal."""
+    for _, move in plan:
+        if move not in game.legal_moves(player):
+            break
+        game = after(game, player, move)
+    return game

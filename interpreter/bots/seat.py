@@ -22,7 +22,7 @@ class Seat:
     def view(self) -> dict[str, Any]:
         return self.__game.view(self.player)
 
-    def imagine(self, seed: int = 0) -> Game:
+    def imagine(self, seed: int = 0, picks: bool = True) -> Game:
         """As `Game.imagine`."""
         return self.__game.imagine(self.player, seed)
 
