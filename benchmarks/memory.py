@@ -1,8 +1,8 @@
 """The memory of a long study beside a short one: python benchmarks/memory.py [--rules NAME] [--jobs N]
 
 It runs `rulelang simulate` for 1,000 and for 100,000 games between random bots, by default of Sprint, a
-game of about six moves that is written below. The figure is the peak resident memory of the command with all its processes,
-sampled ten times a second.
+game of about six moves that is written below. The figure is the peak resident memory of the command
+with all its processes, sampled ten times a second.
 """
 
 from __future__ import annotations

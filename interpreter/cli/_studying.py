@@ -38,7 +38,7 @@ def add_study(parser: argparse.ArgumentParser) -> None:
         "--bots",
         default=base.DEFAULT,
         metavar="NAME,…",
-        help="one for each seat, or one for all (default: %(default)s)",
+        help=f"one for each seat, or one for all (default: %(default)s): {base.HELP}",
     )
     parser.add_argument("--rotate", action="store_true", help="move the bots one seat on after each game")
 
@@ -184,36 +184,39 @@ def deliver(
     study: Study,
     summaries: Sequence[Summary],
     *,
+    show: Callable[[], None],
     as_json: Callable[[], object],
     as_csv: Callable[[], str],
     as_page: Callable[[], str],
 ) -> int:
-    """Put out all that was asked for besides the tables, tell what went wrong, and give the exit code."""
-    if args.json:
-        print(json.dumps(as_json(), allow_nan=False))
-    elif args.csv == _STANDARD_OUTPUT:
-        sys.stdout.write(as_csv())
-    code, played = _tell_troubles(study), any(each.tally.games for each in summaries)
-    for option, path in _files(args).items():
-        if not played:  # An earlier study's file is worth more than an empty one.
-            print(printable(f"No game was finished, so {path} was not written."), file=sys.stderr)
-        elif option == "csv":
-            _write(
-                path, as_csv().encode("utf-8-sig")
-            )  # Without the mark, Excel takes it for a local encoding.
-        elif option == "report":
-            _write(path, as_page().encode("utf-8"))
-        else:
-            from interpreter.studies.plots import overview
+    """Put out all that was asked for, tell what went wrong, and give the exit code."""
+    played = any(each.tally.games for each in summaries)
+    try:
+        if args.json:
+            print(json.dumps(as_json(), allow_nan=False))
+        elif args.csv == _STANDARD_OUTPUT:
+            sys.stdout.write(as_csv())
+        elif played:
+            show()
+        sys.stdout.flush()
+    finally:  # The files are wanted even if the reader of a pipe has seen enough.
+        code = _tell_troubles(study)
+        for option, path in _files(args).items():
+            if not played:  # An earlier study's file is worth more than an empty one.
+                print(printable(f"No game was finished, so {path} was not written."), file=sys.stderr)
+            elif option == "csv":
+                _write(path, as_csv().encode("utf-8-sig"))  # By this mark Excel knows the encoding.
+            elif option == "report":
+                _write(path, as_page().encode("utf-8"))
+            else:
+                from interpreter.studies.plots import overview
 
-            _write(path, overview(study, summaries, path.suffix[1:].lower(), caption=True))
+                _write(path, overview(study, summaries, path.suffix[1:].lower(), caption=True))
     return code
 
 
 def _tell_troubles(study: Study) -> int:
     plan, results = study.plan, study.results
-    with contextlib.suppress(OSError):
-        sys.stdout.flush()
     told = set()
     for failure in results.failures:
         cause = tuple((each.pos, each.message if each.pos is None else "") for each in failure.problems)

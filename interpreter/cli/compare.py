@@ -92,7 +92,8 @@ def run(args: argparse.Namespace) -> int:
         terminal.show([comparison.scenario_sheet(divergence)])
     study = studying.play(args, plan)
     found = comparison.Comparison.of(study, changed, divergence)
-    if tables and found.sides[0].tally.games:
+
+    def show() -> None:
         intro = sheets.Sheet(
             "Figures", notes=[f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)]
         )
@@ -109,6 +110,7 @@ def run(args: argparse.Namespace) -> int:
         args,
         study,
         found.sides,
+        show=show,
         as_json=lambda: exports.comparison_json(found),
         as_csv=lambda: exports.comparison_csv(found),
         as_page=as_page,

@@ -67,7 +67,8 @@ def run(args: argparse.Namespace) -> int:
         plan = studying.make_plan(args, [Arm(label, rules, studying.seats(args, rules.player_counts), words)])
     study = studying.play(args, plan)
     summaries, title = figures.summaries(study), f"{rules.title} ({label})"
-    if studying.shows_tables(args) and any(each.tally.games for each in summaries):
+
+    def show() -> None:
         terminal.show_heading(title, [f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)])
         terminal.show(sheets.of_sweep(study, summaries) if plan.swept else sheets.of_arm(study, summaries[0]))
 
@@ -80,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
         args,
         study,
         summaries,
+        show=show,
         as_json=lambda: exports.study_json(study, summaries),
         as_csv=lambda: exports.study_csv(study, summaries),
         as_page=as_page,

@@ -10,11 +10,12 @@ from interpreter.studies.contests import Divergence
 from interpreter.studies.figures import CARD_MEASURES, Change, Summary, changes, summaries
 from interpreter.studies.intervals import RISK
 from interpreter.studies.running import Study
-from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict
+from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict, uncapitalised
 from interpreter.studies.tally import Key
 from rulelang.diagnostics import plural
 from rulelang.differences import Difference, summary
 
+_LONGEST_HEADING = 14
 _VERDICTS = {"real": "real", "doubtful": "may be noise", "noise": "noise", "few": "too few games"}
 _NAMES = {
     "seat": "Seat {} wins",
@@ -53,7 +54,7 @@ def scenario_sheet(found: Divergence) -> Sheet:
         return Sheet(
             title,
             code=found.scenario,
-            notes=[f"It passes under {found.passes}. Under {found.fails}: {found.why}"],
+            notes=[f"It passes under {found.passes}, and fails under {found.fails}: {found.why}"],
         )
     tried = f"None was found: they behaved alike in {plural(found.moves_tried, 'random move')}."
     return Sheet(title, notes=[f"{tried} A rare difference can escape that search."])
@@ -105,30 +106,46 @@ def _conclusion(found: Sequence[Change]) -> list[str]:
     return notes
 
 
+def _game_notes(comparison: Comparison) -> list[str]:
+    verdicts = {side.arm.label: seat_verdict(comparison.study, side) for side in comparison.sides}
+    if len(set(verdicts.values())) == 1:
+        verdicts = {"both": verdicts.popitem()[1]}
+    seats = [f"Under {label}: {uncapitalised(verdict)}" for label, verdict in verdicts.items()]
+    return ["A share's change is in percentage points.", *seats]
+
+
+def _clearest(cards: Sequence[Change], most: int) -> tuple[list[Change], list[str]]:
+    """Real changes first, and among them the cards that do something. With a note on the rest."""
+    clear = [each for each in cards if each.verdict in ("real", "doubtful")]
+    clear.sort(key=lambda each: (each.verdict != "real", bool(each.key.verb), each.chance))
+    if len(clear) > most:
+        return clear[:most], [
+            f"{len(clear) - most} more stand out. `--report` and `--csv` have every figure."
+        ]
+    if any(each.chance is not None for each in cards):
+        return clear, [f"No {'other ' * bool(clear)}figure of a card has changed beyond noise."]
+    return [], []
+
+
 def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list[Sheet]:
     """With `most_cards`, the short form: the cards' clearest changes, and intervals only for changes."""
     if not comparison.sides[0].tally.games:
         return []
-    columns = ("", *(side.arm.label for side in comparison.sides), "Change", "Verdict")
+    labels = [side.arm.label for side in comparison.sides]
+    columns = (
+        "",
+        *(labels if max(map(len, labels)) <= _LONGEST_HEADING else ("Before", "After")),
+        "Change",
+        "Verdict",
+    )
     game = [each for each in comparison.changes if each.key.measure not in CARD_MEASURES]
     cards = [each for each in comparison.changes if each.key.measure in CARD_MEASURES]
-    notes = [f"{side.arm.label}: {seat_verdict(comparison.study, side)}" for side in comparison.sides]
-    shown, left_out = cards, []
-    if most_cards is not None:
-        clear = [each for each in cards if each.verdict in ("real", "doubtful")]
-        shown = sorted(clear, key=lambda each: each.chance or 0)[:most_cards]
-        if len(clear) > len(shown):
-            left_out = [f"These are the {len(shown)} clearest. `--report` and `--csv` have all {len(cards)}."]
-        elif any(each.chance is not None for each in cards):
-            left_out = [f"No {'other ' * bool(shown)}figure of a card that both have changed beyond noise."]
-    rows = [[_row(comparison, each, most_cards is None) for each in group] for group in (game, shown)]
+    cards, notes = (cards, []) if most_cards is None else _clearest(cards, most_cards)
+    if cards and any(each.key == Key("turns") and each.verdict == "real" for each in game):
+        notes.append("The length of a game has changed, which by itself changes how often cards are played.")
+    rows = [[_row(comparison, each, most_cards is None) for each in group] for group in (game, cards)]
     return [
-        Sheet(
-            "The game, on the same seeds",
-            columns,
-            rows[0],
-            ["A share's change is in points of per cent.", *notes],
-        ),
-        *([Sheet("The cards", columns, rows[1], left_out)] if shown or left_out else []),
+        Sheet("The game, on the same seeds", columns, rows[0], _game_notes(comparison)),
+        *([Sheet("The cards", columns, rows[1], notes)] if cards or notes else []),
         Sheet("What is noise", notes=_conclusion(comparison.changes)),
     ]

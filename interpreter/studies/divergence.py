@@ -41,8 +41,8 @@ class _Search:
     def _unlike_counters(self, players: int) -> list[str]:
         """Those that differ from the start. They restate a setting, and do not show what comes of it."""
         games = [started(Trial(player_names(players), 0), arm.rules) for arm in (self._base, self._variant)]
-        before, after = (game.view(None)["counters"] if game else {} for game in games)
-        return [name for name in before if before[name] != after.get(name)]
+        found = [game.view(None)["counters"] for game in games if game]
+        return [name for each in found for name in each if each[name] != found[0].get(name)]
 
     def _contests(self, ignored: frozenset[str]) -> list[Contest]:
         def judge(ours: Game, theirs: Game | None) -> list[str]:

@@ -101,8 +101,8 @@ def _key(key: Key) -> dict[str, Any]:
 def _change(change: Change) -> dict[str, Any]:
     return {
         **_key(change.key),
-        "base": _estimate(change.before and change.before.estimate),
-        "variant": _estimate(change.after and change.after.estimate),
+        "base": _estimate(change.before.estimate if change.before else None),
+        "variant": _estimate(change.after.estimate if change.after else None),
         "change": _estimate(change.estimate),
         "p": None if change.chance is None else float(f"{change.chance:.3g}"),
         "verdict": change.verdict,

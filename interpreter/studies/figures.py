@@ -44,6 +44,7 @@ class Summary:
     tally: Tally
     figures: dict[Key, Figure]
     cards: tuple[CardUse, ...]
+    risk: float  # This arm's part of the study's risk of seeing an edge that is not there.
 
     def of(self, *measures: str) -> list[Figure]:
         return [figure for key, figure in self.figures.items() if key.measure in measures]
@@ -58,7 +59,7 @@ class Summary:
     def edges(self) -> dict[str, int] | None:
         """The seats that win more (1) or less (-1) than an even share; None if it is too soon to say."""
         seats, found = self.arm.players, {}
-        risk = intervals.RISK / (seats if seats > 2 else 1)  # Two seats make one comparison.
+        risk = self.risk / (seats if seats > 2 else 1)  # Two seats make one comparison.
         for seat in map(str, range(1, seats + 1)):
             sums = self.tally[Key("share", seat)]
             won = intervals.share(sums, risk)
@@ -102,7 +103,7 @@ def summaries(study: Study) -> list[Summary]:
             key: Figure(key, tally[key], (intervals.mean if key.is_mean else intervals.share)(tally[key]))
             for key in keys
         }
-        found.append(Summary(arm, tally, figures, cards))
+        found.append(Summary(arm, tally, figures, cards, intervals.RISK / len(study.plan.arms)))
     return found
 
 

@@ -59,7 +59,7 @@ def share(sums: Sums, risk: float = RISK) -> Estimate | None:
     if not sums.n:
         return None
     rate, variance = Fraction(sums.x, sums.n), _variance(sums)
-    trials = float(min(rate * (1 - rate) / variance, sums.n)) if variance else sums.games
+    trials = min(float(rate * (1 - rate) / variance), sums.n) if variance else sums.games
     value, pull = float(rate), _z(risk) ** 2 / trials
     middle, spread = value + pull / 2, math.sqrt(pull * value * (1 - value) + pull**2 / 4)
     low, high = (middle - spread) / (1 + pull), (middle + spread) / (1 + pull)

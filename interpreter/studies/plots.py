@@ -13,7 +13,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from interpreter.studies.figures import Summary
 from interpreter.studies.running import Study
@@ -87,10 +87,14 @@ def _even(summary: Summary) -> float:
     return sum(figure.sums.x for figure in summary.of("seat")) / summary.tally.games / summary.arm.players
 
 
+def _percent(share: float, _: float) -> str:
+    return f"{round(share * 100, 3) + 0.0:g}%"
+
+
 def _shares(axes: Axes, title: str) -> None:
     axes.set_title(title)
     axes.set_ylabel("share of games")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)
     axes.grid(axis="y")
 
 
@@ -126,7 +130,7 @@ def _lengths(axes: Axes, summaries: Sequence[Summary]) -> None:
         axes.stairs(heights, edges, color=colour, ls=dashes, lw=1.4)
     cut = any(max(each.tally.lengths) > edges[-1] for each in summaries)
     axes.set_xlabel("turns" + (" (up to 1% of games are longer)" if cut else ""))
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     _shares(axes, "Length")
 
 
@@ -215,7 +219,7 @@ def cards(summaries: Sequence[Summary]) -> bytes | None:
             axes.set_title(titles[measure])
             axes.grid()
             if measure != "played":
-                axes.xaxis.set_major_formatter(PercentFormatter(1))
+                axes.xaxis.set_major_formatter(_percent)
                 axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         panels[0].set_yticks(range(len(chosen)), [_label(card_label(uses[key])) for key in chosen])
         panels[0].set_ylim(len(chosen) - 0.4, -0.6)

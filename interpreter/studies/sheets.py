@@ -53,6 +53,10 @@ def cell(figure: Figure | None, interval: bool = True) -> Cell:
     return Cell(text, f"({number(key, found.low)}–{number(key, found.high)})")
 
 
+def uncapitalised(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
+
+
 def card_label(card: CardUse) -> str:
     return f"{card.title} ({card.verb})" if card.verb else card.title
 
@@ -182,7 +186,7 @@ def of_sweep(study: Study, summaries: Sequence[Summary]) -> list[Sheet]:
     for each in summaries:
         verdicts.setdefault(seat_verdict(study, each), []).append(str(each.arm.value))
     notes = [
-        f"{study.plan.swept} = {', '.join(values)}: {verdict[0].lower()}{verdict[1:]}"
+        f"{study.plan.swept} = {', '.join(values)}: {uncapitalised(verdict)}"
         for verdict, values in verdicts.items()
     ]
     bots = {bot: Key("bot", bot) for bot in study.plan.bots}

@@ -22,8 +22,13 @@ _PIPE_WIDTH = 400  # In a file, no row is folded.
 _NO_WORKERS = "waiting for a worker"
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which here says that the rules are wrong.
+
+
 def _console() -> Console:
-    return Console(
+    return _Console(
         width=None if sys.stdout.isatty() else _PIPE_WIDTH, highlight=False, markup=False, emoji=False
     )
 
