@@ -49,7 +49,7 @@ def suggestion(loaded: Loaded, part: s.Part) -> str:
     if part.kind in ("setup", "turn") and inner:
         name = fresh_name(loaded, "my_step")
         return f'step {name} after {inner[-1].name} "Say what happens.":\n{INDENT}say "Something happens."\n'
-    return part_text(part, inner, "" if part.kind == "players" else "change")
+    return part_text(part, inner[:1], "" if part.kind == "players" else "change")
 
 
 def fresh_name(loaded: Loaded, name: str) -> str:

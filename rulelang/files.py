@@ -106,6 +106,8 @@ def _parse(source: Source, problems: list[Diagnostic]) -> s.File:
     reading.check_size(source)
     before = len(problems)
     file = parse(source, problems)
+    if len(problems) > before + limits.SYNTAX_ERRORS:  # Much of it is unread, so other errors would mislead.
+        raise RulesError(problems[before:])
     if len(problems) == before and not (file.heading or file.links or file.parts or file.scenarios):
         what = "holds no rules" if source.text.strip() else "is empty"
         problems.append(Diagnostic(Pos(source), f"this file {what}: a variant starts with `extends GAME`"))

@@ -17,7 +17,7 @@ from rulelang.source import Pos, Source
 from rulelang.tokens import Token, inside_quotes, scan
 
 Place = tuple[int, int]
-_BARE_QUOTE = re.compile(r'(?:[^\\"]|\\.)*"')
+_FITS_PLAIN_QUOTES = re.compile(r'(?:[^\\"]|\\.)*')
 
 
 @define
@@ -145,7 +145,7 @@ def _spelled(token: Token) -> str:
     """Keywords in lower case, and plain quotes where the text holds none."""
     if token.type == "QUOTED" or (token.type == "FILE" and not re.match(r"[\w./\\-]", token.text)):
         inner, _ = inside_quotes(token)
-        return token.text if _BARE_QUOTE.match(inner) else f'"{inner}"'
+        return f'"{inner}"' if _FITS_PLAIN_QUOTES.fullmatch(inner) else token.text
     return token.text if token.type in ("WORD", "NUMBER", "FILE") else token.key
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from attrs import define
 
 from rulelang import limits
@@ -33,37 +35,43 @@ class Line:
         self.open_brackets += sum((token.key in ("(", "[")) - (token.key in (")", "]")) for token in tokens)
 
 
-def blocks(source: Source, problems: list[Diagnostic]) -> list[list[Line]]:
-    """The top-level blocks of a file."""
-    found: list[list[Line]] = []
+def blocks(source: Source, problems: list[Diagnostic]) -> Iterator[list[Line]]:
+    """The top-level blocks of a file. It stops once `problems` has grown by more than anyone would read."""
+    most = len(problems) + limits.SYNTAX_ERRORS
+    block: list[Line] = []
     for line in _lines(source, problems):
-        if found and not _opens_block(line, found[-1]):
-            found[-1].append(line)
-        else:
-            found.append([line])
-    return found
+        if block and _opens_block(line, block):
+            yield block
+            block = []
+        if len(problems) > most:
+            problems[most:] = [Diagnostic(problems[most].pos, limits.TOO_MANY_ERRORS)]
+            return
+        block.append(line)
+    if block:
+        yield block
 
 
-def _lines(source: Source, problems: list[Diagnostic]) -> list[Line]:
-    lines: list[Line] = []
+def _lines(source: Source, problems: list[Diagnostic]) -> Iterator[Line]:
+    line: Line | None = None
     for number, text in enumerate(source.lines, 1):
         if not text or text.isspace():
             continue
         indent = indent_of(text)
         try:
-            tokens = [token for token in scan(source, number) if token.type != "COMMENT"]
+            tokens, broken = [token for token in scan(source, number) if token.type != "COMMENT"], False
         except RulesError as failure:
             problems += failure.problems
             at = failure.problems[0].pos
-            start = scan(source, number, 0, at.column - 1) if at and at.column > 1 else []
-            lines.append(Line(indent, start, broken=True))
+            tokens, broken = scan(source, number, 0, at.column - 1) if at and at.column > 1 else [], True
+        if not (tokens or broken):
             continue
-        if not tokens:
-            continue
-        if not (lines and _continues(lines[-1], indent, tokens[0])):
-            lines.append(Line(indent, []))
-        lines[-1].extend(tokens)
-    return lines
+        if line is None or broken or not _continues(line, indent, tokens[0]):
+            if line:
+                yield line
+            line = Line(indent, [], broken)
+        line.extend(tokens)
+    if line:
+        yield line
 
 
 def indent_of(text: str) -> str:
@@ -112,6 +120,7 @@ def nested(block: list[Line]) -> list[Token]:
     """The tokens of a block, with _NL, _INDENT and _DEDENT among them."""
     tokens: list[Token] = []
     levels = [block[0].indent]
+    branches: dict[str, int] = {}  # At each indentation, the length of the chain of `else if` so far.
     above: Token | None = None
     for line in block:
         first, last = line.tokens[0], line.tokens[-1]
@@ -133,6 +142,9 @@ def nested(block: list[Line]) -> list[Token]:
             tokens.append(Token("_DEDENT", "", first.pos, ""))
         if line.indent != levels[-1]:
             raise error(first.pos, "this line's indentation matches none of the lines above it")
+        branches[line.indent] = branches.get(line.indent, 0) + 1 if first.key == "else" else 0
+        if branches[line.indent] > limits.NESTING:
+            raise error(first.pos, limits.TOO_DEEP)
         tokens += [*line.tokens, Token("_NL", "", _just_after(last), "")]
         above = last
     if above and above.key == ":":

@@ -8,6 +8,7 @@ NESTING = 100
 CARDS = 10_000
 PLAYERS = 64
 ARGUMENTS = 12
+SYNTAX_ERRORS = 100
 LARGEST_NUMBER = 2**63 - 1
 SMALLEST_NUMBER = -(2**63)
 
@@ -17,6 +18,9 @@ LIST_LENGTH = 100_000
 
 TOO_DEEP = (
     f"this is nested more than {NESTING} levels deep, which is the limit "
-    "(each bracket, operator, block and definition used counts as a level)"
+    "(each bracket, operator, block, `else if` and definition used counts as a level)"
+)
+TOO_MANY_ERRORS = (
+    f"the rest is not read: the limit is {SYNTAX_ERRORS} syntax errors a file. Is it a rules file?"
 )
 TOO_LARGE = f"this number does not fit in 64 bits: the limit is {LARGEST_NUMBER:,}"

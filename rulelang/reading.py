@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import re
 from pathlib import Path
 
 from rulelang import limits
-from rulelang.diagnostics import error, misuse
-from rulelang.source import Pos, Source
+from rulelang.diagnostics import RulesError, error, misuse
+from rulelang.source import LINE_END, Pos, Source, tidy
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = [
@@ -22,7 +23,12 @@ _DOCUMENTS = [
     (b"\xd0\xcf\x11\xe0", "a word-processor document (.doc)"),
     (b"{\\rtf", "a word-processor document (rich text, RTF)"),
     (b"%PDF", "a PDF document"),
+    (b"bplist", "a web archive or another saved document"),
 ]
+_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE)
+# A small accented letter, a dash or a curly quote in UTF-8. Nobody types these pairs in Windows-1252.
+_SURELY_UTF8 = re.compile(rb"\xc3[\xa1-\xba\xbc-\xbf]|\xe2\x80[\x80-\xbf]")
+_ADVICE = "save it as plain text (UTF-8)"
 _TOO_LARGE = f"this file is too large: the limit is {limits.FILE_BYTES // 1_000_000} MB a file"
 
 
@@ -32,17 +38,35 @@ def decode(data: bytes, name: str) -> Source:
         raise error(start, _TOO_LARGE)
     for signature, what in _DOCUMENTS:
         if data.startswith(signature):
-            raise error(start, f"this is {what}, not plain text: save it as plain text (UTF-8)")
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return Source(name, text.removesuffix("\x1a"))
-    message = "this is not text in an encoding that can be recognised: save it as plain text (UTF-8)"
-    raise error(start, message)
+            raise error(start, f"this is {what}, not plain text: {_ADVICE}")
+    text = _text(data, name)
+    if text is None or "\0" in text:
+        raise error(start, f"this is not text in an encoding that can be recognised: {_ADVICE}")
+    if _PAGE.match(text):
+        raise error(start, f"this is a web page or an XML document, not plain text: {_ADVICE}")
+    return Source(name, text.removesuffix("\x1a"))
+
+
+def _text(data: bytes, name: str) -> str | None:
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    if encoding is None and data[:2].count(0) == 1:  # UTF-16 with no mark, starting with a plain letter.
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as failure:
+        if encoding == "utf-8-sig" or (_SURELY_UTF8.search(data) and 0 not in data):
+            raise _mixed(failure, name) from None
+    try:
+        return None if encoding else data.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
+
+
+def _mixed(failure: UnicodeDecodeError, name: str) -> RulesError:
+    """Read as Windows-1252, the rest of such a file would be garbled without a word."""
+    before = LINE_END.split(tidy(failure.object[: failure.start].decode("utf-8")))
+    pos = Pos(Source(name, failure.object.decode("utf-8", "replace")), len(before), len(before[-1]) + 1)
+    return error(pos, f"this file is in UTF-8, but this character is not: type it again and {_ADVICE}")
 
 
 def read(path: Path, name: str | None = None) -> Source:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from rulelang import model as m
+from rulelang import syntax as s
+from rulelang.checker import idle
 from rulelang.checker.context import BUILT_IN_EVENTS, Context
 
 
@@ -11,6 +13,7 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
         for symbol in cx.all(kind):
             if not symbol.used:
                 cx.warn(symbol.part.name.pos, f"nothing uses {symbol.part.label}")
+                _idle_value(cx, symbol.part)
     silent = {number for number, event in enumerate(ruleset.events) if cx.announced.isdisjoint(event.family)}
     for symbol in cx.all("event")[len(BUILT_IN_EVENTS) :]:
         if symbol.index in silent:
@@ -31,3 +34,11 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for card in ruleset.cards:
         if not card.text and not card.removed:
             cx.warn(card.pos, f"card {card.name} has no `text`")
+    for pos, message in idle.warnings(cx.merged.layers):
+        cx.warn(pos, message)
+
+
+def _idle_value(cx: Context, part: s.Part) -> None:
+    """A variant that changes an unused part is told so, as warnings about shipped files are not shown."""
+    if part.value and part.value.pos.source is not part.pos.source:
+        cx.warn(part.value.pos, f"this changes nothing in play: nothing uses {part.label}")
