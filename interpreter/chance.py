@@ -5,8 +5,11 @@ Saved games depend on every draw, so none of this may ever change.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import SupportsIndex, TypeVar
+
+from rulelang.diagnostics import misuse
 
 T = TypeVar("T")
 MASK = 2**64 - 1
@@ -29,6 +32,13 @@ def shuffled(state: int, items: Iterable[T]) -> tuple[int, tuple[T, ...]]:
         other = ((mixed ^ (mixed >> 31)) * (last + 1)) >> 64
         order[last], order[other] = order[other], order[last]
     return state, tuple(order)
+
+
+def whole_seed(seed: SupportsIndex) -> int:
+    try:
+        return operator.index(seed)
+    except TypeError:
+        raise misuse(f"a seed is a whole number, and {seed!r:.60} is not") from None
 
 
 def derive(*numbers: int) -> int:

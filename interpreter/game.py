@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter import moves, views
+from interpreter.chance import whole_seed
 from interpreter.errors import IllegalMove
 from interpreter.imagine import imagine
 from interpreter.layout import ASIDE
@@ -168,7 +169,7 @@ class Game:
         """
         seat = limits.PLAYERS if player is None else self._seat(player)
         try:
-            state = imagine(self._table.machine, self._state, seat, seed, picks)
+            state = imagine(self._table.machine, self._state, seat, whole_seed(seed), picks)
         except FAULTS as cause:
             raise self._table.failure(self._state, cause) from None
         return Game(self.rules, self._table, state)

@@ -13,9 +13,9 @@ from attrs import Factory, define
 from interpreter import chance
 from interpreter.errors import Fault
 from interpreter.layout import ASIDE
-from interpreter.machine import BEGIN, Machine
+from interpreter.machine import Machine
 from interpreter.names import Names
-from interpreter.state import ANSWERS, State
+from interpreter.state import ANSWERS, BEGIN, State
 from rulelang import limits
 from rulelang import model as m
 from rulelang.diagnostics import misuse, nearest

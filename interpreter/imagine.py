@@ -8,8 +8,8 @@ from typing import Any
 
 from interpreter import chance
 from interpreter.layout import ASIDE
-from interpreter.machine import BEGIN, Machine
-from interpreter.state import FIELDS, KIND, REVEAL, SEALED, Binding, Frame, State
+from interpreter.machine import Machine
+from interpreter.state import BEGIN, FIELDS, KIND, REVEAL, SEALED, Binding, Frame, State
 from rulelang import limits
 from rulelang import model as m
 

@@ -2,7 +2,7 @@
 
 Every procedure takes the state and a position, and returns True if it had to pause. It has then left
 a frame on the stack from which it goes on later, so nothing of a game lives in Python's own stack.
-The procedures here are the engine's own: they ask the questions and run the `whenever` rules.
+The procedures here are the engine's own: they ask the questions.
 """
 
 from __future__ import annotations
@@ -14,9 +14,11 @@ from interpreter.compiler import Options, Program
 from interpreter.errors import Fault, GameOver
 from interpreter.layout import VOLATILE, Layout
 from interpreter.moves import told_apart
+from interpreter.settling import Settler
 from interpreter.state import (
     ANSWERS,
     ASK,
+    BEGIN,
     FIELDS,
     KIND,
     OPEN,
@@ -36,28 +38,21 @@ from rulelang.diagnostics import listing
 
 Picks = tuple[tuple[Binding, ...], ...]
 Function = Callable[..., Any]
-BEGIN, SETTLED, NEXT, ANSWERED = range(4)  # Positions in the engine's procedures.
+SETTLED, NEXT, ANSWERED, PICKED = range(BEGIN + 1, 5)  # Positions in the engine's procedures.
 
 
 class Machine:
     def __init__(self, rules: m.Ruleset, options: Options) -> None:
         self.rules, self._windows = rules, options.windows
         self.layout = Layout(rules)
-        engine: dict[str, Callable[..., bool]] = {
-            "ask": self.ask,
-            "sealed": self.sealed,
-            "answers": self.answers,
-            "settle": self.settle,
-        }
-        self.program = program = Program(self.layout, options, engine)
+        self.program = program = Program(self.layout, options)
+        settler = Settler(self.layout, program)
+        self.settle, self._watched = settler.settle, settler.watched
+        program.bind(ask=self.ask, sealed=self.sealed, answers=self.answers, settle=self.settle)
         # Negative numbers count from the end of the list.
         self._procedures: list[Function] = [
             *program.procedures, self.ask, self.sealed, self.answers, self.reveal, self.settle,
         ]  # fmt: skip
-        self._memos = self.layout.memo_bit(program.memos) - self.layout.memo_bit(0)
-        self._watched = 0
-        for mask, *_ in (*program.whenevers, *program.invariants):
-            self._watched |= mask
         self._actors = [
             next((FIELDS + at for at, each in enumerate(event.fields) if each.name == "actor"), None)
             for event in rules.events
@@ -169,7 +164,7 @@ class Machine:
             waiting = waiting[:at] + waiting[at + 1 :]
         g.offered = offered.copy()
         g.offered.pop(seat, None)
-        g.stack.append((SEALED, SETTLED, question, players, times, picks, waiting, depth))
+        g.stack.append((SEALED, PICKED, question, players, times, picks, waiting, depth))
         self.run(g)
 
     # The engine's procedures
@@ -222,6 +217,10 @@ class Machine:
             and self.settle(g, BEGIN)
         ):
             return g.pause((SEALED, SETTLED, question, players, times, picks, waiting, depth))
+        if pc != PICKED and any(picks):  # It was interrupted.
+            picks = tuple(
+                [self._still_legal(g, question, *pair) for pair in zip(players, picks, strict=True)]
+            )
         if question not in self.program.never_stuck:
             for seat in waiting:
                 if seat in g.offered:
@@ -237,6 +236,21 @@ class Machine:
         return self.reveal(
             g, 0, tuple([(seat, pick) for seat, own in zip(players, picks, strict=True) for pick in own])
         )
+
+    def _still_legal(
+        self, g: State, question: int, seat: int, picks: tuple[Binding, ...]
+    ) -> tuple[Binding, ...]:
+        kept: tuple[Binding, ...] = ()
+        for pick in picks:
+            # A listing offers one copy of each card, so the others are held back.
+            cards, layout = self.picked_cards((pick,)), self.layout
+            others = [
+                copy for card in cards for copy in layout.copies[layout.kinds[card]] if copy not in cards
+            ]
+            taken = self.picked_cards(kept) + others
+            if pick in self._listed(self.program.questions[question], g, seat, taken, {}).values():
+                kept += (pick,)
+        return kept
 
     def reveal(self, g: State, pc: int, picks: tuple[tuple[int, Binding], ...]) -> bool:
         for at in range(pc, len(picks)):
@@ -279,52 +293,6 @@ class Machine:
         if found:
             found[book[PASS]] = PASS
         return told_apart(found) if found and book.twins else found
-
-    def settle(self, g: State, pc: int, at: int = 0, changed: int = 0) -> bool:
-        """Run the `whenever` rules until they change nothing more, then check each `always`.
-
-        A rule is skipped if nothing that it reads has changed and its condition did not hold last time.
-        """
-        memos, rules = self._memos, self.program.whenevers
-        if pc == BEGIN:
-            if g.settling:  # One of these rules is itself asking a question.
-                return False
-            g.settling = True
-            changed = g.pending = g.dirty | g.held | VOLATILE
-            g.dirty &= memos
-            g.held = 0
-        while rules:
-            for mask, procedure, _ in rules[at:] if at else rules:
-                at += 1
-                if mask & (g.pending | g.dirty) and self._procedures[procedure](g, 0):
-                    return g.pause((SETTLE, SETTLED, at, changed))
-            if not g.dirty & ~memos:
-                break
-            g.steps -= len(rules)
-            if g.steps < 0:
-                raise self._never_settles(g)
-            g.pending, at = g.dirty | g.held | VOLATILE, 0
-            changed |= g.pending
-            g.dirty &= memos
-            g.held = 0
-        g.settling, g.pending = False, changed
-        for mask, holds, invariant in self.program.invariants:
-            if mask & changed and not g.trusting and not holds(g):
-                raise Fault("always", f'this does not hold: "{invariant.name}"', invariant.pos)
-        return False
-
-    def _never_settles(self, g: State) -> Fault:
-        busy = [
-            self.rules.procedures[procedure] for _, procedure, bit in self.program.whenevers if g.held & bit
-        ]
-        names = listing(dict.fromkeys(rule.label for rule in busy))
-        what = f"{names} keeps changing things" if len(busy) == 1 else f"{names} keep triggering each other"
-        limit = f"the limit is {limits.STEPS:,} steps between two questions"
-        fault = Fault(
-            "endless", f"{what}, so the game never goes on: {limit}", busy[-1].pos if busy else None
-        )
-        fault.related = tuple((rule.pos, f"{rule.label} runs too") for rule in busy[:-1])
-        return fault
 
 
 def _frozen(g: State, index: int) -> State:

@@ -13,6 +13,7 @@ from typing import Any
 from attrs import evolve
 
 from interpreter import given as giving
+from interpreter.chance import whole_seed
 from interpreter.compiler import Options
 from interpreter.game import Game
 from interpreter.machine import Machine
@@ -86,8 +87,10 @@ class Rules:
         """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
         table = self.table(self.player_counts[0] if players is None else players)
         machine, program = table.machine, table.machine.program
-        state = new_state(machine.layout, table.books, operator.index(seed), program.main, program.memos)
+        state = new_state(machine.layout, table.books, whole_seed(seed), program.main, program.memos)
         position = giving.from_names(table.names, given) if isinstance(given, Mapping) else given
+        if not isinstance(position, giving.Position | None):
+            raise misuse('`given` maps the names of zones to cards, as in {"Ann.hand": [...]}')
         try:
             if given and position:
                 giving.start(machine, state, position)

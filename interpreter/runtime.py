@@ -182,7 +182,7 @@ def _forget(g: State, zone: int) -> None:
 
 
 def show(g: State, cards: Cards, players: tuple[int, ...]) -> None:
-    seats = sum(1 << seat for seat in set(players))
+    seats = EVERYONE if len({*players}) == g.seats else sum(1 << seat for seat in {*players})
     g.shown = g.shown | {card: g.shown.get(card, 0) | seats for card in cards}
 
 
@@ -275,6 +275,11 @@ def overrun(g: State, rounds: int) -> None:
     """The budget is spent. A `while` that has barely started is probably not the one to blame."""
     if rounds > 100 or g.steps < -limits.STEPS // 2:
         raise Fault("endless", f"this loop does not end: it has gone past the limit of {_BUDGET}")
+
+
+def idle_turns(g: State, rounds: int) -> None:
+    if rounds > 100:
+        raise Fault("endless", f"turns keep passing and nobody is asked anything: the limit is {_BUDGET}")
 
 
 def check_stack(g: State) -> None:

@@ -12,6 +12,7 @@ from interpreter.layout import Layout
 # A frame is (procedure, position, slots…). The engine's own procedures have negative numbers.
 Frame = tuple[Any, ...]
 ASK, SEALED, ANSWERS, REVEAL, SETTLE = range(-5, 0)
+BEGIN = 0  # The first position in any procedure.
 
 # An event is [kind, stage, the `instead` rule at work, fields…].
 KIND, STAGE, REPLACING, FIELDS = range(4)

@@ -214,7 +214,8 @@ class ProcedureWriter:
         rounds = f"n{len(self._rounds)}"
         self._rounds.append(rounds)
         self._emit(f"{rounds} = 0", line.pos)
-        count = f"g.steps -= 1; {rounds} += 1; g.steps < 0 and overrun(g, {rounds})"
+        overrun = "idle_turns" if line.value == "implicit" else "overrun"
+        count = f"g.steps -= 1; {rounds} += 1; g.steps < 0 and {overrun}(g, {rounds})"
         if id(line) in self._cut:
             self._loop(line, self.code(line.args[0]), count)
         else:

@@ -22,19 +22,17 @@ from rulelang.source import Pos
 
 Function = Callable[..., Any]
 _FUNCTIONS = (
-    "attached_to", "bounded", "check_stack", "counted", "during", "end", "item", "numbers", "one",
-    "overrun", "pick", "replacing", "show", "sized", "too_long", "trace", "without",
+    "attached_to", "bounded", "check_stack", "counted", "during", "end", "idle_turns", "item", "numbers",
+    "one", "overrun", "pick", "replacing", "show", "sized", "too_long", "trace", "without",
 )  # fmt: skip
 _METHODS = ("attach", "cancel", "nearest", "put", "put_one", "repeated", "shuffle", "sighted", "sighted_one")
 
 
 class Program:
-    """`engine` supplies the procedures that ask questions and run the `whenever` rules."""
-
-    def __init__(self, layout: Layout, options: Options, engine: Mapping[str, Function]) -> None:
+    def __init__(self, layout: Layout, options: Options) -> None:
         rules = layout.rules
         self.reached: set[int] = set()  # With `Options.cover`: the sites that any game has reached.
-        self._writer = writer = Writer(layout, options, {**engine, **self._names(layout)})
+        self._writer = writer = Writer(layout, options, self._names(layout))
         self._code = code = Expressions(writer)
         self.runtime = runtime.Runtime(layout, code.caches.change)
         writer.globals |= {name: getattr(self.runtime, name) for name in _METHODS}
@@ -100,6 +98,10 @@ class Program:
             (mask(each.value) or VOLATILE, found[f"a{n}"], each) for n, each in enumerate(rules.invariants)
         ]
         self.hints = {each.name: (found[f"h{n}"], each) for n, each in enumerate(rules.hints)}
+
+    def bind(self, **engine: Function) -> None:
+        """Supply the procedures that ask questions and run the `whenever` rules."""
+        self._writer.globals |= engine
 
     def _names(self, layout: Layout) -> dict[str, Any]:
         most = layout.rules.players[1]

@@ -63,8 +63,10 @@ class Runner:
                     watch(game)
         except RuleFailure as failure:
             (cause,) = failure.problems
-            related = (*cause.related, (pos, "it happened at this line of the scenario"))
-            return Outcome(scenario, (evolve(cause, related=related),), game, failure)
+            if not cause.pos or (cause.pos.source, cause.pos.line) != (pos.source, pos.line):
+                related = (*cause.related, (pos, "it happened at this line of the scenario"))
+                cause = evolve(cause, related=related)
+            return Outcome(scenario, (cause,), game, failure)
         except RulesError as failure:
             return Outcome(scenario, failure.problems, game)
         return Outcome(scenario, (), game)
@@ -122,6 +124,8 @@ def _holds(game: Game, names: Names, scene: m.Scene) -> str | None:
 
 
 def _expect(game: Game, names: Names, test: m.Expr) -> str | None:
+    if test.op == "and":
+        return _expect(game, names, test.args[0]) or _expect(game, names, test.args[1])
     if game.evaluate(test):
         return None
     inner = test.args[0] if test.op == "not" else test
