@@ -37,7 +37,8 @@ class Cluster:
         self._packed, self._address = pickle.dumps(plan), address
         self._tasks: set[Any] = set()
         self._workers, self._counted = 0, -_RECOUNT_SECONDS
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs a traceback for each mishap.
+        for name in ("distributed", "distributed.client"):  # They log a traceback for each mishap.
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         if not address.rpartition(":")[2].isdigit() or not address.rpartition(":")[0].rpartition("/")[2]:
             raise misuse(
                 f"`--scheduler {address}` needs the form tcp://HOST:PORT, as `dask scheduler` prints it"

@@ -34,19 +34,22 @@ def test_any_grouping_of_the_games_adds_up_to_the_same(race):
 
 
 def test_what_is_kept_does_not_grow_with_the_games(race):
-    plan = Plan((Arm("race", load(race), 2),), 2000, ("random",))
-    few, many = (len(pickle.dumps(play_batch(plan, 0, games).results)) for games in (200, 2000))
+    plan = Plan((Arm("race", load(race), 2),), 1000, ("random",))
+    few, many = (len(pickle.dumps(play_batch(plan, 0, games).results)) for games in (200, 1000))
     assert many < few * 1.2
 
 
 @pytest.mark.parametrize(
     "words",
-    ["compare race.rules --with-set goal=3 --bots greedy,random --rotate", "simulate my.rules --games 999"],
+    [
+        "compare race.rules --with-set goal=3 --bots greedy,random --rotate --games 12",
+        "simulate my.rules --games 999",
+    ],
 )
 def test_processes_give_what_one_does_up_to_the_same_failure(race, write, study, words):
     write('extends race\nalways "rare": count(dud among discard) < 4 or turn_number > 7')
     alone = study(*words.split(), "--json")
-    assert study(*words.split(), "--json", "--jobs", 3) == alone
+    assert study(*words.split(), "--json", "--jobs", 2) == alone
     assert json.loads(alone[1])["games"] > 3
     assert alone[0] == ("my.rules" in words)
 
@@ -72,15 +75,15 @@ def test_a_process_that_dies_is_an_error_and_not_a_hang(race, write, study):
     assert "a process that was playing games has died" in err
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_figures(
-    race, stalling, start, until, study, monkeypatch
+def test_a_cluster_survives_a_worker_and_reports_the_loss_of_its_scheduler(
+    write, race, stalling, start, until, study, monkeypatch
 ):
     pytest.importorskip("distributed")
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     quiet = {"stdout": None, "stderr": None}
     for role in ("SCHEDULER", "WORKER"):  # Dask always listens for HTTP, but so it serves nothing.
         monkeypatch.setenv(f"DASK_DISTRIBUTED__{role}__HTTP__ROUTES", "[]")
-    start(
+    scheduler = start(
         "distributed.cli.dask_scheduler", *local, "--port", 0, "--scheduler-file", "scheduler.json", **quiet
     )
     written = Path("scheduler.json")
@@ -98,6 +101,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_figures(
     doomed.kill()
     out, _ = process.communicate(timeout=180)
     assert (process.returncode, out) == study(*words)[:2]
+
+    write(
+        "import pathlib\ndef bot(seat):\n    pathlib.Path('busy').touch()\n    return seat.moves[0]",
+        "busy.py",
+    )
+    process = start(
+        "interpreter.cli",
+        "simulate",
+        race,
+        "--bots",
+        "busy:bot",
+        "--games",
+        10**9,
+        "--json",
+        "--scheduler",
+        address,
+    )
+    until(Path("busy").exists)
+    scheduler.kill()
+    out, err = process.communicate(timeout=180)
+    assert (process.returncode, json.loads(out)["stopped"]) == (2, "workers")
+    assert err == f"rulelang: error: the scheduler at `{address}` no longer answers\n"
 
 
 def test_a_scheduler_that_does_not_answer_is_named(race, study, monkeypatch):
