@@ -14,6 +14,7 @@ import sys
 from interpreter.cli._common import add_settings, report, say, settings
 from interpreter.rules import Rules, load
 from interpreter.scenarios import Outcome, Runner
+from interpreter.scenarios.coverage import Coverage
 from interpreter.scenarios.finding import scenario_files
 from interpreter.scenarios.inherited import is_tuned_game, run_inherited, variant_files, what_differs
 from rulelang.diagnostics import RulesError, UsageError, plural
@@ -23,11 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="rules files, folders or shipped names")
     add_settings(parser)
     parser.add_argument("--inherited", action="store_true", help="list the base game's rulings that change")
+    parser.add_argument("--coverage", action="store_true", help="list what no scenario reaches")
     parser.add_argument("-v", "--verbose", action="store_true", help="name the scenarios that pass too")
 
 
 def run(args: argparse.Namespace) -> int:
     results: list[bool] = []
+    coverage = Coverage()
     variants = variant_files(args.files) if args.inherited else []
     found = scenario_files(args.files)
     if (
@@ -44,13 +47,19 @@ def run(args: argparse.Namespace) -> int:
             report(failure.problems)
             results += [False] * max(count, 1)
             continue
-        runner = Runner(rules)
+        runner = Runner(rules.with_options(cover=True) if args.coverage else rules)
         own = [] if path in variants and is_tuned_game(rules) else rules.loaded.scenarios()
-        results += [_tell(runner.run(scenario), args.verbose) for scenario in own]
+        for scenario in own:
+            outcome = runner.run(scenario, coverage.watcher() if args.coverage else None)
+            results.append(_tell(outcome, args.verbose))
+        for variation in runner.variations.values() if args.coverage else ():
+            coverage.note_rules(variation)
         if path in variants:
             results += _inherited(rules, path.name, args.verbose)
     if not results:
         print("No scenario is written there.", file=sys.stderr)
+    for line in coverage.lines() if args.coverage and results else ():
+        say(line)
     say(f"{results.count(True)} passed, {results.count(False)} failed")
     return int(False in results)
 

@@ -1,70 +1,156 @@
 """What must hold of any position in any game. A scenario names one with `check NAME`.
 
-Each check gives a sentence that says what is wrong, or None.
+Each property gives its breaches, and lets a `RuleFailure` through. With `sample`, it does only the
+part of its work that the number picks, so whatever a sample finds, the whole check finds too.
 """
 
 from __future__ import annotations
 
 import pickle
+import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
-from interpreter.errors import IllegalMove
+from attrs import evolve
+
+from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game
-from rulelang.diagnostics import listing
+from interpreter.scenarios.breaches import Breach, Tick, breach, from_error, no_limit
+from interpreter.scenarios.leaks import secrets
+from interpreter.scenarios.stalling import ending, turns
+from rulelang.diagnostics import Diagnostic, listing
 
-_IMAGININGS = 8
-
-
-def cards(game: Game) -> str | None:
-    """No card has appeared or is in two places. A scenario may have set some aside."""
-    found = Counter(card for zone in game.zones().values() for card in zone)
-    extra = found - Counter({card.name: card.copies for card in game.rules.ruleset.cards})
-    return f"there are too many copies of {listing(extra)}" if extra else None
+T = TypeVar("T")
+_SAMPLED_MOVES = 4
+_MOVES_AHEAD = 10
 
 
-def moves(game: Game) -> str | None:
-    """Whoever is waited for has a move, and every listed move applies and is what its text means."""
-    for player in game.players:
-        listed = game.legal_moves(player)
-        if player in game.to_act and not listed:
-            return f"the game waits for {player}, who has no move"
-        for move in listed:
-            try:
-                if game.resolve(player, str(move)) != move:
-                    return f"the text of {player}'s move `{move}` means another move"
-            except IllegalMove as refused:
-                return f"{player}'s move `{move}` is listed, and refused: {refused}"
+class Property(Protocol):
+    def __call__(self, game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]: ...
+
+
+def cards(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
+    """No card has appeared, has vanished or is in two places."""
+    found = Counter([card for zone in (game.set_aside, *game.zones().values()) for card in zone])
+    wanted = {card.name: card.copies for card in game.rules.ruleset.cards if card.copies and not card.removed}
+    if found.items() != wanted.items():
+        if extra := found - Counter(wanted):
+            yield breach("cards", f"there are too many copies of {listing(extra)}")
+        if lost := Counter(wanted) - found:
+            yield breach("cards", f"there are too few copies of {listing(lost)}")
+
+
+def moves(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
+    """Whoever is waited for has a move, each listed move is what its text means, and no other is taken."""
+    if not game.over and not game.to_act:
+        yield _about_moves("waiting", "the game is not over, and waits for nobody")
+    listed = [(player, move) for player in game.players for move in game.legal_moves(player)]
+    for player in game.to_act:
+        if not game.legal_moves(player):
+            yield _about_moves("waiting", f"the game waits for {player}, who has no move")
+    for player, move in _some(listed, sample):
+        tick()
+        try:
+            meant = game.resolve(player, str(move))
+        except IllegalMove as refused:
+            yield _about_moves("text", f"{player}'s move `{move}` is listed, and refused: {refused}")
+            continue
+        if meant != move:
+            yield _about_moves("text", f"the text of {player}'s move `{move}` means `{meant}`")
+        elif sample is None:
             game.copy().apply(player, move)
-    return None
+    yield from _refusals(game, _some(_other_moves(game, [move for _, move in listed]), sample), tick)
 
 
-def copies(game: Game) -> str | None:
-    """A copy and a pickle are the same game."""
-    for what, other in (("copy", game.copy()), ("pickle", pickle.loads(pickle.dumps(game)))):
-        if other.zones() != game.zones() or any(_differences(game, other, player) for player in game.players):
-            return f"a {what} of the game differs from it"
-    return None
+def _about_moves(subject: str, message: str) -> Breach:
+    return Breach("moves", Diagnostic(None, message), subject)
 
 
-def secrets(game: Game) -> str | None:
-    """No view and no list of moves depends on what that player may not know."""
-    for player in game.players:
-        for seed in range(_IMAGININGS):
-            if what := _differences(game, game.imagine(player, seed), player):
-                return f"{player}'s {what} on cards that {player} cannot see"
-    return None
+def _some(items: Sequence[T], sample: int | None) -> Sequence[T]:
+    return items if sample is None else random.Random(sample).sample(items, min(len(items), _SAMPLED_MOVES))
 
 
-def _differences(game: Game, other: Game, player: str) -> str | None:
-    if sorted(game.legal_moves(player)) != sorted(other.legal_moves(player)):
-        return "moves depend"
-    return "view depends" if game.view(player) != other.view(player) else None
+def _other_moves(game: Game, listed: Sequence[str]) -> list[tuple[str, str]]:
+    """What someone might try: another player's move, any verb, and the asked verbs with their own cards."""
+    verbs = ["pass", *(move.verb for move in game.rules.ruleset.moves)]
+    found = [(player, text) for player in game.players for text in (*verbs, *listed[:_MOVES_AHEAD])]
+    for player in game.to_act:
+        own = {
+            card: None
+            for name, zone in game.zones().items()
+            if name.startswith(f"{player}.")
+            for card in zone
+        }
+        asked = (game.question(player) or {}).get("verbs", ())
+        found += [(player, f"{verb} {card}") for verb in asked for card in own]
+    return found
 
 
+def _refusals(game: Game, tries: Sequence[tuple[str, str]], tick: Tick) -> Iterator[Breach]:
+    before = game.zones(), game.to_act, game.view(None)
+    for player, text in tries:
+        tick()
+        listed, trial = game.legal_moves(player), game.copy()
+        words = [word.partition("@")[0] for word in text.split()]
+        if any(
+            [move.verb, *(each.name for each in move.arguments)][: len(words)] == words for move in listed
+        ):
+            continue
+        try:
+            trial.apply(player, text)
+        except RuleFailure as failure:
+            found = from_error(failure)
+            message = f"{found.problem.message}, when it explains why {player} cannot `{text}`"
+            yield evolve(found, problem=evolve(found.problem, message=message))
+        except IllegalMove:
+            if (trial.zones(), trial.to_act, trial.view(None)) != before:
+                yield _about_moves("refusal", f"{player}'s `{text}` is refused, and changes the game")
+        else:
+            yield _about_moves("refusal", f"{player}'s `{text}` is not listed, and is not refused")
+
+
+def appearance(game: Game) -> Any:
+    """All that can be told of a position, to compare it with another."""
+    sides = [(game.view(player), game.legal_moves(player)) for player in game.players]
+    return game.zones(), game.to_act, sides
+
+
+def copies(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
+    """A copy and a pickle are the same game, go on in the same way, and leave the original alone."""
+    before = appearance(game)
+    copy, restored, rng = game.copy(), pickle.loads(pickle.dumps(game)), random.Random(0)
+    for what, other in (("copy", copy), ("pickle", restored)):
+        if appearance(other) != before:
+            yield breach("copies", f"a {what} of the game differs from it")
+            return
+    for _ in range(_MOVES_AHEAD):
+        if copy.over:
+            break
+        tick()
+        player = copy.to_act[0]
+        move = rng.choice(copy.legal_moves(player))
+        if move not in restored.legal_moves(player):
+            break
+        copy.apply(player, move)
+        restored.apply(player, move)
+    if appearance(copy) != appearance(restored):
+        yield breach("copies", "a copy and a pickle of the game differ after the same moves")
+    if appearance(game) != before:
+        yield breach("copies", "moves in a copy of the game change the game itself")
+
+
+PROPERTIES: dict[str, Property] = {
+    each.__name__: each for each in (cards, moves, copies, secrets, turns, ending)
+}
+
+
+def _first(property: Property, game: Game) -> str | None:
+    return next((found.sentence for found in property(game)), None)
+
+
+# Each gives a sentence that says what is wrong, or None.
 CHECKS: dict[str, Callable[[Game], str | None]] = {
-    "cards": cards,
-    "copies": copies,
-    "moves": moves,
-    "secrets": secrets,
+    name: partial(_first, property) for name, property in PROPERTIES.items()
 }

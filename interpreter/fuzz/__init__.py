@@ -1,0 +1,10 @@
+"""Finds what is inconsistent in a ruleset. docs/fuzzing.md and docs/own-properties.md describe this."""
+
+from interpreter.fuzz import strategies
+from interpreter.fuzz.findings import Finding
+from interpreter.fuzz.hunting import fuzz
+from interpreter.fuzz.reducer import reduce_moves
+from interpreter.fuzz.reports import Report
+from interpreter.fuzz.stateful import GameMachine
+
+__all__ = ["Finding", "GameMachine", "Report", "fuzz", "reduce_moves", "strategies"]

@@ -1,0 +1,178 @@
+"""Players with habits. Uniform play spends each card as it comes, and so never builds a long chain."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from attrs import frozen
+
+from interpreter.errors import RuleFailure
+from interpreter.game import Game
+from interpreter.moves import Move
+from interpreter.rules import Rules
+from interpreter.scenarios import mentions
+from interpreter.scenarios.breaches import Step
+
+LONGEST_GAME = 5000  # In moves. A game that goes on is left unfinished.
+_PATIENCE = 800  # After this many moves, players who are not trying to win hurry to the end.
+_MOVES_WEIGHED = 5
+_NAMES = ("Ann", "Bob", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lev")
+
+
+@frozen
+class Style:
+    answers: float = 0.5  # The chance of answering, when asked.
+    haste: float = 0.25  # How much they like a move that finishes, where other verbs count 1.
+    hoards: int = 0  # The number of turns in which they do as little as they can.
+    builds: bool = False  # While they hoard, they hold back only the cards that can be played.
+    saves: bool = False  # They use a card that can answer for nothing else.
+    performs: float = 1  # How much they like a move that plays a card.
+    meddles: float = 0.04  # How much they like a move that is open at any time.
+    keen: bool = False  # They go by the hint `score`.
+
+
+STYLES = {
+    "casual": Style(),
+    "eager": Style(answers=1, haste=0.005, meddles=0.3),
+    "fighter": Style(answers=1, haste=0.05, saves=True, performs=6),
+    "keen": Style(haste=0.05, saves=True, keen=True),
+    "meek": Style(answers=0, haste=3, meddles=0),
+    "saver": Style(answers=1, haste=0.02, hoards=6, saves=True, performs=3),
+    "hoarder": Style(answers=1, haste=0.02, hoards=20, saves=True, performs=6),
+    "builder": Style(answers=1, haste=0.02, hoards=14, builds=True, saves=True, performs=6),
+    "architect": Style(answers=1, haste=0.02, hoards=28, builds=True, saves=True, performs=6),
+    "miser": Style(answers=1, haste=0.02, hoards=40, saves=True, performs=6),
+}
+_HURRIED = Style(haste=20, meddles=0)
+
+
+@frozen
+class Habit:
+    """One of `STYLES`, with a verb that the player avoids or one that they prefer."""
+
+    style: str = "casual"
+    shuns: str | None = None
+    favours: str | None = None
+
+
+@frozen
+class Plan:
+    """All that decides a game: the seed of the deal, and a habit for each seat."""
+
+    seed: int
+    habits: tuple[Habit, ...]
+
+    def deal(self, rules: Rules) -> Game:
+        return rules.new_game(player_names(rules, len(self.habits)), self.seed)
+
+    def play(self, game: Game) -> Iterator[Step]:
+        """Play a game on to its end, giving each move once it is made."""
+        players = Players(game, self.habits, self.seed)
+        while players.moves < LONGEST_GAME and (step := players.choose(game)):
+            game.apply(*step)
+            yield step
+
+
+def player_names(rules: Rules, count: int) -> tuple[str, ...]:
+    """Names that mean nothing else in these rules."""
+    taken = {part.name.key for part in rules.loaded.merged.parts}
+    names = (*_NAMES, *(f"Player{number}" for number in range(len(_NAMES) + 1, count + len(taken) + 2)))
+    return tuple([name for name in names if name.lower() not in taken][:count])
+
+
+def optional_verbs(rules: Rules) -> list[str]:
+    """The verbs that a habit may be about: those that a player can choose instead of another."""
+    ruleset = rules.ruleset
+    rivals = {move for question in ruleset.questions if len(question.moves) > 1 for move in question.moves}
+    finishing = mentions.finishing_verbs(ruleset)
+    verbs = [move.verb for number, move in enumerate(ruleset.moves) if number in rivals or move.anytime]
+    return [verb for verb in verbs if verb not in finishing]
+
+
+class Players:
+    """Chooses every seat's moves."""
+
+    def __init__(self, game: Game, habits: Sequence[Habit], seed: int) -> None:
+        ruleset = game.rules.ruleset
+        self.moves = 0
+        self._habits = dict(zip(game.players, habits, strict=True))
+        self._rng = random.Random(seed)
+        self._began = self._turn = game.turn
+        self._made: Counter[str] = Counter()  # In this turn, by verb.
+        self._finishing = mentions.finishing_verbs(ruleset)
+        self._anytime = {move.verb for move in ruleset.moves if move.anytime}
+        self._performing = {move.verb for move in ruleset.moves if move.performs is not None}
+        self._answering = {card.name for card in ruleset.cards if card.answer is not None}
+        self._playable = {card.name for card in ruleset.cards if card.play is not None}
+        self._scored = any(hint.name == "score" for hint in ruleset.hints)
+
+    def choose(self, game: Game, failed: Collection[Step] = ()) -> Step | None:
+        """The next move, other than those that have `failed`; None if there is none."""
+        waiting, rng = game.to_act, self._rng
+        if not waiting:
+            return None
+        if game.turn != self._turn:
+            self._turn = game.turn
+            self._made.clear()
+        player = waiting[0] if len(waiting) == 1 else rng.choice(waiting)
+        if self._anytime:
+            other = rng.choice(game.players)
+            if rng.random() < self._style(other).meddles / 2 and game.legal_moves(other):
+                player = other
+        moves = game.legal_moves(player)
+        if failed:
+            moves = [move for move in moves if (player, move) not in failed]
+        if not moves:
+            return None
+        move = moves[0] if len(moves) == 1 else self._pick(game, player, moves)
+        self.moves += 1
+        self._made[move.verb] += 1
+        return player, move
+
+    def _style(self, player: str) -> Style:
+        style = STYLES[self._habits[player].style]
+        return _HURRIED if self.moves > _PATIENCE * (3 if style.keen else 1) else style
+
+    def _pick(self, game: Game, player: str, moves: Sequence[Move]) -> Move:
+        style, rng = self._style(player), self._rng
+        if "pass" in moves:
+            answers = [move for move in moves if move != "pass"]
+            return rng.choice(answers) if rng.random() < style.answers else moves[moves.index(Move("pass"))]
+        hoarding = self._turn - self._began < style.hoards
+        for saved in (
+            self._answering if style.saves else (),
+            self._playable if hoarding and style.builds else (),
+        ):
+            if saved:
+                moves = [
+                    move for move in moves if not move.arguments or move.arguments[0].name not in saved
+                ] or moves
+        groups: dict[str, list[Move]] = {}
+        for move in moves:
+            groups.setdefault(move.verb, []).append(move)
+        weights = [self._liking(self._habits[player], style, verb) for verb in groups]
+        count = _MOVES_WEIGHED if style.keen and self._scored else 1
+        picks = [rng.choice(group) for group in rng.choices(list(groups.values()), weights, k=count)]
+        if count == 1:
+            return picks[0]
+        return max(dict.fromkeys(picks), key=lambda move: _score_after(game, player, move))
+
+    def _liking(self, habit: Habit, style: Style, verb: str) -> float:
+        if verb in self._finishing:
+            return 1e4 if self._turn - self._began < style.hoards and not style.builds else style.haste
+        liking = style.meddles if verb in self._anytime else style.performs if verb in self._performing else 1
+        if verb == habit.favours:
+            return 10 * liking + 1
+        # A move that costs nothing would otherwise fill every turn.
+        return 1e-6 + (verb != habit.shuns) * liking / (1 + self._made[verb] ** 2)
+
+
+def _score_after(game: Game, player: str, move: Move) -> float:
+    after = game.copy()
+    with contextlib.suppress(RuleFailure):
+        after.apply(player, move)
+        return 1e30 if player in after.winners else float(after.hint("score", player))
+    return -1e30

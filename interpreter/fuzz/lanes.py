@@ -1,0 +1,196 @@
+"""A lane is a share of the search. What it finds depends on its seed and its games, and on no other lane."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Collection
+
+from attrs import Factory, define, evolve, frozen
+
+from interpreter import chance
+from interpreter.fuzz import strategies
+from interpreter.fuzz.budget import Budget, Spent
+from interpreter.fuzz.drawing import Draw
+from interpreter.fuzz.exploring import Explorer, Tally, Witness, unwinnable
+from interpreter.fuzz.findings import Finding, finding
+from interpreter.fuzz.habits import Habit, Plan
+from interpreter.fuzz.shrinking import Shrinker, without_changes
+from interpreter.fuzz.variations import Shelf, Variation
+from interpreter.rules import Rules
+from interpreter.scenarios.breaches import Cause
+from rulelang.diagnostics import RulesError
+
+_BATCH = 25  # Plans are drawn so many at a time.
+_GAMES_A_VARIATION = 2  # In the first lanes. Later ones stay longer.
+_EXCURSIONS = 3  # After each game.
+_BEFORE_TRYING = 3  # Games without a winner, after which the players try hard to have one.
+FRUITLESS = 10  # So many make the rules unwinnable; twice as many, a variation.
+_UNDEALT = 20
+_SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
+
+
+@frozen
+class Task:
+    rules: Rules
+    seed: int
+    number: int
+    games: int
+    vary: bool
+    mix: tuple[str, ...]
+    known: Collection[Cause]  # Found in earlier lanes, and not worth shrinking again.
+
+
+@define
+class Harvest:
+    """What a lane has done so far."""
+
+    tally: Tally = Factory(Tally)
+    findings: dict[Cause, Finding] = Factory(dict)
+    won: set[Variation] = Factory(set)
+    fruitless: int = 0  # Games of the rules as they were given, in which nobody won.
+    variations: set[Variation] = Factory(set)
+    clashes: set[frozenset[str]] = Factory(set)
+    hopeless: bool = False  # No game can be dealt, so there is nothing more to find.
+
+
+class Lane:
+    """`tell` gets the harvest a few times a second, and may raise to stop the lane."""
+
+    def __init__(self, task: Task, seconds: float, reserve: float, tell: Callable[[Harvest], None]) -> None:
+        self.harvest, self._task, self._shelf = Harvest(), task, Shelf(task.rules)
+        self._whole = Budget(seconds=seconds, pulse=lambda: tell(self.harvest))
+        self._search = self._whole.part(seconds=seconds - reserve)  # A late finding is still shrunk.
+        self._left = task.games
+        self._variation = Variation()
+        self._tries: dict[Cause, list[tuple[int, Variation]]] = {}
+        self._plans: Draw[Plan] | None = None
+
+    def run(self) -> None:
+        task = self._task
+        with contextlib.suppress(Spent):
+            if not (task.vary or task.mix):
+                return self._play(Variation(), task.games, self._seed())
+            games = min(_GAMES_A_VARIATION + task.number // 2, _BATCH)
+            if task.number == 0:
+                self._play(Variation(), games, self._seed())
+            count = task.games // games + 2
+            drawn = Draw(strategies.combinations(task.mix), count, self._seed()).examples
+            mixes = drawn[1:] or drawn
+            for number in range(task.games):
+                if self._left <= 0 or self.harvest.hopeless:
+                    break
+                self._search.spend()
+                variation = self._vary(
+                    self._shelf.stackable(mixes[number % len(mixes)]), self._seed(number, 1)
+                )
+                self.harvest.clashes = self._shelf.clashes
+                self._play(variation, games, self._seed(number, 2))
+
+    def _seed(self, *numbers: int) -> int:
+        return chance.derive(self._task.seed, self._task.number, *numbers)
+
+    def _vary(self, variation: Variation, seed: int) -> Variation:
+        """Settings are drawn after the house rules, which may bring their own."""
+        if self._task.vary:
+            for settings in reversed(
+                Draw(strategies.settings(self._shelf.load(variation)), 4, seed).examples
+            ):
+                varied = evolve(
+                    variation, settings=tuple((name, str(each)) for name, each in settings.items())
+                )
+                with contextlib.suppress(RulesError):
+                    self._shelf.load(varied)
+                    return varied
+        return variation
+
+    def _play(self, variation: Variation, games: int, seed: int) -> None:
+        harvest, self._variation = self.harvest, variation
+        rules = self._shelf.load(variation).with_options(cover=True)
+        pickles = variation == Variation() or seed % 8 == 0
+        explorer = Explorer(rules, seed, self._search, harvest.tally, self._found, pickles)
+        enough = FRUITLESS if variation == Variation() else 2 * FRUITLESS
+        strategy, plans, played = strategies.plans(rules), list[Plan](), 0
+        harvest.variations.add(variation)
+        try:
+            # A variation is played on for as long as it may turn out to be unwinnable.
+            while self._left > 0 and (
+                played < games or (not explorer.won and played <= explorer.fruitless + 1 <= enough)
+            ):
+                if not plans:
+                    self._plans = Draw(
+                        strategy, min(max(games, played, 4), _BATCH) + 1, chance.derive(seed, played)
+                    )
+                    plans = self._plans.examples[:0:-1] or self._plans.examples[:]
+                plan, trying = plans.pop(), not explorer.won and explorer.fruitless >= _BEFORE_TRYING
+                self._left, played = self._left - 1, played + 1
+                explorer.play(_trying(plan, played) if trying and played % 4 else plan)
+                for _ in range(_EXCURSIONS):
+                    explorer.explore()
+                if played >= _UNDEALT and not explorer.dealt:
+                    harvest.hopeless = not (self._task.vary or self._task.mix)
+                    break
+        finally:
+            harvest.tally.coverage.note_rules(rules)
+            harvest.won |= {variation} if explorer.won else set()
+            harvest.fruitless += explorer.fruitless * (variation == Variation())
+        if variation != Variation() and not explorer.won and explorer.fruitless >= enough:
+            self._unwinnable(variation, explorer.fruitless)
+
+    def _found(self, witness: Witness) -> None:
+        cause = witness.breach.cause
+        earlier = self.harvest.findings.get(cause)
+        if cause in self._task.known or (earlier and not self._worth_another_try(earlier, witness)):
+            return
+        # One hard case must not take all the time.
+        budget = self._whole.part(seconds=max(self._whole.seconds / 2, 1))
+        shrinker = Shrinker(self._shelf, self._variation, witness, budget)
+        try:
+            shrinker.run(self._plans)
+        finally:
+            played = len(witness.script.steps)
+            new = finding(shrinker.rules, shrinker.variation, shrinker.breach, shrinker.script, played)
+            self.harvest.findings[cause] = min(
+                earlier or new, new, key=lambda each: (len(each.house_rules), each.lines)
+            )
+            self._tries.setdefault(cause, []).append((witness.script.seed, self._variation))
+
+    def _worth_another_try(self, earlier: Finding, witness: Witness) -> bool:
+        """Another game may come to the same fault by a shorter way."""
+        tries = self._tries[earlier.cause]
+        return (
+            earlier.lines > _SHORT
+            and len(tries) < _TRIES
+            and (witness.script.seed, self._variation) not in tries
+        )
+
+    def _unwinnable(self, variation: Variation, games: int) -> None:
+        """Find the fewest changes with which nobody wins."""
+        found = unwinnable(self._shelf.load(variation), games)
+        if found.cause in (*self._task.known, *self.harvest.findings) or not self.harvest.won:
+            return
+
+        def holds(other: Variation) -> bool:
+            nonlocal variation
+            try:
+                rules = self._shelf.load(other)
+            except RulesError:
+                return False
+            explorer = Explorer(rules, 0, self._whole, Tally(), lambda _: None)
+            for number, plan in enumerate(Draw(strategies.plans(rules), FRUITLESS, 0).examples):
+                explorer.play(_trying(plan, number))
+                if explorer.won:
+                    return False
+            variation = other
+            return True
+
+        try:
+            without_changes(lambda: variation, holds)
+        finally:
+            rules = self._shelf.load(variation)
+            self.harvest.findings[found.cause] = finding(rules, variation, unwinnable(rules, games), None, 0)
+
+
+def _trying(plan: Plan, number: int) -> Plan:
+    """One player goes all out, and the others keep out of the way."""
+    first = evolve(plan.habits[0], style="keen" if number % 2 else "eager", shuns=None)
+    return evolve(plan, habits=(first, *[Habit("meek")] * (len(plan.habits) - 1)))

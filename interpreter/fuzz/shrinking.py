@@ -1,0 +1,236 @@
+"""From a game that broke a property to the shortest scenario that breaks it in the same way."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+
+from attrs import evolve
+
+from interpreter.fuzz import restating, strategies
+from interpreter.fuzz.budget import Budget, Spent
+from interpreter.fuzz.drawing import Draw
+from interpreter.fuzz.exploring import Explorer, Tally, Witness
+from interpreter.fuzz.habits import Plan
+from interpreter.fuzz.scripts import Script
+from interpreter.fuzz.simplifying import Simplifier, fitted, without_what_can_go
+from interpreter.fuzz.variations import Shelf, Variation
+from interpreter.game import Game
+from interpreter.rules import Rules
+from interpreter.scenarios.breaches import Breach
+from rulelang import model as m
+from rulelang.diagnostics import RulesError
+
+_SHORT = 6  # Lines. No more work goes into a script of this length.
+_READABLE = (
+    10  # Up to this length, `given` is better than a shorter game from a seed, whose cards nobody sees.
+)
+
+
+class _Seen(BaseException):
+    def __init__(self, witness: Witness) -> None:
+        self.witness = witness
+
+
+class Shrinker:
+    """`variation`, `script` and `breach` are the best so far, whenever the work is cut short."""
+
+    def __init__(self, shelf: Shelf, variation: Variation, witness: Witness, budget: Budget) -> None:
+        self.variation, self.script, self.breach = variation, witness.script, witness.breach
+        self._shelf, self._budget, self._witness = shelf, budget, witness
+        self._cause = witness.breach.cause
+
+    @property
+    def rules(self) -> Rules:
+        return self._shelf.load(self.variation)
+
+    def run(self, plans: Draw[Plan] | None) -> None:
+        """Restating the game as it was played is quick and often enough, so that is tried first."""
+        played, variation = self._witness.script, self.variation
+        if played.expects:
+            return
+        with contextlib.suppress(Spent):
+            self._restate(played, variation)
+            self._fewer_changes()
+            if (self._lines(self.script) > _SHORT or not self.script.given) and (
+                played.steps or played.check
+            ):
+                simplest = self._simplest_plan(plans, variation)
+                played = self._simplify(simplest.script, simplest.breach, variation, moves=15_000, share=0.5)
+                self._restate(played, variation)
+                self._fewer_changes()
+            self._other_settings()
+            self._hunt_without_house_rules()
+
+    def _lines(self, script: Script) -> int:
+        return script.size(self.rules.ruleset)[0]
+
+    def _rank(self, script: Script, variation: Variation) -> tuple[int, ...]:
+        lines, *rest = script.size(self._shelf.load(variation).ruleset)
+        lines += len(variation.settings)
+        plain = script.given and lines <= _READABLE and bool(script.steps or script.check)
+        return not plain, lines, len(variation.house_rules), *rest
+
+    def _offer(self, script: Script, found: Breach | None, variation: Variation, best: bool = False) -> bool:
+        """Keep a script if it is better than the best so far, or is said to be the `best`."""
+        if not best and self._rank(script, variation) >= self._rank(self.script, self.variation):
+            return False
+        if script.check == "turns":  # Shrinking went by a short turn.
+            found = script.run(self._shelf.load(variation), self._cause, Budget())
+        if found:
+            self.script, self.variation, self.breach = script, variation, found
+        return found is not None
+
+    def _simplify(
+        self, script: Script, found: Breach, variation: Variation, moves: int = 30_000, share: float = 0.8
+    ) -> Script:
+        rules, base = self._shelf.load(variation), self._shelf.base
+        budget = self._budget.part(moves, self._budget.seconds * share)
+        simplifier = Simplifier(rules, script, found, budget, None if base is rules else base)
+        try:
+            with contextlib.suppress(Spent):
+                simplifier.run()
+        finally:
+            self._offer(simplifier.script, simplifier.breach, variation)
+        self._budget.spend(0)
+        return simplifier.script
+
+    def _restate(self, played: Script, variation: Variation) -> None:
+        if not (played.steps or played.check):
+            self._simplify(played, self._witness.breach, variation)
+            return
+        rules = self._shelf.load(variation)
+        game = played.start(rules)
+        positions = [game.copy()]
+        for step in played.moves:
+            game.apply(*step)
+            positions.append(game.copy())
+        for other in (variation, *self._other_openings(played, variation, positions)):
+            rules = self._shelf.load(other)
+            for script in restating.restatements(rules, played, positions):
+                if found := script.run(rules, self._cause, self._budget, quick=True):
+                    if self._lines(self._simplify(script, found, other)) <= _READABLE:
+                        return
+                    break
+
+    def _other_openings(
+        self, played: Script, variation: Variation, positions: Sequence[Game]
+    ) -> list[Variation]:
+        """If the first turn opens with a question that later turns lack, a setting may leave it out."""
+        rules = self._shelf.load(variation)
+        first = restating.opening(rules, played.players, 0)
+        later = [restating.question_of(game) for game in positions if game.turn > 1]
+        if first is None or not later or restating.question_of(first) in later:
+            return []
+        choices = [
+            (each.name, str(value))
+            for each in rules.ruleset.settings
+            for value in reversed(strategies.values_of(rules, each))
+            if each.type != m.NUMBER or value == 0
+        ]
+        for name, value in choices[:8]:
+            other = variation.with_setting(name, value)
+            with contextlib.suppress(RulesError):
+                first = restating.opening(self._shelf.load(other), played.players, 0)
+                if first and restating.question_of(first) in later:
+                    return [other]
+        return []
+
+    def _hunt(self, rules: Rules, plans: Sequence[Plan], budget: Budget) -> Witness | None:
+        def found(witness: Witness) -> None:
+            if witness.breach.cause == self._cause:
+                raise _Seen(witness)
+
+        explorer = Explorer(rules, 0, budget, Tally(), found)
+        try:
+            for plan in plans:
+                explorer.play(plan)
+        except _Seen as seen:
+            return seen.witness
+        return None
+
+    def _simplest_plan(self, plans: Draw[Plan] | None, variation: Variation) -> Witness:
+        """Hypothesis looks for fewer seats, a smaller seed and plainer habits that lead to the same breach."""
+        plan, rules = self._witness.plan, self._shelf.load(variation)
+        if plans is None or plan is None or plan not in plans.examples:
+            return self._witness
+        budget, witnesses = self._budget.part(6000, self._budget.seconds / 4), {plan: self._witness}
+
+        def holds(other: Plan) -> bool:
+            budget.spend(50)
+            if witness := self._hunt(rules, [other], budget):
+                witnesses[other] = witness
+            return witness is not None
+
+        return witnesses[plans.shrink(plan, holds)]
+
+    def _fewer_changes(self) -> None:
+        """Leave out the house rules and settings that the scenario does without."""
+
+        def fits(variation: Variation) -> bool:
+            shown = self._under(variation)
+            if shown and variation.settings != self.variation.settings:  # One may be there to save moves.
+                shown = shown if self._lines(shown[0]) <= self._lines(self.script) + 2 else None
+            return shown is not None and self._offer(*shown, variation, best=True)
+
+        before = self.variation
+        without_changes(lambda: self.variation, fits)
+        if self.variation != before:
+            self._simplify(self.script, self.breach, self.variation)
+
+    def _under(self, variation: Variation) -> tuple[Script, Breach] | None:
+        self._budget.spend()
+        try:
+            return fitted(self._shelf.load(variation), self.script, self._cause, self._budget)
+        except RulesError:
+            return None
+
+    def _other_settings(self) -> None:
+        """Hypothesis takes each setting that is needed as near to the rules' own value as it can."""
+        usual = self._shelf.load(evolve(self.variation, settings=())).ruleset.settings
+        for each in usual:
+            value = dict(self.variation.settings).get(each.name)
+            if value is not None and each.type == m.NUMBER:
+                step = 1 if int(value) > each.value else -1
+                nearer = range(each.value + step, int(value) + step, step)
+                if len(nearer) > 1:
+                    self._nearest(each.name, nearer)
+
+    def _nearest(self, name: str, values: Sequence[int]) -> None:
+        def holds(value: int) -> bool:
+            variation = self.variation.with_setting(name, value)
+            shown = self._under(variation)
+            return shown is not None and self._offer(*shown, variation, best=True)
+
+        draw = Draw(strategies.among([*values[:: len(values) // 8 + 1][:-1], values[-1]]), 32, 0)
+        draw.shrink(values[-1], holds)
+
+    def _hunt_without_house_rules(self) -> None:
+        """The scenario may use a house rule that the fault does not need. Then other games find it without."""
+        for name in self.variation.house_rules:
+            fewer = evolve(
+                self.variation, house_rules=tuple(n for n in self.variation.house_rules if n != name)
+            )
+            pos = self.breach.problem.pos
+            with contextlib.suppress(RulesError, Spent):
+                rules = self._shelf.load(fewer)
+                sources = [layer.file.source.name for layer in rules.loaded.merged.layers]
+                if fewer == self.variation or (pos and pos.source.name not in sources):
+                    continue
+                budget = self._budget.part(5000, self._budget.seconds / 3)
+                if witness := self._hunt(rules, Draw(strategies.plans(rules), 12, 0).examples, budget):
+                    other = Shrinker(self._shelf, fewer, witness, self._budget)
+                    other._restate(witness.script, fewer)
+                    self._offer(other.script, other.breach, other.variation, best=True)
+
+
+def without_changes(best: Callable[[], Variation], holds: Callable[[Variation], bool]) -> None:
+    """Offer the best variation so far to `holds`, with fewer and fewer of its settings and house rules."""
+
+    def try_without(names: Sequence[object]) -> bool:
+        now = best()
+        settings = tuple(pair for pair in now.settings if pair not in names)
+        return holds(Variation(tuple(name for name in now.house_rules if name not in names), settings))
+
+    without_what_can_go(best().settings, try_without)
+    without_what_can_go(best().house_rules, try_without)

@@ -1,0 +1,231 @@
+"""Takes out of a script all that its breach does not need: cards, counters, seats and moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from attrs import evolve
+
+from interpreter.errors import IllegalMove, RuleFailure
+from interpreter.fuzz.budget import Budget
+from interpreter.fuzz.reducer import Follower, Reducer
+from interpreter.fuzz.scripts import Script
+from interpreter.game import Game
+from interpreter.rules import Rules
+from interpreter.scenarios import mentions
+from interpreter.scenarios.breaches import Breach, Cause, Step
+from rulelang.diagnostics import RulesError
+
+T = TypeVar("T")
+Slot = tuple[str, int]  # A zone, and a position in it.
+_MANY_CARDS = 12
+_PASSES, _NOT_LEGAL, _FAILS = range(3)
+
+
+def without_what_can_go(items: Sequence[T], try_without: Callable[[Sequence[T]], bool]) -> None:
+    """Offer the items for removal: all of them, then halves of what was refused, and so on."""
+    if items and not try_without(items) and len(items) > 1:
+        without_what_can_go(items[len(items) // 2 :], try_without)
+        without_what_can_go(items[: len(items) // 2], try_without)
+
+
+def fitted(rules: Rules, script: Script, cause: Cause, budget: Budget) -> tuple[Script, Breach] | None:
+    """The script with the moves that are legal in it, and its breach, if it still has one with this cause."""
+    if not (script.last or script.check):
+        found = script.run(rules, cause, budget)
+        return (script, found) if found else None
+    shown = _followed(rules, script, cause, budget)
+    if shown is None and script.moves and script.last and script.last[1] == "pass":
+        # If nobody is asked for an answer, the breach comes in the move before.
+        return fitted(rules, evolve(script, moves=script.moves[:-1], last=script.moves[-1]), cause, budget)
+    return shown
+
+
+def _followed(rules: Rules, script: Script, cause: Cause, budget: Budget) -> tuple[Script, Breach] | None:
+    budget.spend(8)
+    try:
+        follower = Follower(script.start(rules), budget)
+        follower.follow_loosely(script.moves, script.last)
+    except Exception:  # It breaks down in another way.
+        return None
+    found = script.breach_at(follower.game, cause, budget, quick=True)
+    return (evolve(script, moves=tuple(follower.made)), found) if found else None
+
+
+class Simplifier:
+    """`script` and its `breach` are the simplest so far, also when the budget has run out.
+
+    A position with fewer cards can fail at the same line for a reason that no game has, such as an
+    empty hand. So a step is refused if it also breaks the game that the rules build on (`base`), or if
+    it empties a zone that a stuck player had cards in to choose from.
+    """
+
+    def __init__(
+        self, rules: Rules, script: Script, breach: Breach, budget: Budget, base: Rules | None
+    ) -> None:
+        self.rules, self.script, self.breach, self._budget, self._base = rules, script, breach, budget, base
+        self._verdict = self._in_base(script)
+        self._stocked = self._choices_left(script, breach)
+
+    def run(self) -> None:
+        before, script = None, self.script
+        if not script.steps:
+            self._try(evolve(script.reseated(script.players[: self.rules.player_counts[0]]), seed=0))
+        while before != self.script:
+            before = self.script
+            if self.script.given:
+                self._drop_counters()
+                self._drop_cards()
+            self._drop_seats()
+            self._try(evolve(self.script, seed=0))
+            self._drop_moves()
+            if self.script.given:
+                self._deal_early()
+                self._close_piles()
+        for name in self.script.zones:
+            zones = {**self.script.zones, name: tuple(sorted(self.script.zones[name]))}
+            self._try(evolve(self.script, zones=zones), level=True)
+
+    def _try(self, script: Script, level: bool = False) -> bool:
+        """Keep what is legal of a script, if it shows the breach and is smaller (with `level`, no larger)."""
+        if script == self.script or script.given != self.script.given:
+            return False
+        shown = fitted(self.rules, script, self.breach.cause, self._budget)
+        if shown is None:
+            return False
+        size, most = shown[0].size(self.rules.ruleset), self.script.size(self.rules.ruleset)
+        return (size <= most if level else size < most) and self._accept(*shown)
+
+    def _detour(self, script: Script) -> None:
+        """Try a script that is no smaller in itself, for the sake of what can then be taken out."""
+        if script != self.script and (shown := fitted(self.rules, script, self.breach.cause, self._budget)):
+            trial = Simplifier(self.rules, *shown, self._budget, self._base)
+            trial._drop_moves()
+            trial._drop_cards()
+            self._try(trial.script)
+
+    def _accept(self, script: Script, breach: Breach) -> bool:
+        verdict = self._in_base(script)
+        if verdict > self._verdict or (self._stocked and not self._choices_left(script, breach)):
+            return False
+        self.script, self.breach, self._verdict = script, breach, verdict
+        return True
+
+    def _in_base(self, script: Script) -> int:
+        if self._base is None or not script.given:
+            return _FAILS
+        self._budget.moves -= 8 + len(script.moves)
+        try:
+            game = script.start(self._base)
+            for step in script.steps:
+                game.apply(*step)
+        except RuleFailure:
+            return _FAILS
+        except (RulesError, IllegalMove):
+            return _NOT_LEGAL
+        return _PASSES
+
+    def _choices_left(self, script: Script, breach: Breach) -> bool:
+        """Whether the player who is stuck holds cards that the question could have taken."""
+        ruleset, problem = self.rules.ruleset, breach.problem
+        if breach.kind != "stuck" or not script.last or not script.given:
+            return False
+        asked = [move for each in ruleset.questions if each.pos == problem.pos for move in each.moves]
+        sources = [choice.source for move in asked for choice in ruleset.moves[move].choices]
+        player = problem.message.partition(" ")[0]
+        hands = [
+            f"{player}.{zone.name}" for zone in mentions.zones_read(ruleset, sources) if zone.sight == "owner"
+        ]
+        game = script.start(self.rules)
+        for step in script.moves:
+            game.apply(*step)
+        held = sum(len(cards) for name, cards in game.zones().items() if name.partition("[")[0] in hands)
+        return held > (player == script.last[0])  # The last move may itself use one.
+
+    def _drop_counters(self) -> None:
+        def try_without(names: Sequence[str]) -> bool:
+            counters = {name: value for name, value in self.script.counters.items() if name not in names}
+            return self._try(evolve(self.script, counters=counters))
+
+        without_what_can_go(list(self.script.counters), try_without)
+
+    def _drop_cards(self) -> None:
+        """Cards that no move names go first: by zones, by layers across like zones, and then singly."""
+        zones, gone = self.script.zones, set[Slot]()
+
+        def try_without(groups: Sequence[list[Slot]]) -> bool:
+            slots = gone.union(*groups)
+            left = {
+                name: kept
+                for name, cards in zones.items()
+                if (kept := tuple(card for at, card in enumerate(cards) if (name, at) not in slots))
+                or (name in self._closed)
+            }
+            if slots != gone and self._try(evolve(self.script, zones=left or self._bare())):
+                gone.update(slots)
+                return True
+            return slots == gone
+
+        named = {word.partition("@")[0] for _, move in self.script.steps for word in move.split()[1:]}
+        idle = [
+            [(name, at) for at, card in enumerate(cards) if card not in named]
+            for name, cards in zones.items()
+        ]
+        without_what_can_go(idle, try_without)
+        layers: dict[tuple[str, int], list[Slot]] = {}
+        for slots in idle:
+            for depth, slot in enumerate(each for each in slots if each not in gone):
+                layers.setdefault((mentions.family(slot[0]), depth), []).append(slot)
+        without_what_can_go([layers[key] for key in sorted(layers)], try_without)
+        slots = [(name, at) for name, cards in zones.items() for at in range(len(cards))]
+        without_what_can_go([[slot] for slot in slots if slot not in gone], try_without)
+
+    @property
+    def _closed(self) -> frozenset[str]:
+        """The piles that are given exactly, so that the cards which start there are out of the game."""
+        return mentions.homes(self.rules.ruleset) - self.script.piles
+
+    def _bare(self) -> dict[str, tuple[str, ...]]:
+        """A scenario is dealt from its seed unless it gives something, if only an empty zone."""
+        owned = [zone.name for zone in self.rules.ruleset.zones if zone.owned and zone.index is None]
+        return {f"{self.script.players[0]}.{name}": () for name in owned[:1] if not self.script.counters}
+
+    def _close_piles(self) -> None:
+        """Many cards may be named only to keep them out of a pile. Giving the pile exactly takes one line."""
+        for name in sorted(self.script.piles):
+            script = self.script
+            if sum(map(len, script.zones.values())) > _MANY_CARDS:
+                self._detour(evolve(script, zones={name: (), **script.zones}, piles=script.piles - {name}))
+
+    def _deal_early(self) -> None:
+        """Turns may pass only so that a card is drawn. They can go if its player has it from the start."""
+        script, game = self.script, self.script.start(self.rules)
+        zones = {name: list(cards) for name, cards in script.zones.items()}
+        for number, step in enumerate(script.steps):
+            for argument in game.resolve(*step).arguments:
+                piles = [name for name in sorted(script.piles) if argument.name in zones.get(name, ())]
+                if piles and argument.zone and not argument.place:
+                    zones[piles[0]].remove(argument.name)
+                    zones.setdefault(argument.zone, []).append(argument.name)
+            if number < len(script.moves):
+                game.apply(*step)
+        kept = {name: tuple(cards) for name, cards in zones.items() if cards or name not in script.piles}
+        self._detour(evolve(script, zones=kept))
+
+    def _drop_seats(self) -> None:
+        for seat in reversed(range(len(self.script.players))):
+            players = self.script.players
+            if len(players) > self.rules.player_counts[0]:
+                self._try(self.script.reseated(players[:seat] + players[seat + 1 :]))
+
+    def _drop_moves(self) -> None:
+        script, cause = self.script, self.breach.cause
+
+        def holds(game: Game, moves: list[Step]) -> bool:
+            shorter = evolve(script, moves=tuple(moves))
+            found = shorter.breach_at(game, cause, self._budget, quick=True)
+            return found is not None and self._accept(shorter, found)
+
+        if script.moves:
+            Reducer(script.start(self.rules), script.moves, holds, self._budget, script.last).run()

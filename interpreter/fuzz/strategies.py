@@ -1,0 +1,136 @@
+"""Hypothesis strategies for any ruleset. Each shrinks towards few seats, seed 0 and the rules as written.
+
+They draw nothing but booleans. Hypothesis seasons its numbers with constants from whatever modules
+are loaded, which would make a seeded run depend on the program that it is part of.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from hypothesis import strategies as st
+
+from interpreter.fuzz.habits import STYLES, Habit, Plan, optional_verbs
+from interpreter.game import Game
+from interpreter.rules import Rules
+from rulelang import model as m
+from rulelang.source import fold
+
+T = TypeVar("T")
+_SEED_BITS = 16
+_PROGRESS_BITS = 6
+
+
+def _bits(count: int) -> st.SearchStrategy[int]:
+    drawn = st.tuples(*[st.booleans()] * count)
+    return drawn.map(lambda bits: sum(bit << place for place, bit in enumerate(reversed(bits))))
+
+
+def among(options: Sequence[T]) -> st.SearchStrategy[T]:
+    """One of the options, shrinking towards the first."""
+    count = (len(options) - 1).bit_length()
+    return _bits(count).map(lambda number: options[number * len(options) >> count])
+
+
+def habits(rules: Rules) -> st.SearchStrategy[Habit]:
+    """A way of playing."""
+    verbs = optional_verbs(rules)
+    shunning, favouring = [(verb, None) for verb in verbs], [(None, verb) for verb in verbs]
+    attitudes: list[tuple[str | None, str | None]] = [(None, None)] * (2 * len(verbs) or 1)
+    drawn = st.tuples(among(list(STYLES)), among([*attitudes, *shunning, *favouring]))
+    return drawn.map(lambda pair: Habit(pair[0], *pair[1]))
+
+
+def plans(rules: Rules, players: int | None = None) -> st.SearchStrategy[Plan]:
+    """The seats, the seed and the habits of a game. Half of the tables share one habit."""
+    seeds, habit, shared = _bits(_SEED_BITS), habits(rules), st.booleans()
+    counts = list(rules.player_counts)
+    if players is not None:
+        counts = [len(rules.table(players).names.players)]
+    sizes = among([counts[0], *counts])
+
+    @st.composite
+    def plan(draw: st.DrawFn) -> Plan:
+        seed, seats, first = draw(seeds), draw(sizes), draw(habit)
+        others = [draw(habit) for _ in range(seats - 1)] if draw(shared) else [first] * (seats - 1)
+        return Plan(seed, (first, *others))
+
+    return plan()
+
+
+def games(rules: Rules, players: int | None = None) -> st.SearchStrategy[Game]:
+    """A game that has been played to its end."""
+
+    def finish(plan: Plan) -> Game:
+        game = plan.deal(rules)
+        for _ in plan.play(game):
+            pass
+        return game
+
+    return plans(rules, players).map(finish)
+
+
+def positions(rules: Rules, players: int | None = None) -> st.SearchStrategy[Game]:
+    """A game in progress, anywhere from its first question to its last. It shrinks towards the first."""
+
+    def reach(drawn: tuple[Plan, int]) -> Game:
+        plan, progress = drawn
+        game = plan.deal(rules)
+        moves = list(plan.play(game.copy()))
+        for step in islice(moves, len(moves) * progress >> _PROGRESS_BITS):
+            game.apply(*step)
+        return game
+
+    return st.tuples(plans(rules, players), _bits(_PROGRESS_BITS)).map(reach)
+
+
+def values_of(rules: Rules, setting: m.Variable) -> Sequence[object]:
+    """What a setting may be: its declared range, yes and no, or the rows of its table."""
+    if setting.bounds:
+        least, most = setting.bounds
+        step = (most - least) // 1000 + 1
+        return [*range(least, most, step), most]
+    if setting.type == m.TRUTH:
+        return ["no", "yes"]
+    return (
+        rules.ruleset.tables[setting.type.of].rows
+        if setting.type.kind == "row" and not setting.type.many
+        else ()
+    )
+
+
+def _often_an_end(values: Sequence[object], drawn: tuple[int | None, object]) -> object:
+    return drawn[1] if drawn[0] is None else values[drawn[0]]
+
+
+def settings(rules: Rules) -> st.SearchStrategy[dict[str, object]]:
+    """Other values for some of the settings, to pass to `rules.with_settings`. Any given to `load` stay."""
+    fixed: Collection[str] = {name.key for name in rules.loaded.overrides}
+    ranges = {
+        each.name: st.tuples(among([0, 0, 0, None, None, -1, -1, -1]), among(values)).map(
+            partial(_often_an_end, values)
+        )
+        for each in rules.ruleset.settings
+        if fold(each.name) not in fixed and (values := values_of(rules, each))
+    }
+
+    @st.composite
+    def changes(draw: st.DrawFn) -> dict[str, object]:
+        return {name: draw(ranges[name]) for name in draw(combinations(list(ranges)))}
+
+    return changes()
+
+
+def combinations(names: Sequence[str]) -> st.SearchStrategy[tuple[str, ...]]:
+    """Some of the names, in their order: about a half of them, or a quarter of many."""
+    sparse, coin = among([False, False, False, len(names) > 4]), st.booleans()
+
+    @st.composite
+    def combination(draw: st.DrawFn) -> tuple[str, ...]:
+        coins = 1 + draw(sparse)
+        return tuple(name for name in names if all(draw(coin) for _ in range(coins)))
+
+    return combination()

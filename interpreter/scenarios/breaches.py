@@ -1,0 +1,53 @@
+"""A property that a game has broken."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve, frozen
+
+from interpreter.errors import RuleFailure
+from rulelang.diagnostics import Diagnostic
+from rulelang.source import Pos
+
+Step = tuple[str, str]  # A player and their move.
+Cause = tuple[str, str]  # The same for all the breaches that one fault makes.
+Tick = Callable[[], None]  # Called for each move that a check tries. It may raise, to cut the check short.
+
+
+def no_limit() -> None:
+    """The `Tick` of a check that may take as long as it needs."""
+
+
+@frozen
+class Breach:
+    """`kind` is that of a `RuleFailure`, the name of a `check`, `replays`, `crash` or `unwinnable`."""
+
+    kind: str
+    problem: Diagnostic
+    subject: str = ""  # What tells it from other causes of its kind.
+
+    @property
+    def cause(self) -> Cause:
+        return self.kind, self.subject
+
+    @property
+    def sentence(self) -> str:
+        pos = self.problem.pos
+        return self.problem.message + (f" ({pos.brief})" if pos else "")
+
+
+def breach(kind: str, message: str, pos: Pos | None = None) -> Breach:
+    return Breach(kind, Diagnostic(pos, message), str(pos or ""))
+
+
+def from_error(error: Exception) -> Breach:
+    """What it means that the engine raised this in a legal move."""
+    if not isinstance(error, RuleFailure):
+        name = type(error).__name__
+        found = breach("crash", f"rulelang itself failed, which is no fault of the rules: {name}: {error}")
+        return evolve(found, subject=name)
+    problem = error.problems[0]
+    # Which line of a circle of events is blamed depends on where the circle was entered.
+    circle = error.kind == "endless" and problem.message.startswith("events ")
+    return Breach(error.kind, problem, "events" if circle else str(problem.pos))

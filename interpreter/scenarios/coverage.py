@@ -1,0 +1,182 @@
+"""What games have reached of the rules, and what they have not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from attrs import Factory, define, frozen
+
+from interpreter.game import Game
+from interpreter.rules import Rules
+from interpreter.scenarios import mentions
+from rulelang import model as m
+from rulelang.diagnostics import listing, plural
+
+_KINDS = {
+    "part": "never runs",
+    "rule": "never applies",
+    "definition": "is never used",
+    "branch": "a branch is never taken",
+    "refusal": "a condition never stops a move",
+    "waiver": "a waiver never applies",
+}
+
+
+@frozen(order=True)
+class Place:
+    """A rule or a branch of one. `kind` is part, rule, definition, branch, refusal or waiver."""
+
+    file: str
+    line: int
+    column: int
+    kind: str
+    part: str
+    text: str
+
+    def __str__(self) -> str:
+        name = self.file.replace("\\", "/").rpartition("/")[2]
+        what = _KINDS.get(self.kind, "is never reached")
+        if self.kind in ("branch", "refusal", "waiver"):
+            return f"{name}:{self.line}: in {self.part}, {what}: {self.text}"
+        return f"{name}:{self.line}: {self.part} {what}"
+
+
+@define
+class Coverage:
+    """Watches games whose rules have the option `cover`. It is plain data, and adds up with `add`."""
+
+    places: set[Place] = Factory(set)
+    reached: set[Place] = Factory(set)
+    cards: dict[str, bool] = Factory(dict)  # Whether each has a `play` or an `answer`.
+    performed: set[str] = Factory(set)
+    named: set[str] = Factory(set)  # The words of the moves that were made.
+    longest_chain: tuple[str, ...] = ()  # Cards that were being played at once, the oldest first.
+    won: int = 0
+    drawn: int = 0
+
+    def before_move(self, game: Game) -> Game | None:
+        """What `note_move` needs of this position. A copy slows the next move, so it is seldom made."""
+        return game.copy() if game.depth > len(self.longest_chain) else None
+
+    def note_move(self, before: Game | None, move: str, after: Game) -> None:
+        self.named.update(word.partition("@")[0] for word in move.split()[1:])
+        plays = [(card, depth) for what, _, card, depth in after.story.plays() if what == "played"]
+        self.performed.update(card for card, _ in plays)
+        # Each card of a chain is an event on the stack, so a shallow one cannot be the longest.
+        if before is not None and plays and plays[0][1] > len(self.longest_chain):
+            stack = before.view(None)["stack"][: plays[0][1]]
+            under = [event["fields"]["card"] or "a card" for event in stack if event["event"] == "play"]
+            self.longest_chain = max(self.longest_chain, (*under, plays[0][0]), key=len)
+
+    def watcher(self) -> Callable[[Game], None]:
+        """For `Runner.run`: it is given one game, at its start and after each move."""
+        before: Game | None = None
+
+        def watch(game: Game) -> None:
+            nonlocal before
+            if before is not None:
+                move = next(each.text for each in game.story.in_full() if each.kind == "move")
+                self.note_move(before, move, game)
+            self.note_end(game)
+            before = game.copy()
+
+        return watch
+
+    def note_end(self, game: Game) -> None:
+        self.won += bool(game.winners)
+        self.drawn += game.over and not game.winners
+
+    def note_rules(self, rules: Rules) -> None:
+        """Take in what all the games of these rules have reached so far."""
+        ruleset, program = rules.ruleset, rules.machine.program
+        advisory = _only_for_hints(ruleset)
+        for number in program.coverable:
+            site = program.sites[number]
+            if site.part not in advisory:
+                pos = site.pos
+                text = (
+                    pos.source_line[pos.column - 1 :].strip() if site.kind != "branch" else pos.text.strip()
+                )
+                place = Place(pos.source.name, pos.line, pos.column, site.kind, site.part, text)
+                self.places.add(place)
+                if number in program.reached:
+                    self.reached.add(place)
+        for card in ruleset.cards:
+            if card.copies and not card.removed:
+                self.cards[card.name] = card.play is not None or card.answer is not None
+
+    def add(self, other: Coverage) -> None:
+        self.places |= other.places
+        self.reached |= other.reached
+        self.cards |= other.cards
+        self.performed |= other.performed
+        self.named |= other.named
+        self.longest_chain = max(self.longest_chain, other.longest_chain, key=len)
+        self.won, self.drawn = self.won + other.won, self.drawn + other.drawn
+
+    @property
+    def never_reached(self) -> list[Place]:
+        """A line that several cards share counts as reached if any of them got there."""
+        reached = {(each.file, each.line, each.column, each.kind) for each in self.reached}
+        missed = {(each.file, each.line, each.column, each.kind): each for each in sorted(self.places)}
+        return [place for key, place in missed.items() if key not in reached]
+
+    @property
+    def total(self) -> int:
+        return len({(each.file, each.line, each.column, each.kind) for each in self.places})
+
+    @property
+    def never_played(self) -> list[str]:
+        """A card with nothing to perform counts as played once any move names it."""
+        return [
+            name for name, acts in self.cards.items() if name not in (self.performed if acts else self.named)
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "rules_and_branches": self.total,
+            "never_reached": [
+                {
+                    "file": each.file,
+                    "line": each.line,
+                    "kind": each.kind,
+                    "part": each.part,
+                    "text": each.text,
+                }
+                for each in self.never_reached
+            ],
+            "never_played": self.never_played,
+            "longest_chain": list(self.longest_chain),
+            "won": self.won,
+            "drawn": self.drawn,
+        }
+
+    def lines(self) -> Iterator[str]:
+        missed, unplayed, ended = self.never_reached, self.never_played, self.won + self.drawn
+        yield f"Reached {self.total - len(missed)} of {self.total} rules and branches" + (
+            ":" if missed else "."
+        )
+        yield from (f"  {place}" for place in missed)
+        yield f"Never played: {listing(unplayed)}." if unplayed else "Every card was played."
+        if len(self.longest_chain) > 1:
+            more = ", …" * (len(self.longest_chain) > 12)
+            cards = ", ".join(self.longest_chain[:12])
+            yield f"Longest chain: {len(self.longest_chain)} cards ({cards}{more})."
+        else:
+            yield "Longest chain: no card was answered."
+        if ended:
+            yield f"Drawn: {self.drawn:,} of {plural(ended, 'game')} that ended ({self.drawn / ended:.0%})."
+
+
+def _only_for_hints(rules: m.Ruleset) -> set[str]:
+    """The parts that play never reaches, because they only advise bots and front ends."""
+
+    def used(roots: list[m.Expr]) -> set[str]:
+        calls = (expr.value for expr in mentions.reads(rules, roots) if expr.op == "call")
+        return {f"define {rules.definitions[number].name}" for number in calls}
+
+    in_play = used([*mentions.of_play(rules), *(each.value for each in rules.invariants)])
+    return {f"hint {each.name}" for each in rules.hints} | used(
+        [each.value for each in rules.hints]
+    ) - in_play

@@ -1,0 +1,80 @@
+"""What the checked rules mention, for the checks that point at a line or need to know what a rule reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from interpreter.moves import Move
+from rulelang import model as m
+from rulelang.source import Pos
+
+
+def reads(rules: m.Ruleset, roots: Iterable[m.Expr]) -> Iterator[m.Expr]:
+    """Every part of some expressions, and of the definitions that they use."""
+    pending, seen = list(roots), set[int]()
+    while pending:
+        for expr in m.subexpressions(pending.pop()):
+            yield expr
+            if expr.op == "call" and expr.value not in seen:
+                seen.add(expr.value)
+                pending.append(rules.definitions[expr.value].value)
+
+
+def zones_read(rules: m.Ruleset, roots: Iterable[m.Expr]) -> set[m.Zone]:
+    return {rules.zones[expr.value] for expr in reads(rules, roots) if expr.op in ("zone", "all_cards")}
+
+
+def of_block(procedure: m.Procedure) -> list[m.Expr]:
+    return [arg for statement in m.statements(procedure.body) for arg in statement.args]
+
+
+def of_offer(owner: m.Move | m.Way) -> list[m.Expr]:
+    """The expressions that decide whether, and with what, a move or a card is offered."""
+    return [*(choice.source for choice in owner.choices), *(each.test for each in owner.conditions)]
+
+
+def of_play(rules: m.Ruleset) -> list[m.Expr]:
+    """Every expression that can change how a game goes."""
+    offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
+    return [
+        *(expr for procedure in rules.procedures for expr in of_block(procedure)),
+        *(expr for owner in offers for expr in of_offer(owner)),
+        *(hook.condition for hook in rules.hooks if hook.condition),
+    ]
+
+
+def finishing_verbs(rules: m.Ruleset) -> frozenset[str]:
+    """The moves with which a player stops: those after `until`, and `pass`."""
+    return frozenset(["pass", *(rules.moves[move].verb for each in rules.questions for move in each.finals)])
+
+
+def performed(rules: m.Ruleset, move: Move) -> m.Card | None:
+    """The card that a move plays."""
+    for known in rules.moves:
+        if known.verb == move.verb and known.performs is not None:
+            at = [choice.slot for choice in known.choices].index(known.performs)
+            if at < len(move.arguments):
+                return next((card for card in rules.cards if card.name == move.arguments[at].name), None)
+    return None
+
+
+def parts_of(rules: m.Ruleset, move: Move) -> list[m.Move | m.Way]:
+    """The declarations behind a move: its own, and the blocks of any card that it plays."""
+    card = performed(rules, move)
+    ways = [rules.ways[way] for way in (card.play, card.answer) if way is not None] if card else []
+    return [*(known for known in rules.moves if known.verb == move.verb), *ways]
+
+
+def declared_at(rules: m.Ruleset, move: Move) -> Pos | None:
+    card = performed(rules, move)
+    return card.pos if card else next((known.pos for known in rules.moves if known.verb == move.verb), None)
+
+
+def family(zone: str) -> str:
+    """The declared name of a zone or a counter, without its owner and its row."""
+    return zone.partition("[")[0].rpartition(".")[2]
+
+
+def homes(rules: m.Ruleset) -> frozenset[str]:
+    """The zones that cards start in."""
+    return frozenset(rules.zones[card.home].name for card in rules.cards)
