@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -60,13 +60,15 @@ class Twin:
 class MoveBook(dict[Key, "Move | Twin"]):
     """One player's move for each key, written when it is first listed. `books` has one for each seat."""
 
-    __slots__ = ("_books", "_keys", "_names", "_seat", "pieces", "twins")
+    __slots__ = ("_books", "_keys", "_names", "_seat", "entries", "pieces", "twins")
 
     def __init__(self, names: Names, books: list[MoveBook], seat: int) -> None:
         self._names, self._books, self._seat = names, books, seat
         self._keys: dict[str, Key] = {}
         self.twins: set[Twin] = set()
-        self.pieces: dict[tuple[int, int, int], Listing] = {}  # Kept for the listers.
+        # These two are kept for the listers.
+        self.pieces: dict[tuple[int, int, int], Listing] = {}
+        self.entries = defaultdict[int, list[Any]](lambda: [(None, None, None)] * len(names.cards))
 
     def __missing__(self, key: Key) -> Move | Twin:
         if len(self) == _MOST_REMEMBERED:  # The listing in hand goes on in this book.

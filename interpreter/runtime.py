@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import filterfalse
 from typing import Any, NoReturn
 
@@ -225,6 +226,11 @@ def item(items: tuple[Any, ...], number: int) -> Any:
     if not 1 <= number <= len(items):
         raise Fault("value", f"this asks for item {number} of a list of {len(items)}")
     return items[number - 1]
+
+
+@lru_cache(maxsize=256)
+def seats_in(bits: int) -> tuple[int, ...]:
+    return tuple(seat for seat in range(bits.bit_length()) if bits >> seat & 1)
 
 
 def one(value: Any) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ exit code. Only the command that is called is imported.
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -67,6 +68,7 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(20_000)  # Loading and playing make many small objects, and hardly any garbage cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # What goes to a file or a pipe is UTF-8 everywhere, so that it can be read back.

@@ -92,23 +92,20 @@ class Caches:
         everyone = players.op == "players" or (players.op == "seats_from" and players.args[0].op == "current")
         return self._on and everyone and self._analysis.of(test).belongs_to(slot)
 
-    def _touched(self, slot: int, test: m.Expr, bit: int) -> m.Expr:
-        code = f"((g.pending | g.dirty | g.held) & ({self._layout.seat_bit(0):#x} << v{slot} | {bit:#x}))"
-        return m.Expr("python", m.TRUTH, test.pos, value=code)
-
     def if_changed(self, players: m.Expr, slot: int, test: m.Expr, bit: int) -> m.Expr:
         """The test of `whenever some`, which is taken to fail again for a player who has not changed."""
         if not self._by_seat(players, slot, test):
             return test
-        return m.Expr("and", m.TRUTH, test.pos, (self._touched(slot, test, bit), test))
+        code = f"((g.pending | g.dirty | g.held) & ({self._layout.seat_bit(0):#x} << v{slot} | {bit:#x}))"
+        return m.Expr("and", m.TRUTH, test.pos, (m.Expr("python", m.TRUTH, test.pos, value=code), test))
 
     def invariant(self, value: m.Expr) -> m.Expr:
         """An `always`, which is taken to hold still for a player who has not changed."""
         if value.op != "every" or not self._by_seat(value.args[0], value.value, value.args[1]):
             return value
         players, test = value.args
-        unchanged = m.Expr("not", m.TRUTH, test.pos, (self._touched(value.value, test, 0),))
-        return evolve(value, args=(players, m.Expr("or", m.TRUTH, test.pos, (unchanged, test))))
+        bits = f"g.pending >> {self._layout.seat_bit(0).bit_length() - 1} & (1 << g.seats) - 1"
+        return evolve(value, args=(m.Expr("python", m.PLAYERS, players.pos, value=f"seats_in({bits})"), test))
 
     def triggers(self, *exprs: m.Expr) -> int:
         """The changes after which a `whenever` or an `always` must be looked at again."""

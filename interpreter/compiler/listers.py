@@ -112,7 +112,7 @@ class _Lister:
         rest = [each.source for each in self.choices[1:]]
         rest += [condition.test for stage in self.stages[1:] for condition in stage]
         fixed = bool(rest) and not any(self.code.analysis.of(each).bits for each in rest)
-        return fixed and not self.calls and self.choices[0].source.type == m.CARDS
+        return fixed and self.choices[0].source.type == m.CARDS
 
 
 def _from_pieces(lister: _Lister, number: int, last: str, pos: Pos) -> list[Line]:
@@ -130,6 +130,21 @@ def _from_pieces(lister: _Lister, number: int, last: str, pos: Pos) -> list[Line
     ]
 
 
+def _from_entries(lister: _Lister, number: int, key: str, binding: str, pos: Pos) -> list[Line]:
+    """For a move of one card, the book keeps each card's move from the place where it last lay."""
+    card = f"v{lister.choices[0].slot}"
+    return [
+        *lister.tests(0, "return"),
+        (f"entries = book.entries[{number}]; where = g.where", pos),
+        *lister.loop(0),
+        *_indented(lister.tests(1, "continue")),
+        (f" place, move, binding = entries[{card}]", pos),
+        (f" if place != where[{card}]:", pos),
+        (f"  place, move, binding = entries[{card}] = where[{card}], book[{key}], {binding}", pos),
+        (" out[move] = binding", pos),
+    ]
+
+
 def write_move(code: Expressions, number: int, sealed: bool) -> None:
     """`taken` holds the cards that the player has already picked in a sealed question."""
     move = code.rules.moves[number]
@@ -141,8 +156,11 @@ def write_move(code: Expressions, number: int, sealed: bool) -> None:
         guards[move.performs].append(f"v{move.performs} not in ways")
         last = f"ways[v{move.performs}](g, v0, v{move.performs}, event, {key}, {binding}, book, out)"
     lister = _Lister(code, move, guards, calls=move.performs is not None)
-    if code.writer.options.caches and len(cards) == 1 and lister.fixed_by_first_card():
+    cached = code.writer.options.caches and len(cards) == 1 and move.performs is None
+    if cached and lister.fixed_by_first_card():
         body = _from_pieces(lister, number, last, move.pos)
+    elif cached and len(move.choices) == 1:
+        body = _from_entries(lister, number, key, binding, move.pos)
     else:
         body = lister.lines(last)
     code.writer.function(f"m{number}(g, v0, taken, book, out, ways=PLAYS, event=None)", body, move.pos)

@@ -42,7 +42,7 @@ def body(code: Expressions, loop: m.Expr, use: str | None = None) -> list[Line]:
         use = "lists" if type.many else "present" if m.blank(type) is None else "items"
     before, action, value = _FORMS[use or ("items" if loop.op == "each" else loop.op)]
     # A loop over the players is short, so it is charged only if there are two more inside it.
-    nested = any(code.analysis.of(arg).loops > (source.op == "players") for arg in loop.args[1:])
+    nested = any(code.analysis.of(arg).loops > (source.op in ("players", "python")) for arg in loop.args[1:])
     action = action.format(code(result[0]) if result else f"v{loop.value}")
     if loop.op == "every" or test.op != "const" or not test.value:
         action = f"if {'not ' * (loop.op == 'every')}{code(test)}: {action}"

@@ -23,7 +23,7 @@ from rulelang.source import Pos
 Function = Callable[..., Any]
 _FUNCTIONS = (
     "attached_to", "bounded", "check_stack", "counted", "during", "end", "idle_turns", "item", "numbers",
-    "one", "overrun", "pick", "replacing", "show", "sized", "too_long", "trace", "without",
+    "one", "overrun", "pick", "replacing", "seats_in", "show", "sized", "too_long", "trace", "without",
 )  # fmt: skip
 _METHODS = ("attach", "cancel", "nearest", "put", "put_one", "repeated", "shuffle", "sighted", "sighted_one")
 
