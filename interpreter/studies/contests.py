@@ -11,7 +11,8 @@ from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.scenarios import Runner
 from interpreter.studies.plan import Arm
-from interpreter.studies.trials import Item, Trial, moved, started
+from interpreter.studies.positions import piles
+from interpreter.studies.trials import Item, Trial, last_turn, moved, started
 from rulelang.diagnostics import RulesError
 from rulelang.files import parse_file
 from rulelang.source import Source
@@ -92,6 +93,9 @@ class Contest:
     def proved(self, trial: Trial, steady: bool) -> Divergence | None:
         if not self.ending(trial, steady):
             return None
+        shorter = last_turn(trial, self.ours.rules, piles(self.ours.rules))
+        if shorter and self.ending(shorter, steady=True):
+            trial, steady = shorter, True
         trial = self.shrunk(trial, steady)
         text = trial.written(
             f"{self.ours.label} differs from {self.theirs.label}", str(self.ending(trial, steady))

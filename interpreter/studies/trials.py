@@ -14,6 +14,7 @@ from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game
 from interpreter.rules import Rules
 from interpreter.scenarios.writing import move_line, scenario_text
+from rulelang.diagnostics import RulesError
 
 
 class Item(NamedTuple):
@@ -97,8 +98,24 @@ class Trial:
 def started(trial: Trial, rules: Rules) -> Game | None:
     try:
         return trial.start(rules)
-    except RuleFailure:
+    except RulesError:  # A rule broke down, or the trial names a card or zone that these rules lack.
         return None
+
+
+def last_turn(trial: Trial, rules: Rules, piles: frozenset[str]) -> Trial | None:
+    """The same ending, from the position in which the turn of the last move began."""
+    game, moves = started(trial, rules), trial.of("move")
+    starts: dict[int, tuple[int, Game]] = {}
+    for at, (_, player, move) in enumerate(moves):
+        if game:
+            starts.setdefault(game.turn, (at, game.copy()))
+        game = moved(game, player, move)
+    if len(starts) < 2:
+        return None
+    at, game = starts[max(starts)]
+    cards = [Item("card", zone, card) for zone, held in game.zones().items() for card in held]
+    items = (*(Item("only", pile) for pile in sorted(piles)), *cards, *moves[at:])
+    return Trial(trial.players, 0, items, piles).turned(game.view(None)["current"])
 
 
 def moved(game: Game | None, player: str, move: str) -> Game | None:

@@ -6,6 +6,7 @@ import pytest
 from interpreter import load
 from interpreter.studies.divergence import find_divergence
 from interpreter.studies.plan import Arm
+from interpreter.studies.trials import Item, Trial, last_turn, moved
 
 
 def verdicts(found):
@@ -119,6 +120,20 @@ def test_the_scenario_is_short_and_passes_on_one_side_only(race, write, cli, bas
     assert len(found.scenario.splitlines()) <= 7
     assert cli("test", write(f"extends {found.passes}\n{found.scenario}", "passes.rules"))[0] == 0
     assert cli("test", write(f"extends {found.fails}\n{found.scenario}", "fails.rules"))[0] == 1
+
+
+def test_a_long_game_is_restated_from_its_last_turn(race):
+    rules, players = load(race), ("Ann", "Bob")
+    game, moves = rules.new_game(players, 3), []
+    while game.turn < 5:
+        moves.append(Item("move", game.to_act[0], game.legal_moves(game.to_act[0])[-1]))
+        game.apply(*moves[-1][1:])
+    short = last_turn(Trial(players, 3, tuple(moves)), rules, frozenset({"deck"}))
+    assert moves[-1].name == "Bob"
+    assert short.of("move") == [Item("move", "Ann", moves[-1].value)]
+    again = moved(short.start(rules), "Ann", moves[-1].value)
+    assert sorted(again.zones()["Ann.hand"]) == sorted(game.zones()["Bob.hand"])
+    assert again.zones()["deck"] == game.zones()["deck"]
 
 
 def test_a_new_text_is_no_difference_in_play(race, write):
