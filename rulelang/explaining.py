@@ -203,8 +203,11 @@ class _Explainer:
             yield "\n".join(blocks).rstrip("\n")
 
     def _waivable(self, part: s.Part) -> bool:
-        """If a move and a card share a name, `waive` means the move."""
-        return part.kind == "move" or part.name.key not in self.loaded.context.symbols.get("move", {})
+        """If a move and a card share a name, `waive` means the move. A kind needs a card to waive for."""
+        cx = self.loaded.context
+        if part.kind == "move" or part.name.key in cx.symbols.get("move", {}):
+            return part.kind == "move"
+        return bool(declarations.sort(cx, cx.symbols[part.kind][part.name.key]))
 
 
 def _needs(part: s.Part) -> list[s.Need]:

@@ -34,38 +34,32 @@ def format_text(text: str, name: str = "<text>") -> str:
     """`text` in the standard layout. It keeps Windows line ends. A syntax error raises RulesError."""
     source = Source(name, text)
     reading.check_size(source)
-    code = _code(source)
-    result = "".join(f"{line}\n" for line in _laid_out(source, code))
+    problems: list[Diagnostic] = []
+    meaning = _meaning(source, problems)
+    if problems:
+        raise RulesError(in_order(problems))
+    result = "".join(f"{line}\n" for line in _laid_out(source, _code(source)))
     if re.match(r"[^\r\n]*\r\n", text):
         result = result.replace("\n", "\r\n")
-    if result != text and _meaning(Source(name, result)) != _meaning(source):
-        raise error(
-            Pos(source), "this file cannot be laid out without changing it, as by making a line too long"
-        )
+    if result != text and (_meaning(Source(name, result), problems) != meaning or problems):
+        why = f": {problems[0].message}" if problems else ""
+        raise error(Pos(source), f"the standard layout would break this file{why}")
     return result
 
 
-def _meaning(source: Source) -> object:
-    problems: list[Diagnostic] = []
+def _meaning(source: Source, problems: list[Diagnostic]) -> object:
     file = parse(source, problems)
-    return file.heading, file.links, file.parts, file.scenarios, problems
+    return file.heading, file.links, file.parts, file.scenarios
 
 
 def _code(source: Source) -> dict[int, _Line]:
     """The lines that hold code, by their numbers."""
-    problems: list[Diagnostic] = []
     code: dict[int, _Line] = {}
     apart = False
-    for block in layout.blocks(source, problems):
-        try:
-            if not any(line.broken for line in block):
-                lines = _Block(block, parse_block(block)).lines()
-                lines[min(lines)].apart, apart = apart, len(block) > 2
-                code |= lines
-        except RulesError as failure:
-            problems += failure.problems
-    if problems:
-        raise RulesError(in_order(problems))
+    for block in layout.blocks(source, []):
+        lines = _Block(block, parse_block(block)).lines()
+        lines[min(lines)].apart, apart = apart, len(block) > 2
+        code |= lines
     return code
 
 
@@ -163,11 +157,11 @@ def _laid_out(source: Source, code: dict[int, _Line]) -> Iterator[str]:
     run: list[_Line] = []  # Neighbours whose comments line up.
     for before, number in zip([0, *numbers], numbers, strict=False):
         line = lines[number]
-        gap = before and (number > before + 1 or line.apart)
+        gap = before and (number > before + 1 or line.apart) and not lines[before].code.endswith(":")
         if gap or not (line.code and line.comment and run and run[-1].comment and run[-1].code):
             yield from _with_comments(run)
             run = []
-        if gap and not lines[before].code.endswith(":"):
+        if gap:
             yield ""
         run.append(line)
     yield from _with_comments(run)

@@ -8,6 +8,7 @@ from tools import texts
 from tools.toy import GAME
 
 from rulelang import files
+from rulelang.diagnostics import RulesError
 from rulelang.formatting import format_text
 from rulelang.parser import parse
 from rulelang.source import Source
@@ -74,6 +75,7 @@ def test_the_shipped_files_are_in_the_standard_layout(cli):
             "move m:\n# first\n  a\n  b\n  # last\n# next\nmove n",
             "move m:\n    # first\n    a\n    b\n    # last\n\n# next\nmove n\n",
         ),
+        ("move m: # a\n\n x = 100 # b", "move m:      # a\n    x = 100  # b\n"),
         ("set a=1\r\nset b=2", "set a = 1\r\nset b = 2\r\n"),
         ("  # only this", "# only this\n"),
     ],
@@ -133,3 +135,16 @@ def test_links_and_permissions_are_kept(write, cli):
 
 def test_a_shipped_name_is_not_a_file_to_rewrite(write, cli):
     assert cli("format", "deal") == (2, "", "rulelang: error: there is no file or folder called `deal`\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('game "A"\ngame  "B"', "2:1: error: this file already has a heading"),
+        (f"set a=[{'1,' * 200}1] #{'x' * 19_500}", "would break this file: this line has 20,1"),
+    ],
+    ids=["two headings", "too long"],
+)
+def test_what_cannot_be_formatted_says_why(text, message):
+    with pytest.raises(RulesError, match=message):
+        format_text(text)
