@@ -69,3 +69,21 @@ def test_a_telling_pair_holds_in_either_order_and_needs_both(name):
 @pytest.mark.parametrize(("stack", "copies"), [(("spy", "two_decks"), 4), (("two_decks", "spy"), 2)])
 def test_two_decks_doubles_the_new_cards_named_before_it(stack, copies):
     assert {card.name: card.copies for card in load("deal", *stack).ruleset.cards}["spy"] == copies
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "ruling"),
+    [
+        ("deal", "costly_no", "Just Say No uses no play."),
+        ("deal", "costly_wilds", "Moving a wild uses no play"),
+        ("deal", "one_double_rent", "A second Double Rent multiplies"),
+        ("deal", "bank_properties", "can be banked but a street"),
+        ("deal", "same_colour_sets", "must be of different colours"),
+        ("bid", "safe_sets", "Steal may break a complete set"),
+        ("bid", "open_auction", "another sealed round"),
+    ],
+)
+def test_a_ruling_that_it_overturns_leaves_the_rulebook(cli, game, name, ruling):
+    assert ruling in cli("rulebook", game)[1]
+    code, out, _ = cli("rulebook", game, name)
+    assert code == 0 and ruling not in out
