@@ -17,11 +17,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from interpreter import load
-from rulelang import files, loader
-from rulelang.source import Source
 
 Player = Callable[[random.Random], int]  # Plays one game, and gives the number of decisions.
 
@@ -106,35 +103,6 @@ def process_seconds(folder: str, *words: str) -> float:
     return spent() - before
 
 
-def load_seconds(source: Source) -> float:
-    start = time.process_time()
-    loader.load([source])
-    return time.process_time() - start
-
-
-def deal_times(factor: int) -> Source:
-    """Deal's text, followed by renamed copies of its cards and rules until it is `factor` times as long."""
-    text = files.shipped()["deal"].read_text(encoding="utf-8")
-    filler = """
-setting gift_N = 2 from 1 to 6 "What each opponent pays."
-define richer_N(p: player) = each q in opponents(p) where count(q.bank) > count(p.bank) + gift_N
-card party_N is action:
-    title "Party N"
-    text "Every richer opponent pays you {gift_N}M."
-    value 2
-    play with victim from richer_N(me):
-        needs some_money "{victim} has nothing": any payable(victim)
-        say "{me} throws a party."
-        announce visit_N(me, victim)
-event visit_N(actor: player, target: player) is hostile:
-    for p in seats_from(target) where p is not actor: announce charge(actor, p, gift_N)
-rule thanks_N:
-    after visit_N when count(actor.hand) < hand_limit: announce draw(actor, 1)
-"""
-    more = (filler.replace("N", str(number)) for number in range(len(text) * (factor - 1) // len(filler)))
-    return Source(str(Path(tempfile.gettempdir(), "long.rules")), text + "".join(more))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
@@ -145,7 +113,7 @@ def main() -> None:
     folder = tempfile.TemporaryDirectory()
     check = (folder.name, "-m", "interpreter.cli", "check", "deal")
     process_seconds(*check)  # Caches the parser's tables, and the bytecode.
-    rng, short, long = random.Random(0), deal_times(1), deal_times(10)
+    rng = random.Random(0)
     rows: dict[str, list[tuple[float, float]]] = {}
     for _ in range(args.rounds):
         got = {name: rates(play, rng, args.seconds) for name, play in engines.items()}
@@ -158,7 +126,6 @@ def main() -> None:
                 1000 * process_seconds(*check),
                 1000 * process_seconds(folder.name, "-c", "import lark, attrs"),
             ),
-            "loading 10 x deal.rules / 1 x, ms": (1000 * load_seconds(long), 1000 * load_seconds(short)),
         }.items():
             rows.setdefault(label, []).append(pair)
     for label, pairs in rows.items():
