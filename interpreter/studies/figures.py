@@ -131,6 +131,8 @@ def _change(study: Study, key: Key, before: Figure | None, after: Figure | None)
         return Change(key, before, after)
     found = intervals.difference(before.sums, after.sums, study.results.cross(key))
     estimate, chance = found or (None, None)
+    if estimate and estimate.low is not None and estimate.high is not None and not key.is_mean:
+        estimate = evolve(estimate, low=max(estimate.low, -1.0), high=min(estimate.high, 1.0))
     verdict = "few" if chance is None else "doubtful" if chance < intervals.RISK else "noise"
     return Change(key, before, after, estimate, chance, verdict)
 

@@ -93,6 +93,8 @@ def caveats(study: Study) -> list[str]:
 
 
 def seat_verdict(study: Study, summary: Summary) -> str:
+    if summary.arm.players == 1:
+        return "There is only one seat."
     if not study.plan.seats_alike:
         return "The seats have different bots: `--rotate` tells the seat's part from the bot's."
     edges = summary.edges()
@@ -116,7 +118,7 @@ def _seats(study: Study, summary: Summary) -> Sheet:
         rows.append([Cell(name), Cell(f"{figure.sums.x:,}"), cell(figure)])
     (drawn,) = summary.of("drawn")
     rows.append([Cell("Drawn"), Cell(f"{drawn.sums.x:,}"), cell(drawn)])
-    notes = [seat_verdict(study, summary)] if summary.arm.players > 1 else []
+    notes = [seat_verdict(study, summary)]
     if sum(figure.sums.x for figure in summary.of("seat", "drawn")) > summary.tally.games:
         notes.append("A shared win counts for each of its winners.")
     return Sheet("Wins by seat", ("", "Games", "Share of games"), rows, notes)
@@ -134,7 +136,7 @@ def _length(summary: Summary) -> Sheet:
     rows = [[Cell(figure.key.measure.capitalize()), cell(figure)] for figure in summary.of("turns", "moves")]
     shortest, low, middle, high, longest = (f"{summary.turns_at(at):,}" for at in (0, 10, 50, 90, 100))
     note = (
-        f"The median game takes {middle} turns, and the middle 80% take {low} to {high}. "
+        f"In turns, the median game takes {middle}, and the middle 80% take {low} to {high}. "
         f"The shortest took {shortest} and the longest {longest}."
     )
     return Sheet("Length", ("", "Mean"), rows, [note])
