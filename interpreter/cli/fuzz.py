@@ -125,7 +125,8 @@ def _tell(result: Report, paths: dict[int, Path], folder: str) -> None:
         say(line)
     report(Diagnostic(None, warning, "warning") for warning in result.warnings)
     under = f" under {plural(result.variations, 'variation')}" * (result.variations > 1)
-    work = f"{plural(result.games, 'game')}{under} ({plural(result.moves, 'move')}, {result.seconds:.1f} seconds)"
+    work = f"{plural(result.games, 'game')}{under}"
+    work += f" ({plural(result.moves, 'move')}, {result.seconds:.1f} seconds)"
     found = plural(len(result.findings), "finding") if result.findings else "No findings"
     say(f"{'Interrupted. ' * result.interrupted}{found} in {work}.")
     if paths:

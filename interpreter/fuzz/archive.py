@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import define
@@ -19,6 +19,7 @@ from rulelang.source import fold
 from rulelang.tokens import WORD
 
 Trail = tuple[Any, Step] | None  # The moves of a game: those before the last, and the last.
+Moment = tuple[Game, Trail]
 Feature = tuple[str, Hashable, int]  # Its group, what is measured, and how much there is of it.
 
 
@@ -32,9 +33,10 @@ def steps_of(trail: Trail) -> tuple[Step, ...]:
 
 @define
 class Spot:
-    game: Game
+    """A record may have used up the cards that could better it, so play also goes on from turns before it."""
+
     plan: Plan  # How its game was dealt.
-    trail: Trail
+    moments: Sequence[Moment]
     visits: int = 0
 
 
@@ -43,19 +45,20 @@ class Archive:
 
     def __init__(self, rules: Rules) -> None:
         self._edited = _edited_words(rules)
+        self._indexed = {zone.name for zone in rules.ruleset.zones if zone.index is not None}
         self._records: dict[tuple[str, Hashable], int] = {}
         self._spots: dict[str, dict[Hashable, Spot]] = {}
         self._zones: dict[str, list[str]] = {}  # As they were last measured.
 
     def offer(
-        self, features: Iterator[Feature] | list[Feature], game: Game, plan: Plan, trail: Trail
+        self, features: list[Feature], game: Game, trail: Trail, plan: Plan, earlier: Iterable[Moment]
     ) -> bool:
         """Whether the position set a record."""
         spot = None
         for group, name, amount in features:
             if amount > self._records.get((group, name), amount - 1):
                 self._records[group, name] = amount
-                spot = spot or Spot(game.copy(), plan, trail)
+                spot = spot or Spot(plan, [*earlier, (game.copy(), trail)])
                 if not game.over:
                     self._spots.setdefault(group, {})[name] = spot
                     words = set(re.findall(WORD, fold(str(name)))) - {"least", "all", "none"}
@@ -64,7 +67,7 @@ class Archive:
         return spot is not None
 
     def pick(self, rng: random.Random) -> Spot | None:
-        """Half of the picks concern what a variant mentions. A new record is likelier than one that was tried."""
+        """Half of the picks concern what a variant mentions. New records are likelier than tried ones."""
         if not self._spots:
             return None
         weights = [len(self._spots) if group == "edited" else 1 for group in self._spots]
@@ -75,17 +78,23 @@ class Archive:
 
     def of_zones(self, game: Game) -> Iterator[Feature]:
         zones, before = game.zones(), self._zones
-        self._zones, totals = zones, Counter[str]()
+        self._zones, totals, changed = zones, Counter[str](), set[str]()
         for name, cards in zones.items():
             if cards and name[-1] == "]":
                 totals[name.partition("[")[0]] += len(cards)
             if cards != before.get(name):
                 kind = family(name)
+                changed.add(kind)
                 yield "size", kind, len(cards)
                 if "." in name or "[" in name:
                     yield from (("copies", (kind, card), count) for card, count in Counter(cards).items())
                 else:
                     yield "size", (kind, "least"), -len(cards)
+        # Rare meetings start with copies of one card in several zones.
+        for kind in sorted(changed & self._indexed):
+            alike = {name: cards for name, cards in zones.items() if cards and family(name) == kind}
+            spread = Counter(card for cards in alike.values() for card in cards)
+            yield from (("spread", (kind, card), count) for card, count in spread.items() if count > 1)
         yield from (("size", (family(name), "all"), total) for name, total in totals.items())
 
 

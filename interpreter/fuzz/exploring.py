@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import random
+from collections import deque
 from collections.abc import Callable
 
 from attrs import Factory, define, evolve, frozen
 
 from interpreter.errors import IllegalMove
 from interpreter.fuzz import archive
-from interpreter.fuzz.archive import Archive, Trail, steps_of
+from interpreter.fuzz.archive import Archive, Moment, Trail, steps_of
 from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.habits import LONGEST_GAME, STYLES, Habit, Plan, Players, optional_verbs, player_names
 from interpreter.fuzz.scripts import Script, charged, counted
@@ -22,14 +23,14 @@ from rulelang import model as m
 from rulelang.diagnostics import Diagnostic
 
 # The chance that a position is tested for a property. Together the tests take about as long as the play.
-_CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 120, "turns": 1 / 120, "copies": 1 / 500}
+_CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 200, "turns": 1 / 120, "copies": 1 / 500}
 _ANY_CHECK = sum(_CHANCES.values())
 _ALL_MOVES = 1 / 40  # The chance that the moves which were not chosen are tried too.
 _MOST_TRIED = 30
 _REPLAYED = 8  # One game in so many.
 _MOST_FAILURES = 4  # In one game. After a move fails, the player makes another.
 _LONG_TURN, _DEEP_STACK = 300, 40
-_EXCURSION = 60
+_EXCURSION = 30
 
 
 @define
@@ -60,6 +61,7 @@ class _Run:
 
     def __init__(self, game: Game, plan: Plan, trail: Trail, dealt: bool) -> None:
         self.game, self.plan, self.trail, self.dealt = game, plan, trail, dealt
+        self.turns: deque[Moment] = deque(maxlen=len(game.players) + 1)  # How the last few began.
         self.failures = 0
         self.abandoned = False
 
@@ -118,10 +120,14 @@ class Explorer:
             verbs = [None] * len(self._verbs) + [None, *self._verbs]
             habits = [Habit(rng.choice(list(STYLES)), rng.choice(verbs), rng.choice(verbs)) for _ in range(2)]
             seats = (
-                [rng.choice(habits) for _ in spot.game.players] if rng.random() < 0.75 else spot.plan.habits
+                [rng.choice(habits) for _ in spot.plan.habits] if rng.random() < 0.75 else spot.plan.habits
             )
-            run = _Run(spot.game.copy(), spot.plan, spot.trail, dealt=False)
-            self._go_on(run, Players(run.game, seats, rng.getrandbits(32)), _EXCURSION)
+            game, trail = rng.choice([spot.moments[-1], rng.choice(spot.moments)])
+            run, wait = (
+                _Run(game.copy(), spot.plan, trail, dealt=False),
+                rng.choice((0, 0, 1, 3)) * len(seats),
+            )
+            self._go_on(run, Players(run.game, seats, rng.getrandbits(32), wait), _EXCURSION + 4 * wait)
 
     def _go_on(self, run: _Run, players: Players, most: int) -> None:
         game, failed, tally = run.game, list[Step](), self._tally
@@ -149,6 +155,8 @@ class Explorer:
             tally.moves += 1
             tally.coverage.note_move(before, step[1], game)
             turn, length = game.turn, length + 1 if game.turn == turn else 0
+            if not length and not game.over:
+                run.turns.append((game.copy(), run.trail))
             if length == _LONG_TURN or depth < _DEEP_STACK <= game.depth:
                 run.abandoned = self._check(run, "turns", whole=True)
             self._look(run, deeper=game.depth > depth)
@@ -184,13 +192,13 @@ class Explorer:
                 break
             self.won |= bool(after.winners)
             shape = move.verb, *(each.name for each in move.arguments[:1])
-            self._note(after, run.plan, (run.trail, (player, move)), [("move", shape, 1)])
+            self._note(run, after, (run.trail, (player, move)), [("move", shape, 1)])
 
-    def _note(self, game: Game, plan: Plan, trail: Trail, features: list[archive.Feature]) -> bool:
+    def _note(self, run: _Run, game: Game, trail: Trail, features: list[archive.Feature]) -> bool:
         if len(self._reached) != self._sites:
             self._sites = len(self._reached)
             features.append(("rule", self._sites, 1))
-        return bool(features) and self._archive.offer(features, game, plan, trail)
+        return bool(features) and self._archive.offer(features, game, trail, run.plan, run.turns)
 
     def _look(self, run: _Run, deeper: bool) -> None:
         game, luck = run.game, self._rng.random()
@@ -199,7 +207,7 @@ class Explorer:
             features += self._archive.of_zones(game)
         if luck > (0.75 if deeper else 0.97):
             features += archive.of_view(game)
-        new = self._note(game, run.plan, run.trail, features)
+        new = self._note(run, game, run.trail, features)
         if self._rng.random() < (0.3 if new else _ANY_CHECK):
             name = self._rng.choices(list(_CHANCES), list(_CHANCES.values()))[0]
             # The first pickle compiles the rules again, which a short visit to them is not worth.

@@ -93,11 +93,11 @@ def optional_verbs(rules: Rules) -> list[str]:
 
 
 class Players:
-    """Chooses every seat's moves."""
+    """Chooses every seat's moves. Nobody hoards for more than `wait` turns."""
 
-    def __init__(self, game: Game, habits: Sequence[Habit], seed: int) -> None:
+    def __init__(self, game: Game, habits: Sequence[Habit], seed: int, wait: int = LONGEST_GAME) -> None:
         ruleset = game.rules.ruleset
-        self.moves = 0
+        self.moves, self._wait = 0, wait
         self._habits = dict(zip(game.players, habits, strict=True))
         self._rng = random.Random(seed)
         self._began = self._turn = game.turn
@@ -136,12 +136,15 @@ class Players:
         style = STYLES[self._habits[player].style]
         return _HURRIED if self.moves > _PATIENCE * (3 if style.keen else 1) else style
 
+    def _hoards(self, style: Style) -> bool:
+        return self._turn - self._began < min(style.hoards, self._wait)
+
     def _pick(self, game: Game, player: str, moves: Sequence[Move]) -> Move:
         style, rng = self._style(player), self._rng
         if "pass" in moves:
             answers = [move for move in moves if move != "pass"]
             return rng.choice(answers) if rng.random() < style.answers else moves[moves.index(Move("pass"))]
-        hoarding = self._turn - self._began < style.hoards
+        hoarding = self._hoards(style)
         for saved in (
             self._answering if style.saves else (),
             self._playable if hoarding and style.builds else (),
@@ -162,7 +165,7 @@ class Players:
 
     def _liking(self, habit: Habit, style: Style, verb: str) -> float:
         if verb in self._finishing:
-            return 1e4 if self._turn - self._began < style.hoards and not style.builds else style.haste
+            return 1e4 if self._hoards(style) and not style.builds else style.haste
         liking = style.meddles if verb in self._anytime else style.performs if verb in self._performing else 1
         if verb == habit.favours:
             return 10 * liking + 1

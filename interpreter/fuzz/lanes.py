@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import random
 from collections.abc import Callable, Collection
 
 from attrs import Factory, define, evolve, frozen
+from hypothesis.strategies import SearchStrategy
 
 from interpreter import chance
 from interpreter.fuzz import strategies
@@ -22,7 +24,7 @@ from rulelang.diagnostics import RulesError
 
 _BATCH = 25  # Plans are drawn so many at a time.
 _GAMES_A_VARIATION = 2  # In the first lanes. Later ones stay longer.
-_EXCURSIONS = 3  # After each game.
+_EXCURSIONS = 6  # After each game.
 _BEFORE_TRYING = 3  # Games without a winner, after which the players try hard to have one.
 FRUITLESS = 10  # So many make the rules unwinnable; twice as many, a variation.
 _UNDEALT = 20
@@ -73,9 +75,10 @@ class Lane:
             games = min(_GAMES_A_VARIATION + task.number // 2, _BATCH)
             if task.number == 0:
                 self._play(Variation(), games, self._seed())
-            count = task.games // games + 2
+            count = 2 * task.games // games + 2
             drawn = Draw(strategies.combinations(task.mix), count, self._seed()).examples
             mixes = drawn[1:] or drawn
+            random.Random(self._seed()).shuffle(mixes)
             for number in range(task.games):
                 if self._left <= 0 or self.harvest.hopeless:
                     break
@@ -117,10 +120,7 @@ class Lane:
                 played < games or (not explorer.won and played <= explorer.fruitless + 1 <= enough)
             ):
                 if not plans:
-                    self._plans = Draw(
-                        strategy, min(max(games, played, 4), _BATCH) + 1, chance.derive(seed, played)
-                    )
-                    plans = self._plans.examples[:0:-1] or self._plans.examples[:]
+                    plans = self._draw(strategy, min(max(games, played), _BATCH), chance.derive(seed, played))
                 plan, trying = plans.pop(), not explorer.won and explorer.fruitless >= _BEFORE_TRYING
                 self._left, played = self._left - 1, played + 1
                 explorer.play(_trying(plan, played) if trying and played % 4 else plan)
@@ -135,6 +135,11 @@ class Lane:
             harvest.fruitless += explorer.fruitless * (variation == Variation())
         if variation != Variation() and not explorer.won and explorer.fruitless >= enough:
             self._unwinnable(variation, explorer.fruitless)
+
+    def _draw(self, strategy: SearchStrategy[Plan], count: int, seed: int) -> list[Plan]:
+        """Hypothesis starts with the plainest examples, and follows each other one with some much like it."""
+        self._plans = Draw(strategy, 2 * count + 2, seed)
+        return list({plan.seed: plan for plan in self._plans.examples[:1:-1]}.values())
 
     def _found(self, witness: Witness) -> None:
         cause = witness.breach.cause

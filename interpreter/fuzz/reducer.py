@@ -61,7 +61,7 @@ class Follower:
         return game.to_act[0], next((move for move in moves if move.verb in self._finishing), moves[0])
 
     def _make_way(self, step: Step) -> bool:
-        """Whether a move is legal now, or after idle answers to the questions before it, which are then made."""
+        """Whether a move is legal now, or after some idle answers, which are then made."""
         player, move = step
         game, idled = self.game, list[Step]()
         while move not in game.legal_moves(player):

@@ -150,7 +150,7 @@ class Shrinker:
         return None
 
     def _simplest_plan(self, plans: Draw[Plan] | None, variation: Variation) -> Witness:
-        """Hypothesis looks for fewer seats, a smaller seed and plainer habits that lead to the same breach."""
+        """Hypothesis looks for fewer seats, a smaller seed and plainer habits with the same breach."""
         plan, rules = self._witness.plan, self._shelf.load(variation)
         if plans is None or plan is None or plan not in plans.examples:
             return self._witness
@@ -206,7 +206,7 @@ class Shrinker:
         draw.shrink(values[-1], holds)
 
     def _hunt_without_house_rules(self) -> None:
-        """The scenario may use a house rule that the fault does not need. Then other games find it without."""
+        """The scenario may use a house rule that the fault does not need. Other games can show that."""
         for name in self.variation.house_rules:
             fewer = evolve(
                 self.variation, house_rules=tuple(n for n in self.variation.house_rules if n != name)

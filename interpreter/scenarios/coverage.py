@@ -12,6 +12,7 @@ from interpreter.rules import Rules
 from interpreter.scenarios import mentions
 from rulelang import model as m
 from rulelang.diagnostics import listing, plural
+from rulelang.source import Pos
 
 _KINDS = {
     "part": "never runs",
@@ -90,10 +91,13 @@ class Coverage:
     def note_rules(self, rules: Rules) -> None:
         """Take in what all the games of these rules have reached so far."""
         ruleset, program = rules.ruleset, rules.machine.program
-        advisory = _only_for_hints(ruleset)
+        parts = rules.loaded.merged.parts
+        idle = _only_for_hints(ruleset) | {part.label for part in parts if part.action == "remove"}
+        idle |= {f"card {card.name}" for card in ruleset.cards if not card.copies}
+        waived = _always_waived(ruleset)
         for number in program.coverable:
             site = program.sites[number]
-            if site.part not in advisory:
+            if site.part not in idle and not (site.kind == "refusal" and site.pos in waived):
                 pos = site.pos
                 text = (
                     pos.source_line[pos.column - 1 :].strip() if site.kind != "branch" else pos.text.strip()
@@ -167,6 +171,14 @@ class Coverage:
             yield "Longest chain: no card was answered."
         if ended:
             yield f"Drawn: {self.drawn:,} of {plural(ended, 'game')} that ended ({self.drawn / ended:.0%})."
+
+
+def _always_waived(rules: m.Ruleset) -> set[Pos]:
+    """The conditions that can stop no move. One that several cards share may be waived for some alone."""
+    offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
+    conditions = [each for offer in offers for each in offer.conditions]
+    live = {each.pos for each in conditions if each.test.op != "waive" or each.test.args[0].op != "const"}
+    return {each.pos for each in conditions} - live
 
 
 def _only_for_hints(rules: m.Ruleset) -> set[str]:

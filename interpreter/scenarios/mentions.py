@@ -45,7 +45,8 @@ def of_play(rules: m.Ruleset) -> list[m.Expr]:
 
 def finishing_verbs(rules: m.Ruleset) -> frozenset[str]:
     """The moves with which a player stops: those after `until`, and `pass`."""
-    return frozenset(["pass", *(rules.moves[move].verb for each in rules.questions for move in each.finals)])
+    repeated = [each for each in rules.questions if len(each.finals) < len(each.moves)]
+    return frozenset(["pass", *(rules.moves[move].verb for each in repeated for move in each.finals)])
 
 
 def performed(rules: m.Ruleset, move: Move) -> m.Card | None:

@@ -39,7 +39,7 @@ def turns(
 def _stall(game: Game, seed: int, longest: int, tick: Tick) -> list[Made]:
     """Moves that keep the turn going to the limit, or none.
 
-    Every other walk sticks to one verb while it can. Most shun some verbs, which may be those that end a loop.
+    Every other walk sticks to one verb while it can. Most shun some verbs, which may be what ends a loop.
     """
     rng, walk = random.Random(seed), list[Made]()
     finishing = mentions.finishing_verbs(game.rules.ruleset)
