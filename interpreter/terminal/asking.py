@@ -168,7 +168,11 @@ class Asker:
     def _within(self, moves: Sequence[Move], words: Sequence[str]) -> Sequence[Move]:
         """Those of some moves that further words pick out."""
         verb, rest = self._reader.verb(words)
-        found = [move for move in moves if verb in (None, move.verb) and self._reader.mentions(rest, move)]
+        shared = {each for each in moves[0].arguments if all(each in move.arguments for move in moves)}
+        apt = [move for move in moves if verb in (None, move.verb)]
+        own = {move: Move(move.verb, tuple(a for a in move.arguments if a not in shared)) for move in apt}
+        found = [move for move in apt if self._reader.mentions(rest, own[move])]
+        found = found or [move for move in apt if self._reader.mentions(rest, move)]
         if not found:
             raise IllegalMove(f"`{' '.join(words)[:40]}` is not one of the choices there")
         return found

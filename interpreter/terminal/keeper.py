@@ -32,8 +32,9 @@ class Keeper:
         except OSError as failure:
             self.trouble = f"`{wanted}`: {failure.strerror or failure}"
             return
+        unnamed = self._kept is None and wanted.parent == saves.folder()
         self.trouble, self._kept = None, list(self._record.moves)
-        if self.file.path != wanted:
+        if self.file.path != wanted and not unnamed:
             self._screen.show(f"`{wanted}` is left as it is. This game is saved as `{self.file.path.name}`.")
 
     def warn(self) -> None:

@@ -267,8 +267,12 @@ class Session:
         return True
 
     def _pause(self, prompt: str) -> None:
-        if self._screen.read(prompt).lower().removeprefix("/") in ("quit", "exit", "q"):
-            raise _Quit
+        # A move typed by habit must not uncover the next person's cards.
+        while line := self._screen.read(prompt).lower().removeprefix("/"):
+            if line in ("quit", "exit", "q"):
+                raise _Quit
+            if not self._screen.live:
+                return
 
     def _finish(self) -> None:
         viewer = None if self._shared else self._holder

@@ -41,12 +41,13 @@ class _Step:
 
 def _steps(record: Record, player: str | None) -> list[_Step]:
     found, turn = [], 0
-    for story in record.stories(trace=True):
+    for story, position in zip(record.stories(trace=True), record.positions, strict=True):
         heard = [each.text for each in story.told_to(player) if each.kind in ("say", "end")]
         sentences, all_heard = iter(heard), " ".join(heard)
         for each in story.in_full():
             turn = int(re.findall("[0-9]+", each.text)[0]) if each.kind == "turn" else turn
             found.append(_Step(each, turn, next(sentences) if each.kind in ("say", "end") else all_heard))
+        turn = position.turn  # A scenario may start in any turn.
     return found
 
 
@@ -166,7 +167,10 @@ def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequ
     ruleset = game.rules.ruleset
     events = [] if hook.event is None else [ruleset.events[e].name for e in ruleset.events[hook.event].family]
     start = max((at for at, step in enumerate(steps) if step.event in events), default=None)
+    going = [each["event"] for each in game.view(player)["stack"]]
     if events and start is None:
+        if under_way := set(events) & set(going):
+            return f"It has not been reached: this {under_way.pop()} began before the scenario, and goes on."
         return f"It waits for the event {events[0]}, and there has been none yet."
     cause = None if start is None else steps[start]
     if _reads_secrets(game, _conditions(ruleset, hook), cause):
@@ -187,7 +191,7 @@ def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequ
     if hook.stage != "before":
         if any(step.happening.text == f"cancel {cause.event}" for step in since):
             return f"It was never reached: {event}, was cancelled."
-        if any(each["event"] == cause.event for each in game.view(player)["stack"]):
+        if cause.event in going:
             return f"It has not been reached: {event}, is still going on."
     reason = "its condition did not hold" if clause.when else "it ended before this stage"
     return f"It did not apply to {event}: {reason}."
