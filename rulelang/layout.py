@@ -18,7 +18,7 @@ OPENERS = frozenset(
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", ",", "=", "+=", "and", "or", "if", "else", "where", "has", "when"}
 )
-_CONTINUES = _OPERATORS | {"for", "ruling", "from", "with", "until", "is"}
+_CONTINUES = _OPERATORS | {"for", "ruling", "from", "with", "until", "is", "along", "also", "at"}
 
 
 @define
