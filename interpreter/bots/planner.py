@@ -24,7 +24,9 @@ from interpreter.game import Game
 from interpreter.moves import Move
 
 Plan = list[tuple[Game, Move]]  # Each move, with the game in which the player expects to make it.
-_SEALED_WORLDS = 3, 12  # Guesses at the others' sealed picks: as a rule, and when the game hangs on them.
+# Guesses at the others' sealed picks: as a rule, and when the game hangs on them. At a large table each
+# guess costs more, and the best of many picks varies less.
+_SEALED_WORLDS, _CROWDED_WORLDS, _CROWD = (3, 12), (2, 5), 4
 _MOST_MOVES = 60  # Of more than these, a sample is tried.
 _TIE = 1e-6
 _LONGEST = 6
@@ -155,7 +157,8 @@ def best_plan(imagine: Callable[[int], Game], player: str, seed: int, instinct: 
     """What `greedy` does. `imagine` gives a game that the player cannot tell from the real one."""
     worlds = [imagine(seed)]
     sealed = question(worlds[0], player)["kind"] == "sealed"
-    for count in _SEALED_WORLDS if sealed else (1,):
+    counts = _CROWDED_WORLDS if len(worlds[0].players) >= _CROWD else _SEALED_WORLDS
+    for count in counts if sealed else (1,):
         worlds += [imagine(seed + number) for number in range(len(worlds), count)]
         planner = Planner(worlds, player, seed, instinct)
         lines = planner.lines()

@@ -24,7 +24,7 @@ class Seat:
 
     def imagine(self, seed: int = 0, picks: bool = True) -> Game:
         """As `Game.imagine`."""
-        return self.__game.imagine(self.player, seed)
+        return self.__game.imagine(self.player, seed, picks)
 
 
 class Bot(Protocol):
