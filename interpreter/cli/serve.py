@@ -9,7 +9,6 @@ example: rulelang serve deal my.rules --lan
 from __future__ import annotations
 
 import argparse
-import contextlib
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,8 +49,7 @@ def run(args: argparse.Namespace) -> int:
     _announce(server, rules.title, args.lan)
     if sys.stdout.isatty() and not args.no_browser:
         _open_browser(server.host_link)
-    with contextlib.suppress(KeyboardInterrupt):
-        server.run()
+    server.run()
     return 0
 
 

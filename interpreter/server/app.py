@@ -99,7 +99,7 @@ class _Routes:
             return HostSession(connection, self._room, self._offerings, self._site)
         if seat := self._room.seat(token):
             return SeatSession(connection, await self._room.table(seat[0]), seat[1])
-        raise Refused("This link leads to no table here. Ask the host for a new one.")
+        raise Refused("This link is wrong, or its table has been closed. Ask the host for a new one.")
 
     @contextlib.contextmanager
     def _counted(self, token: str | None, most: int) -> Iterator[None]:

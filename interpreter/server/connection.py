@@ -21,7 +21,7 @@ Handlers = Mapping[str, Callable[[Message], Awaitable[Reply]]]
 
 _log = logging.getLogger("rulelang.serve")
 # Close codes. After FINAL, the page shows the reason and does not try again.
-BAD_DATA, TOO_FAST, TOO_LARGE, TOO_MANY, FINAL = 1003, 1008, 1009, 1013, 4000
+BAD_DATA, TOO_FAST, TOO_LARGE, COME_BACK, TOO_MANY, FINAL = 1003, 1008, 1009, 1012, 1013, 4000
 
 
 class Dismissed(Exception):
@@ -70,10 +70,11 @@ class Connection:
         number, reply = None, Reply()
         try:
             number = message.get("id", int, 0)
-            handler = handlers.get(message.get("type", str))
-            if handler is None:
+            kind = message.get("type", str)
+            if kind in handlers:
+                reply = await handlers[kind](message)
+            elif kind != "ping":
                 raise Refused("That is not something that this link may ask for.")
-            reply = await handler(message)
         except Refused as refused:
             reply = {"error": str(refused), "stale": isinstance(refused, Stale)}
         except Exception as failure:

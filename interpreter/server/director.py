@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import logging
 import random
+import secrets
 import time
 
 from attrs import frozen
@@ -34,6 +35,7 @@ class _Call:
 class Director:
     def __init__(self, table: Table) -> None:
         self._table, self._match, self._plan = table, table.match, table.plan
+        self._seeds = random.Random(secrets.randbits(62))
         self._memories: dict[tuple[str, str], bytes] = {}
         self._stuck: set[tuple[str, str]] = set()  # Players and tickets at which every move breaks a rule.
 
@@ -116,7 +118,8 @@ class Director:
     async def _warm_up(self) -> None:
         if self._plan.bots and not self._plan.over:
             with contextlib.suppress(Refused):
-                await self._table.workers.bots.run(thinking.warm_up, self._match.game.copy())
+                game = await self._table.look(lambda: self._match.game.copy())
+                await self._table.workers.bots.run(thinking.warm_up, game)
 
     def _next_call(self) -> _Call | None:
         if self._match.pause:
@@ -135,8 +138,8 @@ class Director:
         if name is None:
             return []
         try:
-            memory = self._memories.get((player, name))
-            moves, memory = await self._table.workers.bots.run(thinking.think, game, player, name, memory)
+            asked = (game, player, name, self._seeds.getrandbits(62), self._memories.get((player, name)))
+            moves, memory = await self._table.workers.bots.run(thinking.think, *asked)
         except Exception as failure:
             _log.warning("the bot %s failed, and moves at random: %s", name, failure)
             return []
@@ -159,8 +162,8 @@ class Director:
         """If the bot's own choice breaks a rule, any move that does not keeps the game going."""
         if call.player not in self._plan.bots:
             return
-        others = list(self._match.moves(call.player))
-        random.shuffle(others)
+        others: list[str] = list(self._match.moves(call.player))
+        self._seeds.shuffle(others)
         for attempt in [moves, *([move] for move in others)]:
             try:
                 self._match.move(call.player, call.ticket, attempt)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import secrets
+from functools import partial
+
+from attrs import evolve
 
 from interpreter import bots
 from interpreter.server import limits, lobby, plans, workshop
@@ -14,7 +17,7 @@ from interpreter.server.room import Place, Room
 from interpreter.server.site import Site
 from interpreter.server.workshop import Variant
 
-_AT_ONCE = 4
+_AT_ONCE = 8
 
 
 class HostSession:
@@ -27,6 +30,7 @@ class HostSession:
             "offerings": self._list_offerings,
             "preview": self._preview,
             "deal": self._deal,
+            "again": self._again,
             "tables": self._tables,
             "codes": self._codes,
             "arrange": self._arrange,
@@ -45,18 +49,14 @@ class HostSession:
                 "limits": {"bytes": limits.HOST_MESSAGE_BYTES, "name": limits.NAME_CHARACTERS},
             }
         )
-        # Requests overlap, so that the page goes on checking while it fuzzes. Each runs to its end.
-        running: set[asyncio.Task[None]] = set()
-        try:
-            async for message in self._connection.messages():
-                running.add(
-                    asyncio.create_task(self._connection.answer(message, handlers, self._offerings.folder))
-                )
-                running = {task for task in running if not task.done()}
-                if len(running) >= _AT_ONCE:
-                    await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            await asyncio.gather(*running)
+        # Requests overlap, so that the page goes on checking while it fuzzes.
+        running = self._room.requests
+        async for message in self._connection.messages():
+            task = asyncio.create_task(self._connection.answer(message, handlers, self._offerings.folder))
+            running.add(task)
+            task.add_done_callback(running.discard)
+            while len(running) >= _AT_ONCE:
+                await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
 
     # The lobby
 
@@ -68,7 +68,16 @@ class HostSession:
 
     async def _deal(self, message: Message) -> Reply:
         plan = plans.plan_from(message)
-        return self._summary(await self._room.deal(plan, lobby.deal, self._offerings, message, plan))
+        replaces = self._room.place(message.get("replaces", str)) if message.has("replaces") else None
+        make = partial(lobby.deal, self._offerings, message, plan)
+        return self._summary(await self._room.deal(plan, make, replaces))
+
+    async def _again(self, message: Message) -> Reply:
+        """The same rules, seats and links, with a new deal."""
+        place = self._place(message)
+        rules, old = (await self._room.table(place)).match.game.rules, place.plan
+        plan = plans.Plan([evolve(chair) for chair in old.chairs], old.pause, old.pace)
+        return self._summary(await self._room.deal(plan, partial(lobby.shuffled, rules, plan), place))
 
     async def _tables(self, message: Message) -> Reply:
         return {"tables": [self._summary(place) for place in reversed(self._room.places.values())]}

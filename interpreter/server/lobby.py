@@ -65,17 +65,25 @@ def _setting(rules: Rules, setting: m.Variable) -> dict[str, Any]:
     }
 
 
+def _names(plan: Plan) -> tuple[str, ...]:
+    return tuple(chair.name for chair in plan.chairs)
+
+
+def shuffled(rules: Rules, plan: Plan) -> saves.Record:
+    """A game dealt from a seed that nobody is told."""
+    seed = secrets.randbits(62)
+    return saves.Record(rules.new_game(_names(plan), seed), seed)
+
+
 def deal(offerings: Offerings, message: Message, plan: Plan) -> saves.Record:
-    """A game dealt from a seed that nobody is told, or one of the variant's scenarios."""
+    """A new game, or one of the variant's scenarios."""
     rules = _set(_rules(offerings, message), message).with_options(windows=True)
-    names = tuple(chair.name for chair in plan.chairs)
     if not message.has("scenario"):
-        seed = secrets.randbits(62)
-        return saves.Record(rules.new_game(names, seed), seed)
+        return shuffled(rules, plan)
     scenarios, number = rules.loaded.scenarios(), message.get("scenario", int)
     if not 0 <= number < len(scenarios):
         raise Refused("The variant has no such scenario.")
     record = saves.from_scenario(rules, scenarios[number], None if message.get("played", bool, False) else 0)
-    if record.game.players != names:
+    if record.game.players != _names(plan):
         raise Refused(f"That scenario seats {', '.join(record.game.players)}.")
     return record

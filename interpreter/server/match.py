@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
@@ -69,12 +70,16 @@ class Match:
     def ticket(self, player: str) -> str:
         return self._ticket(player, self._shown.view(player))
 
-    def picture(self, player: str) -> pictures.Picture:
-        view, pause, plays = self._shown.view(player), self.pause, player not in self.plan.bots
-        found = pictures.picture(self.looks, self._shown, view, self.moves(player) if plays else ())
-        return found | {
+    def draw(self) -> dict[str, pictures.Picture]:
+        """A picture for each seat that has a link."""
+        gauges = pictures.gauges(self.looks, self._shown)
+        return {viewer: self._picture(viewer, gauges) for viewer in self.plan.viewers}
+
+    def _picture(self, player: str, gauges: dict[str, Any]) -> pictures.Picture:
+        view, pause = self._shown.view(player), self.pause
+        moves = () if player in self.plan.bots else self.moves(player)
+        return pictures.picture(self.looks, self._shown, view, moves, gauges) | {
             "ticket": self._ticket(player, view),
-            "picking": plays and found["picking"],
             "told": len(self.lines[player]),
             "trouble": self.trouble,
             "pause": pause

@@ -1,4 +1,4 @@
-"""The games and house rules that the lobby offers. A client names one only by its key here, never by a path."""
+"""The games and house rules that the lobby offers. A client names one by its key, never by a path."""
 
 from __future__ import annotations
 
@@ -39,6 +39,12 @@ def files_in(folder: Path) -> list[Path]:
     return inside[: limits.FILES_LISTED]
 
 
+def shelf() -> list[Path]:
+    """The shipped games and house rules."""
+    with LOADING:
+        return [files.shipped()[entry.name] for entry in catalogue.catalogue()]
+
+
 def _offering(path: Path, key: str) -> Offering | None:
     with LOADING:
         layers = files.gather([path], [])
@@ -68,9 +74,8 @@ class Offerings:
 
     def listing(self) -> dict[str, Any]:
         """Read the folder afresh."""
-        shipped = [files.shipped()[entry.name] for entry in catalogue.catalogue()]
         known, broken = {}, []
-        for path in dict.fromkeys([*self._paths, *files_in(self.folder), *shipped]):
+        for path in dict.fromkeys([*self._paths, *files_in(self.folder), *shelf()]):
             try:
                 if offering := _offering(path, self._key(path)):
                     known[offering.key] = offering

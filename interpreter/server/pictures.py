@@ -6,6 +6,8 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import asdict
+
 from interpreter.game import Game
 from interpreter.looks import Looks
 from interpreter.moves import Move
@@ -35,17 +37,18 @@ def ticket(view: View, moves: Sequence[Move], *counts: int) -> str:
     return hashlib.blake2b(repr(known).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def picture(looks: Looks, game: Game, view: View, moves: Sequence[Move]) -> Picture:
-    standing = looks.standing(game, view["you"])
+def gauges(looks: Looks, game: Game) -> dict[str, Any]:
+    """The numbers beside the zones. They are a spectator's, so one reckoning serves every seat."""
+    return {key: asdict(gauge) for key, gauge in looks.standing(game, None).zones.items()}
+
+
+def picture(looks: Looks, game: Game, view: View, moves: Sequence[Move], gauges: dict[str, Any]) -> Picture:
     zones = {key: cards for key, cards in view["zones"].items() if cards}
+    picking = bool(moves) and is_picking(game, view)
     return {
         "view": view | {"zones": zones},
-        "gauges": {
-            key: {"progress": gauge.progress, "goal": gauge.goal, "total": gauge.total}
-            for key, gauge in standing.zones.items()
-            if key in zones
-        },
-        "owed": standing.owed,
+        "gauges": {key: gauge for key, gauge in gauges.items() if key in zones},
         "moves": as_data(moves),
-        "picking": is_picking(game, view),
+        "picking": picking,
+        "owed": looks.standing(game, view["you"]).owed if picking else None,
     }

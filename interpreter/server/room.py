@@ -6,7 +6,6 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import Callable
-from typing import Any
 
 from attrs import Factory, define
 
@@ -45,6 +44,7 @@ class Room:
         self.host_token = store.host_token()
         self.places: dict[str, Place] = {}
         self._seats: dict[bytes, tuple[Place, str]] = {}
+        self.requests: set[asyncio.Task[None]] = set()  # The host's. Each runs on if its page is closed.
         self._dealing = 0
         for plan in store.plans(_log.warning):
             self._add(Place(plan))
@@ -60,14 +60,19 @@ class Room:
             raise Refused("That table has been closed.")
         return self.places[key]
 
-    async def deal(self, plan: Plan, make: Callable[..., saves.Record], *arguments: Any) -> Place:
-        """Open a table for the game that `make(*arguments)` gives."""
-        if len(self.places) + self._dealing >= limits.TABLES:
+    async def deal(
+        self, plan: Plan, make: Callable[[], saves.Record], replaces: Place | None = None
+    ) -> Place:
+        """Open a table for what `make` gives. People at a table that it replaces keep their links."""
+        if len(self.places) + self._dealing - bool(replaces) >= limits.TABLES:
             raise Refused(f"There are {limits.TABLES} tables, which is the limit. Close one first.")
+        tokens = {chair.name: chair.token for chair in replaces.plan.chairs} if replaces else {}
+        for chair in plan.chairs:
+            chair.token = chair.token and (tokens.get(chair.name) or chair.token)
 
         def work() -> Table:
             with LOADING:
-                record = make(*arguments)
+                record = make()
             record.bots = plan.bots
             file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
             # The windows of a scenario's own moves are in the past.
@@ -84,6 +89,8 @@ class Room:
             self._dealing -= 1
         place = self._add(Place(plan))
         self._start(place, table)
+        if replaces and replaces.plan.key in self.places:
+            await self.close(replaces)
         return place
 
     async def table(self, place: Place) -> Table:
@@ -92,7 +99,7 @@ class Room:
             return place.table or self._start(place, await self.workers.thread(self._reopen, place.plan))
 
     async def close(self, place: Place) -> None:
-        """The links stop working. The saved game stays."""
+        """Its links stop working, unless another table has taken them over. The saved game stays."""
         async with place.opening:
             self.place(place.plan.key)
             await self._stop(place)

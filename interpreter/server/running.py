@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import signal
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -58,8 +60,11 @@ class Server:
         self._uvicorn = uvicorn.Server(config)
 
     def run(self) -> None:
-        """Serve until Ctrl-C, or until another thread calls `stop`."""
-        with self._held:
+        """Serve until Ctrl-C or a request to terminate, or until another thread calls `stop`."""
+        with self._held, contextlib.suppress(KeyboardInterrupt):
+            if threading.current_thread() is threading.main_thread():
+                before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+                self._held.callback(signal.signal, signal.SIGTERM, before)
             asyncio.run(self._serve())
 
     def stop(self) -> None:

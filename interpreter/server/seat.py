@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 
 from interpreter.server import limits, pictures
-from interpreter.server.connection import FINAL, Connection, Reply
+from interpreter.server.connection import COME_BACK, Connection, Reply
 from interpreter.server.messages import Message, Refused
 from interpreter.server.table import Table
 
@@ -36,7 +36,8 @@ class SeatSession:
                 await self._connection.send(picture | {"type": "picture", "story": story})
                 sent, told = picture, picture["told"]
             await change.wait()
-        await self._connection.close(FINAL, "The host has closed this table.")
+        # The page comes back, to find the game that has taken over its link or to be told that none has.
+        await self._connection.close(COME_BACK, "This table has been cleared.")
 
     def _ticket(self, message: Message) -> str:
         if self._table.closed:

@@ -26,7 +26,7 @@ class Table:
         self.closed = False
         self.departures = 0  # How often a person has lost their last connection.
         self.last_told = time.monotonic()
-        self._pictures = self._draw()
+        self._pictures = self.match.draw()
         self._connections = dict.fromkeys(self.plan.viewers, 0)
         self._changed = asyncio.Event()
 
@@ -36,15 +36,15 @@ class Table:
         With `not_before`, a time on the monotonic clock, they cannot tell how long the work took.
         """
 
+        pictures: dict[str, Picture] = {}
+
         def work() -> T:
-            nonlocal pictures
             try:
                 return function(*arguments)
             finally:
-                pictures = self._draw()
+                pictures.update(self.match.draw())
 
         async with self.lock:
-            pictures = self._pictures
             try:
                 return await self.workers.thread(work)
             finally:
@@ -52,16 +52,13 @@ class Table:
                     await asyncio.sleep(early)
                 if any(pictures[seat]["told"] != self._pictures[seat]["told"] for seat in pictures):
                     self.last_told = time.monotonic()
-                self._pictures = pictures
+                self._pictures.update(pictures)
                 self.stir()
 
     async def look(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call something that changes nothing."""
         async with self.lock:
             return await self.workers.thread(function, *arguments)
-
-    def _draw(self) -> dict[str, Picture]:
-        return {viewer: self.match.picture(viewer) for viewer in self.plan.viewers}
 
     def picture(self, viewer: str) -> Picture:
         seats = [

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import pickle
-import secrets
 
 from interpreter.bots import Bot, Seat, make_bot
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
 
 
-def think(game: Game, player: str, name: str, memory: bytes | None) -> tuple[list[str], bytes]:
+def think(game: Game, player: str, name: str, seed: int, memory: bytes | None) -> tuple[list[str], bytes]:
     """The bot's moves, and the bot itself for next time. It stays pickled while the server holds it."""
-    bot = pickle.loads(memory) if memory else make_bot(name, secrets.randbits(62))
+    bot = pickle.loads(memory) if memory else make_bot(name, seed)
     return _choose(game, player, bot), pickle.dumps(bot)
 
 

@@ -12,8 +12,8 @@ from interpreter.rules import Rules
 from interpreter.scenarios import Runner
 from interpreter.server import problems
 from interpreter.server.messages import Message, Refused
-from interpreter.server.offerings import Offerings, files_in
-from rulelang import catalogue, files, loader, reading
+from interpreter.server.offerings import Offerings, files_in, shelf
+from rulelang import files, loader, reading
 from rulelang.diagnostics import RulesError
 from rulelang.parser import parse
 from rulelang.source import Source
@@ -45,7 +45,7 @@ class Variant:
 
 
 def _openable(folder: Path) -> dict[str, Path]:
-    shipped = {f"shipped:{entry.name}": files.shipped()[entry.name] for entry in catalogue.catalogue()}
+    shipped = {f"shipped:{path.name}": path for path in shelf()}
     return {f"file:{path.name}": path for path in files_in(folder)} | shipped
 
 

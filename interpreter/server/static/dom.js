@@ -31,7 +31,8 @@ function present(children) {
 export function update(parent, ...children) {
   const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0] ?? ""}`;
   const spare = new Map();
-  for (const node of parent.childNodes) spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
+  for (const node of parent.childNodes)
+    spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
   const wanted = present(children).map((child) => {
     const fresh = child instanceof Node ? child : document.createTextNode(child);
     const old = spare.get(identity(fresh))?.shift();
@@ -53,7 +54,8 @@ function reuse(old, fresh) {
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
-    if (name === "style") old.style.cssText = fresh.style.cssText; // The policy forbids the attribute.
+    if (name === "style")
+      old.style.cssText = fresh.style.cssText; // The policy forbids the attribute.
     else old.setAttribute(name, value);
   }
   for (const name of HANDLERS) old[name] = fresh[name];

@@ -2,6 +2,8 @@
 
 const FINAL = 4000;
 const LONGEST_WAIT = 3000;
+const PROBE_EVERY = 20_000;
+const PROBE_PATIENCE = 10_000;
 const OFFLINE = "The server cannot be reached just now.";
 
 export class Refusal extends Error {
@@ -17,6 +19,21 @@ export class Socket {
   constructor(token, on) {
     Object.assign(this, { token, on, waiting: new Map(), count: 0, wait: 0, ready: false, closed: false });
     this.open();
+    this.probing = setInterval(() => this.probe(), PROBE_EVERY);
+    document.addEventListener("visibilitychange", () => document.hidden || this.probe());
+  }
+
+  /** A phone that has slept or changed networks can hold a dead connection without being told. */
+  async probe() {
+    if (!this.ready || this.closed) return;
+    const { socket } = this;
+    const timer = setTimeout(() => {
+      socket.onclose = socket.onmessage = null;
+      socket.close();
+      this.lost({});
+    }, PROBE_PATIENCE);
+    await this.ask("ping").catch(() => {});
+    clearTimeout(timer);
   }
 
   open() {
@@ -57,6 +74,7 @@ export class Socket {
 
   close() {
     this.closed = true;
+    clearInterval(this.probing);
     this.socket.close();
   }
 }

@@ -38,17 +38,30 @@ export class Editor {
   }
 
   mark(problems) {
-    const underline = ({ severity, column, width }) => h("span.underline", { class: severity, vars: { column, width } });
+    const underline = ({ severity, column, width }) =>
+      h("span.underline", { class: severity, vars: { column, width } });
     const lines = this.text.split("\n").map((line, at) => {
       const own = problems.filter((problem) => problem.line === at + 1);
-      return h("span.line", { class: own[0]?.severity, "data-number": at + 1 }, coloured(line), own.map(underline));
+      return h(
+        "span.line",
+        { class: own[0]?.severity, "data-number": at + 1 },
+        coloured(line),
+        own.map(underline),
+      );
     });
     update(this.copy, lines);
     this.field.scrollTo(0, 0); // It scrolled before the copy had grown to make room.
   }
 
   jump(line, column = 1, width = 0) {
-    const start = this.text.split("\n").slice(0, line - 1).join("\n").length + (line > 1) + column - 1;
+    const start =
+      this.text
+        .split("\n")
+        .slice(0, line - 1)
+        .join("\n").length +
+      (line > 1) +
+      column -
+      1;
     this.field.focus({ preventScroll: true });
     this.field.setSelectionRange(start, start + width);
     this.copy.children[line - 1]?.scrollIntoView({ block: "nearest" });
@@ -75,7 +88,8 @@ export class Editor {
     if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const { selectionStart: start, selectionEnd: end } = this.field;
     const before = this.text.slice(0, start).split("\n").at(-1);
-    if (event.key === "Enter") this.insert(`\n${before.match(/^ */)[0]}${before.trimEnd().endsWith(":") ? INDENT : ""}`);
+    if (event.key === "Enter")
+      this.insert(`\n${before.match(/^ */)[0]}${before.trimEnd().endsWith(":") ? INDENT : ""}`);
     else if (event.key === "Tab" && !leaving && start === end) this.insert(INDENT);
     else return;
     event.preventDefault();

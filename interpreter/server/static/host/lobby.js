@@ -16,11 +16,14 @@ export class Lobby {
       this.problems = [];
       this.draw();
     };
-    Object.assign(this, { shell, element: h("main.lobby"), problems: [], dealing: false });
+    Object.assign(this, { shell, element: h("main.lobby"), problems: [], dealing: false, keepLinks: true });
     this.rules = new RulesForm(shell, edited);
     this.seats = new SeatsForm(shell.hello, edited);
     this.tables = new TableList(shell, draw);
-    setInterval(() => shell.view === "lobby" && !document.hidden && this.tables.refresh().catch(ignore), REFRESH);
+    setInterval(
+      () => shell.view === "lobby" && !document.hidden && this.tables.refresh().catch(ignore),
+      REFRESH,
+    );
   }
 
   async shown() {
@@ -29,12 +32,21 @@ export class Lobby {
     await Promise.all([this.tables.refresh(), this.rules.load()]).catch(ignore);
   }
 
+  /** The newest finished table at which one of the same people sat. */
+  get lastTable() {
+    const names = this.seats.request.seats.filter((seat) => !seat.bot).map((seat) => seat.name.trim());
+    return this.tables.tables.find(
+      ({ over, seats }) => over && seats.some((seat) => seat.token && names.includes(seat.name)),
+    );
+  }
+
   async deal() {
     const { shell } = this;
     Object.assign(this, { dealing: true, problems: [] });
     this.draw();
     try {
-      const table = await shell.ask("deal", { ...this.rules.request, ...this.seats.request });
+      const replaces = this.keepLinks ? this.lastTable?.key : null;
+      const table = await shell.ask("deal", { ...this.rules.request, ...this.seats.request, replaces });
       const people = table.seats.filter((seat) => seat.token);
       this.tables.open = table.key;
       await this.tables.refresh();
@@ -53,7 +65,12 @@ export class Lobby {
   draw() {
     const { rules, seats } = this;
     const deal = { disabled: this.dealing || !rules.sound, onclick: () => this.deal() };
-    const stopped = rules.preview.problems.length > 0;
+    const last = this.lastTable;
+    const keep = {
+      type: "checkbox",
+      checked: this.keepLinks,
+      onchange: (event) => (this.keepLinks = event.target.checked),
+    };
     update(
       this.element,
       h(
@@ -67,8 +84,19 @@ export class Lobby {
           h("h2", {}, "Seats"),
           h("p.muted", {}, "The first seat begins. A name is one word."),
           seats.draw(rules.preview.players),
-          problemList(this.problems),
-          stopped && h("p.advice", {}, "These rules do not load. The reason is shown under them."),
+          last &&
+            h(
+              "label.option",
+              {},
+              h("input", keep),
+              h(
+                "span",
+                {},
+                h("b", {}, "Keep the players' links"),
+                h("small", {}, `This game takes the place of the finished ${last.title}.`),
+              ),
+            ),
+          problemList([...rules.preview.problems, ...this.problems]),
           h("button.action.primary.big", deal, "Deal the cards"),
         ),
       ),

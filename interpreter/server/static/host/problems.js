@@ -20,5 +20,12 @@ export function problemItem({ severity, message, file, line, column, detail }, j
 }
 
 export function problemList(problems, jumpFor = () => null) {
-  return problems.length > 0 && h("ul.problems", { role: "status" }, problems.map((each) => problemItem(each, jumpFor(each))));
+  return (
+    problems.length > 0 &&
+    h(
+      "ul.problems",
+      { role: "status" },
+      problems.map((each) => problemItem(each, jumpFor(each))),
+    )
+  );
 }

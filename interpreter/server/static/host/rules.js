@@ -2,13 +2,19 @@
 
 import { h } from "../dom.js";
 import { plural } from "../words.js";
-import { problemList } from "./problems.js";
 
 const TYPING = 350;
 
 export class RulesForm {
   constructor(shell, changed) {
-    Object.assign(this, { shell, changed, offerings: null, variant: null, preview: { problems: [] }, asked: 0 });
+    Object.assign(this, {
+      shell,
+      changed,
+      offerings: null,
+      variant: null,
+      preview: { problems: [] },
+      asked: 0,
+    });
     this.open = new Set();
   }
 
@@ -16,7 +22,8 @@ export class RulesForm {
     const first = !this.offerings;
     this.offerings = await this.shell.ask("offerings");
     const { start, games } = this.offerings;
-    if (first || !(this.variant || games.some((game) => game.key === this.game))) Object.assign(this, structuredClone(start));
+    if (first || !(this.variant || games.some((game) => game.key === this.game)))
+      Object.assign(this, structuredClone(start));
     if (first && start.extras.length) this.open.add("extras");
     this.extras = this.extras.filter((key) => this.offerings.extras.some((extra) => extra.key === key));
     await this.check();
@@ -41,7 +48,8 @@ export class RulesForm {
     if (number !== this.asked) return;
     const preview = await this.shell.ask("preview", this.request).catch(({ problems }) => ({ problems }));
     if (number !== this.asked) return;
-    const known = (name) => preview.settings.some((setting) => setting.name.toLowerCase() === name.toLowerCase());
+    const known = (name) =>
+      preview.settings.some((setting) => setting.name.toLowerCase() === name.toLowerCase());
     const gone = preview.settings ? Object.keys(this.settings).filter((name) => !known(name)) : [];
     for (const name of gone) delete this.settings[name];
     if (gone.length) return this.check();
@@ -63,7 +71,8 @@ export class RulesForm {
 
   /** An empty field, or the value that the rules give, changes nothing. */
   set(name, value) {
-    for (const key of Object.keys(this.settings)) if (key.toLowerCase() === name.toLowerCase()) delete this.settings[key];
+    for (const key of Object.keys(this.settings))
+      if (key.toLowerCase() === name.toLowerCase()) delete this.settings[key];
     this.typed = { name, value };
     const usual = this.preview.settings.find((setting) => setting.name === name).value;
     if (value.trim() && value !== usual) this.settings[name] = value;
@@ -71,13 +80,30 @@ export class RulesForm {
   }
 
   setting({ name, title, text, number, value: usual, choices }) {
-    const given = Object.entries(this.settings).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
+    const given = Object.entries(this.settings).find(
+      ([key]) => key.toLowerCase() === name.toLowerCase(),
+    )?.[1];
     const value = given ?? (this.typed?.name === name && !this.typed.value.trim() ? "" : usual);
     const change = (event) => this.set(name, event.target.value);
     const field = choices
-      ? h("select", { value, onchange: change }, choices.map(([key, label]) => h("option", { value: key }, label)))
-      : h("input", { type: number ? "number" : "text", placeholder: usual || "as it is", value, oninput: change });
-    const words = h("span", {}, h("b", {}, title), given !== undefined && h("span.tag.strong", {}, "changed"), h("small", {}, text));
+      ? h(
+          "select",
+          { value, onchange: change },
+          choices.map(([key, label]) => h("option", { value: key }, label)),
+        )
+      : h("input", {
+          type: number ? "number" : "text",
+          placeholder: usual || "as it is",
+          value,
+          oninput: change,
+        });
+    const words = h(
+      "span",
+      {},
+      h("b", {}, title),
+      given !== undefined && h("span.tag.strong", {}, "changed"),
+      h("small", {}, text),
+    );
     return h("label.setting", { key: name }, words, field);
   }
 
@@ -98,34 +124,61 @@ export class RulesForm {
     const fitting = extras.filter(({ key }) => offered.includes(key));
     const ticked = fitting.filter(({ key }) => this.extras.includes(key));
     const option = (input, { key, title, description, file }) =>
-      h("label.option", { key }, input, h("span", {}, h("b", {}, title), file && h("code", {}, file), h("small", {}, description)));
+      h(
+        "label.option",
+        { key },
+        input,
+        h("span", {}, h("b", {}, title), file && h("code", {}, file), h("small", {}, description)),
+      );
     const radio = (checked, onchange) => h("input", { type: "radio", name: "game", checked, onchange });
-    const box = (key) => h("input", { type: "checkbox", checked: this.extras.includes(key), onchange: (event) => this.tick(key, event.target.checked) });
-    const { settings = [], problems } = this.preview;
+    const box = (key) =>
+      h("input", {
+        type: "checkbox",
+        checked: this.extras.includes(key),
+        onchange: (event) => this.tick(key, event.target.checked),
+      });
+    const { settings = [] } = this.preview;
     const changed = Object.keys(this.settings).length;
     return [
       h(
         ".options",
         { role: "radiogroup", "aria-label": "Game" },
         this.variant && option(radio(true), { key: "", title: "From the workshop", file: this.variant.name }),
-        games.map((game) => option(radio(game.key === this.game, () => this.choose(game.key)), game)),
+        games.map((game) =>
+          option(
+            radio(game.key === this.game, () => this.choose(game.key)),
+            game,
+          ),
+        ),
       ),
       fitting.length > 0 &&
         this.fold(
           "extras",
           "House rules",
           ticked.map(({ title }) => title).join(", ") || `${fitting.length} to choose from`,
-          h(".options", {}, fitting.map((extra) => option(box(extra.key), extra))),
+          h(
+            ".options",
+            {},
+            fitting.map((extra) => option(box(extra.key), extra)),
+          ),
         ),
       settings.length > 0 &&
         this.fold(
           "settings",
           "Settings",
           changed ? `${changed} changed` : plural(settings.length, "setting"),
-          h(".options", {}, settings.map((setting) => this.setting(setting))),
+          h(
+            ".options",
+            {},
+            settings.map((setting) => this.setting(setting)),
+          ),
         ),
-      broken.length > 0 && h("p.muted", {}, `Not offered, since they have errors that the workshop can show: ${broken.join(", ")}.`),
-      problemList(problems),
+      broken.length > 0 &&
+        h(
+          "p.muted",
+          {},
+          `Not offered, since they have errors that the workshop can show: ${broken.join(", ")}.`,
+        ),
     ];
   }
 }

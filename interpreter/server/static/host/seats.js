@@ -4,8 +4,19 @@ import { h } from "../dom.js";
 import { kept } from "../kept.js";
 
 const NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal"];
-const PAUSES = [[3, "3 seconds"], [2, "2 seconds"], [5, "5 seconds"], [10, "10 seconds"], [0, "No pause"]];
-const PACES = [[1, "Steady"], [2, "Slow"], [0.4, "Quick"], [0, "At once"]];
+const PAUSES = [
+  [3, "3 seconds"],
+  [2, "2 seconds"],
+  [5, "5 seconds"],
+  [10, "10 seconds"],
+  [0, "No pause"],
+];
+const PACES = [
+  [1, "Steady"],
+  [2, "Slow"],
+  [0.4, "Quick"],
+  [0, "At once"],
+];
 
 export function freeName(taken) {
   const names = [...NAMES, ...taken.map((_, at) => `P${at + 1}`), `P${taken.length + 1}`];
@@ -14,11 +25,17 @@ export function freeName(taken) {
 
 function select(label, choices, value, change) {
   const options = choices.map(([key, words]) => h("option", { value: key }, words));
-  return h("select", { "aria-label": label, value, onchange: (event) => change(event.target.value) }, options);
+  return h(
+    "select",
+    { "aria-label": label, value, onchange: (event) => change(event.target.value) },
+    options,
+  );
 }
 
 export function pauseSelect(value, change) {
-  const choices = PAUSES.some(([seconds]) => seconds === value) ? PAUSES : [...PAUSES, [value, `${value} seconds`]];
+  const choices = PAUSES.some(([seconds]) => seconds === value)
+    ? PAUSES
+    : [...PAUSES, [value, `${value} seconds`]];
   return select("Pause for answers", choices, value, (seconds) => change(Number(seconds)));
 }
 
@@ -54,7 +71,11 @@ export class SeatsForm {
       select(`Player of seat ${at + 1}`, players, seat.bot, (bot) => this.edit(() => (seat.bot = bot))),
       h(
         "button.quiet",
-        { "aria-label": `Remove seat ${at + 1}`, disabled: !removable, onclick: () => this.edit(({ seats }) => seats.splice(at, 1)) },
+        {
+          "aria-label": `Remove seat ${at + 1}`,
+          disabled: !removable,
+          onclick: () => this.edit(({ seats }) => seats.splice(at, 1)),
+        },
         "×",
       ),
     );
@@ -64,9 +85,14 @@ export class SeatsForm {
   draw([fewest, most] = [1, Infinity]) {
     const { seats, pause, pace } = this.request;
     while (seats.length < fewest) this.add();
-    const setting = (title, text, field) => h("label.setting", { key: title }, h("span", {}, h("b", {}, title), h("small", {}, text)), field);
+    const setting = (title, text, field) =>
+      h("label.setting", { key: title }, h("span", {}, h("b", {}, title), h("small", {}, text)), field);
     return [
-      h("ol.chairs", {}, seats.map((seat, at) => this.row(seat, at, seats.length > fewest))),
+      h(
+        "ol.chairs",
+        {},
+        seats.map((seat, at) => this.row(seat, at, seats.length > fewest)),
+      ),
       seats.length < most && h("button.action", { onclick: () => this.edit(() => this.add()) }, "Add a seat"),
       seats.filter((seat) => !seat.bot).length > 1 &&
         setting(
@@ -75,7 +101,13 @@ export class SeatsForm {
           pauseSelect(pause, (seconds) => this.edit((request) => (request.pause = seconds))),
         ),
       seats.some((seat) => seat.bot) &&
-        setting("Pace of the bots", "", select("Pace of the bots", PACES, pace, (seconds) => this.edit((request) => (request.pace = Number(seconds))))),
+        setting(
+          "Pace of the bots",
+          "",
+          select("Pace of the bots", PACES, pace, (seconds) =>
+            this.edit((request) => (request.pace = Number(seconds))),
+          ),
+        ),
     ];
   }
 }

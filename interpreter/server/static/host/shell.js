@@ -19,7 +19,9 @@ export class HostShell {
       down: (reason) => this.lost(`${reason || "The server cannot be reached."} Trying again…`),
       ended: () => {
         kept.forTab.set("host", null);
-        this.element.replaceChildren(notice("Not the host's link", "Open the one that rulelang serve printed in the terminal."));
+        this.element.replaceChildren(
+          notice("Not the host's link", "Open the one that rulelang serve printed in the terminal."),
+        );
       },
     });
   }
@@ -32,7 +34,10 @@ export class HostShell {
     Object.assign(this, { hello, offline: null });
     if (!this.lobby) {
       Object.assign(this, { lobby: new Lobby(this), workshop: new Workshop(this) });
-      this.element.replaceChildren(this.nav, h(".panes", {}, this.lobby.element, this.workshop.element, this.stage));
+      this.element.replaceChildren(
+        this.nav,
+        h(".panes", {}, this.lobby.element, this.workshop.element, this.stage),
+      );
       const { view, sitting } = kept.forTab.get("shell") ?? {};
       if (sitting) this.sit(sitting.token, sitting.seats);
       this.view = view ?? "lobby";
@@ -69,7 +74,11 @@ export class HostShell {
   draw() {
     const { view, sitting } = this;
     const tab = ([name, title]) =>
-      h("button.tab", { key: name, "aria-current": view === name && "page", onclick: () => this.go(name) }, title);
+      h(
+        "button.tab",
+        { key: name, "aria-current": view === name && "page", onclick: () => this.go(name) },
+        title,
+      );
     const change = (event) => {
       this.sit(event.target.value, sitting.seats);
       this.go(view);
@@ -78,8 +87,12 @@ export class HostShell {
     update(
       this.nav,
       h("b.brand", {}, "rulelang"),
-      Object.entries(VIEWS).filter(([name]) => name !== "table" || sitting).map(tab),
-      view !== "lobby" && seats?.length > 1 && h("select", { "aria-label": "Your seat", value: sitting.token, onchange: change }, seats),
+      Object.entries(VIEWS)
+        .filter(([name]) => name !== "table" || sitting)
+        .map(tab),
+      view !== "lobby" &&
+        seats?.length > 1 &&
+        h("select", { "aria-label": "Your seat", value: sitting.token, onchange: change }, seats),
       this.offline && h("p.alert", { role: "alert" }, this.offline),
     );
     this.element.dataset.view = view;

@@ -7,7 +7,10 @@ import { pauseSelect } from "./seats.js";
 async function copy(link, field) {
   field.select();
   // The clipboard is closed to a page that came over the network without TLS.
-  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
   toast(copied || document.execCommand("copy") ? "The link is copied." : "Copy the link that is selected.");
 }
 
@@ -22,7 +25,16 @@ export class TableList {
   }
 
   async request(type, table, fields) {
-    await this.shell.ask(type, { table: table.key, ...fields }).then(() => this.refresh()).catch(({ message }) => toast(message));
+    await this.shell
+      .ask(type, { table: table.key, ...fields })
+      .then(() => this.refresh())
+      .catch(({ message }) => toast(message));
+  }
+
+  async again(table) {
+    this.open = undefined;
+    await this.request("again", table);
+    if (table.seats.some((seat) => seat.token === this.shell.sitting?.token)) this.shell.go("table");
   }
 
   async close(table) {
@@ -34,9 +46,16 @@ export class TableList {
   /** Whoever scans a code has that seat, so only one is on the screen at a time. */
   async showCode(table, at) {
     const { name, link } = table.seats[at];
-    const reply = await this.shell.ask("codes", { table: table.key }).catch(({ message }) => void toast(message));
+    const reply = await this.shell
+      .ask("codes", { table: table.key })
+      .catch(({ message }) => void toast(message));
     const image = reply && h("img", { src: reply.codes[at], alt: `A QR code of ${link}` });
-    if (image) sheet(`${name}: scan this`, () => h(".code", {}, image, h("p.muted", {}, "The phone must be on the same network.")), "narrow");
+    if (image)
+      sheet(
+        `${name}: scan this`,
+        () => h(".code", {}, image, h("p.muted", {}, "The phone must be on the same network.")),
+        "narrow",
+      );
   }
 
   seat(table, seat, at) {
@@ -47,7 +66,8 @@ export class TableList {
       shell.sit(token);
       shell.go("table");
     };
-    const handOver = () => this.request("arrange", table, { seat: name, bot: bot ? null : shell.hello.bots[0] });
+    const handOver = () =>
+      this.request("arrange", table, { seat: name, bot: bot ? null : shell.hello.bots[0] });
     return h(
       "li.invite",
       { key: name, "data-seat": name },
@@ -58,22 +78,31 @@ export class TableList {
       h(
         ".invite-link",
         {},
-        h("input", { readonly: true, value: link, "aria-label": `Link for ${name}`, onclick: (event) => event.target.select() }),
+        h("input", {
+          readonly: true,
+          value: link,
+          "aria-label": `Link for ${name}`,
+          onclick: (event) => event.target.select(),
+        }),
         h("button.action", { onclick: (event) => copy(link, event.target.parentNode.firstChild) }, "Copy"),
-        shell.hello.shared.length > 0 && h("button.action", { onclick: () => this.showCode(table, at) }, "QR code"),
+        shell.hello.shared.length > 0 &&
+          h("button.action", { onclick: () => this.showCode(table, at) }, "QR code"),
         h("button.action", { onclick: sit }, "Sit here"),
       ),
     );
   }
 
   table(table) {
-    const open = (this.open === undefined ? this.tables.find(({ over }) => !over)?.key : this.open) === table.key;
+    const open = (this.open === undefined ? this.tables[0].key : this.open) === table.key;
     const toggle = (event) => {
       event.preventDefault();
       this.open = open ? null : table.key;
       this.changed();
     };
-    const when = new Date(table.opened * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = new Date(table.opened * 1000).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     const people = table.seats.filter((seat) => seat.token);
     return h(
       "details.fold",
@@ -82,20 +111,53 @@ export class TableList {
         "summary",
         { onclick: toggle },
         h("h3", {}, table.title),
-        h("span.muted", {}, `${listing(table.seats.map((seat) => seat.name))} · ${table.over ? "finished" : when}`),
+        h(
+          "span.muted",
+          {},
+          `${listing(table.seats.map((seat) => seat.name))} · ${table.over ? "finished" : when}`,
+        ),
       ),
       open && [
-        h("ul.invites", {}, table.seats.map((seat, at) => this.seat(table, seat, at))),
+        h(
+          "ul.invites",
+          {},
+          table.seats.map((seat, at) => this.seat(table, seat, at)),
+        ),
         !this.shell.hello.shared.length &&
-          h("p.advice", {}, "These links work only on this computer. For phones and QR codes, stop the server and start it again with ", h("code", {}, "--lan"), ". The game will still be here."),
+          h(
+            "p.advice",
+            {},
+            "These links work only on this computer. For phones and QR codes, stop the server and start it again with ",
+            h("code", {}, "--lan"),
+            ". The game will still be here.",
+          ),
         people.length > 1 &&
-          h("label.setting", {}, h("b", {}, "Pause for answers"), pauseSelect(table.pause, (pause) => this.request("arrange", table, { pause }))),
-        h(".table-foot", {}, h("small.muted", {}, "Saved as ", h("code", {}, table.save)), h("button.action", { onclick: () => this.close(table) }, "Close the table")),
+          h(
+            "label.setting",
+            {},
+            h("b", {}, "Pause for answers"),
+            pauseSelect(table.pause, (pause) => this.request("arrange", table, { pause })),
+          ),
+        h(
+          ".table-foot",
+          {},
+          h("small.muted", {}, "Saved as ", h("code", {}, table.save)),
+          table.over && h("button.action.primary", { onclick: () => this.again(table) }, "Deal again"),
+          h("button.action", { onclick: () => this.close(table) }, "Close the table"),
+        ),
       ],
     );
   }
 
   draw() {
-    return this.tables.length > 0 && h("section.panel", { key: "tables" }, h("h2", {}, "Tables"), this.tables.map((table) => this.table(table)));
+    return (
+      this.tables.length > 0 &&
+      h(
+        "section.panel",
+        { key: "tables" },
+        h("h2", {}, "Tables"),
+        this.tables.map((table) => this.table(table)),
+      )
+    );
   }
 }

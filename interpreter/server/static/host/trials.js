@@ -10,13 +10,22 @@ const FUZZ_SECONDS = [10, 3, 30, 60];
 
 export class Trials {
   constructor(workshop) {
-    Object.assign(this, { workshop, shell: workshop.shell, count: 2, everySeat: false, seconds: FUZZ_SECONDS[0] });
+    Object.assign(this, {
+      workshop,
+      shell: workshop.shell,
+      count: 2,
+      everySeat: false,
+      seconds: FUZZ_SECONDS[0],
+    });
   }
 
   /** A trial takes the place of the last one. */
   async deal(names, fields = {}) {
     const { shell } = this;
-    const seats = names.map((name, at) => ({ name, bot: at && !this.everySeat ? shell.hello.bots[0] : null }));
+    const seats = names.map((name, at) => ({
+      name,
+      bot: at && !this.everySeat ? shell.hello.bots[0] : null,
+    }));
     try {
       const table = await shell.ask("deal", { variant: this.workshop.variant, seats, pause: 0, ...fields });
       const people = table.seats.filter((seat) => seat.token);
@@ -36,7 +45,9 @@ export class Trials {
     Object.assign(this, { fuzzing: true, report: null });
     workshop.draw();
     const { variant } = workshop;
-    const report = await this.shell.ask("fuzz", { ...variant, seconds }).catch(({ message }) => void toast(message));
+    const report = await this.shell
+      .ask("fuzz", { ...variant, seconds })
+      .catch(({ message }) => void toast(message));
     Object.assign(this, { fuzzing: false, report: report && { ...report, text: variant.text } });
     workshop.draw();
   }
@@ -53,14 +64,22 @@ export class Trials {
         this[name] = Number(event.target.value);
         workshop.draw();
       };
-      return h("select", { key: name, "aria-label": label, value, onchange }, values.map((each) => h("option", { value: each }, words(each))));
+      return h(
+        "select",
+        { key: name, "aria-label": label, value, onchange },
+        values.map((each) => h("option", { value: each }, words(each))),
+      );
     };
     const toLobby = () => {
       shell.lobby.rules.choose(null, workshop.variant);
       shell.go("lobby");
     };
     const counts = Array.from({ length: most - fewest + 1 }, (_, more) => fewest + more);
-    const everySeat = { type: "checkbox", checked: this.everySeat, onchange: (event) => (this.everySeat = event.target.checked) };
+    const everySeat = {
+      type: "checkbox",
+      checked: this.everySeat,
+      onchange: (event) => (this.everySeat = event.target.checked),
+    };
     return h(
       ".toolbar",
       {},
@@ -68,13 +87,18 @@ export class Trials {
       number("Seats", "count", count, counts, (seats) => plural(seats, "seat")),
       h("label.inline", {}, h("input", everySeat), "I play every seat"),
       h("button.action", { disabled, onclick: toLobby }, "Seat friends"),
-      h("button.action", { disabled: disabled || this.fuzzing, onclick: () => this.fuzz() }, this.fuzzing ? "Fuzzing…" : "Fuzz"),
+      h(
+        "button.action",
+        { disabled: disabled || this.fuzzing, onclick: () => this.fuzz() },
+        this.fuzzing ? "Fuzzing…" : "Fuzz",
+      ),
       number("Time to fuzz for", "seconds", this.seconds, FUZZ_SECONDS, (seconds) => `${seconds} s`),
     );
   }
 
   scenario({ title, line, passed, players, moves }, scenario) {
-    const start = (label, played) => h("button.action", { onclick: () => this.deal(players, { scenario, played }) }, label);
+    const start = (label, played) =>
+      h("button.action", { onclick: () => this.deal(players, { scenario, played }) }, label);
     return h(
       "li.scenario",
       {},
@@ -90,7 +114,11 @@ export class Trials {
     const item = problemItem(problem, this.workshop.jumpFor(problem));
     if (!scenario) return item;
     const added = editor.text.includes(scenario.trim());
-    const add = h("button.action", { disabled: added, onclick: () => editor.append(scenario) }, added ? "Added" : "Add this scenario");
+    const add = h(
+      "button.action",
+      { disabled: added, onclick: () => editor.append(scenario) },
+      added ? "Added" : "Add this scenario",
+    );
     item.append(h("pre", {}, scenario), add);
     return item;
   }
@@ -106,10 +134,23 @@ export class Trials {
           h("h3", {}, `${found} in ${plural(report.games, "game")} and ${plural(report.moves, "move")}`),
           report.text !== this.workshop.editor.text && h("p.muted", {}, "The rules have been edited since."),
           report.warnings.map((warning) => h("p.advice", {}, warning)),
-          h("ul.problems", {}, report.findings.map((finding) => this.finding(finding))),
+          h(
+            "ul.problems",
+            {},
+            report.findings.map((finding) => this.finding(finding)),
+          ),
         ),
       checked?.scenarios.length > 0 &&
-        h("section.scenarios", {}, h("h3", {}, "Scenarios"), h("ul", {}, checked.scenarios.map((each, at) => this.scenario(each, at)))),
+        h(
+          "section.scenarios",
+          {},
+          h("h3", {}, "Scenarios"),
+          h(
+            "ul",
+            {},
+            checked.scenarios.map((each, at) => this.scenario(each, at)),
+          ),
+        ),
     ];
   }
 }

@@ -48,7 +48,10 @@ export class Workshop {
     this.draw();
     const safe = this.editor.text === this.safe;
     if (!key || !(safe || confirm(`Drop your edits to ${this.name}? They have not been downloaded.`))) return;
-    const file = key === "new" ? this.blank() : await this.shell.ask("read", { key }).catch(({ message }) => void toast(message));
+    const file =
+      key === "new"
+        ? this.blank()
+        : await this.shell.ask("read", { key }).catch(({ message }) => void toast(message));
     if (file) this.take(file);
   }
 
@@ -93,7 +96,14 @@ export class Workshop {
     const { checked, current } = this;
     const group = (label, prefix) => {
       const files = this.files.filter(({ key }) => key.startsWith(prefix));
-      return files.length > 0 && h("optgroup", { label }, files.map(({ key, name }) => h("option", { value: key }, name)));
+      return (
+        files.length > 0 &&
+        h(
+          "optgroup",
+          { label },
+          files.map(({ key, name }) => h("option", { value: key }, name)),
+        )
+      );
     };
     const rename = (event) => {
       this.name = event.target.value;
@@ -109,7 +119,12 @@ export class Workshop {
         group("In the served folder", "file:"),
         group("Shipped", "shipped:"),
       ),
-      h("input", { "aria-label": "Name of the file", value: this.name, spellcheck: "false", oninput: rename }),
+      h("input", {
+        "aria-label": "Name of the file",
+        value: this.name,
+        spellcheck: "false",
+        oninput: rename,
+      }),
       h("button.action", { onclick: () => this.download() }, "Download"),
     );
     const clean = current && !checked.problems.length;
@@ -119,7 +134,9 @@ export class Workshop {
       h(
         ".results",
         { "aria-busy": String(!current) },
-        clean ? h("p.clean", { role: "status" }, "✓ No errors or warnings.") : !checked?.problems.length && h("p.muted", {}, "Checking…"),
+        clean
+          ? h("p.clean", { role: "status" }, "✓ No errors or warnings.")
+          : !checked?.problems.length && h("p.muted", {}, "Checking…"),
         problemList(checked?.problems ?? [], (problem) => this.jumpFor(problem)),
         this.trials.results(checked),
       ),

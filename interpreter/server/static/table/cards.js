@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 
 export function cardButton(controls, card, { caption, then } = {}) {
   const { legend } = controls;
-  if (card.name === null) return h("span.slot", { role: "img", "aria-label": "A hidden card" }, legend.card(null));
+  if (card.name === null)
+    return h("span.slot", { role: "img", "aria-label": "A hidden card" }, legend.card(null));
   const state = controls.stateOf(card);
   const note = card.host ? `On ${legend.cardTitle(card.host)}` : caption;
   return h(
@@ -30,7 +31,11 @@ export function cardRow(label, buttons, dimmed) {
   const count = buttons.length;
   const across = count <= 7 ? Math.max(count, 5) : Math.min(Math.max(Math.ceil(count / 2), 7), 8);
   const vars = { across, count: Math.min(Math.max(count, 1), 14) };
-  return h(".row", { key: label, class: dimmed && "dimmed", role: "group", "aria-label": label, vars, onkeydown }, buttons);
+  return h(
+    ".row",
+    { key: label, class: dimmed && "dimmed", role: "group", "aria-label": label, vars, onkeydown },
+    buttons,
+  );
 }
 
 function onkeydown(event) {

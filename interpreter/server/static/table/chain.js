@@ -9,11 +9,20 @@ const ACTOR = "actor";
 
 function fields({ legend, picture: { view } }, event, skipped) {
   const telling = ([name, value]) =>
-    !skipped.includes(name) && value !== null && value !== 0 && value.length !== 0 && !legend.events.has(value);
+    !skipped.includes(name) &&
+    value !== null &&
+    value !== 0 &&
+    value.length !== 0 &&
+    !legend.events.has(value);
   return Object.entries(event.fields)
     .filter(telling)
     .map(([name, value]) =>
-      h("span.field", {}, name.length > 2 && `${name.replaceAll("_", " ")} `, h("b", {}, legend.value(value, view.players))),
+      h(
+        "span.field",
+        { class: Array.isArray(value) && "many" },
+        name.length > 2 && `${name.replaceAll("_", " ")} `,
+        h("b", {}, legend.value(value, view.players)),
+      ),
     );
 }
 
@@ -32,7 +41,12 @@ function layer(controls, [first, ...caused], at) {
       {},
       h("p", {}, actor && `${actor}: `, h("b", {}, heading), cancelled && h("span.tag", {}, "cancelled")),
       newest
-        ? h("p.muted", { title: legend.events.get(newest.event).text }, h("span.caused", {}, titleOf(newest.event)), fields(controls, newest, [ACTOR]))
+        ? h(
+            "p.muted",
+            { title: legend.events.get(newest.event).text },
+            h("span.caused", {}, titleOf(newest.event)),
+            fields(controls, newest, [ACTOR]),
+          )
         : h("p.muted", {}, fields(controls, first, isPlay(first) ? [ACTOR, "card"] : [ACTOR])),
     ),
   );
@@ -41,8 +55,12 @@ function layer(controls, [first, ...caused], at) {
 /** Null while there is nothing to answer, and no event that holds cards. */
 export function chain(controls) {
   const events = controls.picture.view.stack.filter((event) => event.event !== "turn");
-  const holdsCards = (event) => Object.values(event.fields).flat().some((value) => controls.legend.cards.has(value));
-  if (!events.length || !(controls.answering || events.some((event) => isPlay(event) || holdsCards(event)))) return null;
+  const holdsCards = (event) =>
+    Object.values(event.fields)
+      .flat()
+      .some((value) => controls.legend.cards.has(value));
+  if (!events.length || !(controls.answering || events.some((event) => isPlay(event) || holdsCards(event))))
+    return null;
   const layers = [];
   for (const event of events) {
     if (isPlay(event) || !layers.length || (holdsCards(event) && !isPlay(layers.at(-1)[0]))) layers.push([]);

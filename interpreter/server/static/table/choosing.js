@@ -66,7 +66,9 @@ export class Choosing {
   label(verb, answering) {
     const { args } = this.step;
     const own = this.legend.verbs.get(verb)?.choices ?? [];
-    const card = this.legend.cards.get(args.slice(0, own.length).findLast((arg) => arg.kind === "card")?.name);
+    const card = this.legend.cards.get(
+      args.slice(0, own.length).findLast((arg) => arg.kind === "card")?.name,
+    );
     return [...own, ...(card?.[answering ? "answer" : "play"] ?? [])][args.length] ?? "";
   }
 

@@ -9,14 +9,34 @@ export class Controls {
   /** For one choice before the seat. `on` has `send(texts)`, `draft(texts)`, `think()` and `changed()`. */
   constructor(picture, legend, on) {
     Object.assign(this, { picture, legend, on });
-    const asked = (move) => picture.picking && picture.view.question.verbs.includes(move.verb);
+    const inQuestion = (move) => picture.view.question.verbs.includes(move.verb);
+    const picking =
+      picture.picking &&
+      picture.moves.filter(inQuestion).every((move) => move.args.every((card) => this.sees(card)));
+    const asked = (move) => picking && inQuestion(move);
     const others = picture.moves.filter((move) => !asked(move) && !(this.answering && move.text === PASS));
     this.choosing = new Choosing(others, legend, (move) => this.make(move.text));
-    this.picking = picture.picking ? new Picking(picture.moves.filter(asked), { ...on, confirm: on.send }) : null;
+    this.picking = picking ? new Picking(picture.moves.filter(asked), { ...on, confirm: on.send }) : null;
   }
 
   get answering() {
     return this.picture.view.question?.kind === "answers";
+  }
+
+  /** Whether a card that a move names is in sight, and so can be tapped. */
+  sees({ name, zone }) {
+    return this.picture.view.zones[zone]?.includes(name) ?? false;
+  }
+
+  /** While others move, a card that is being read stays selected, and a move that is always open stays begun. */
+  carryOn({ choosing }) {
+    const { view, moves } = this.picture;
+    const { args, copy } = choosing.step;
+    const asked = this.answering ? moves.length > 0 : view.question?.waiting.includes(view.you);
+    const stands = copy
+      ? this.cardsOf(args[0].zone).some((card) => card.copy === copy) && choosing.steps.length === 1
+      : this.choosing.matching(choosing.step).length > 0;
+    if (stands && !asked && !view.over) this.choosing.steps = choosing.steps;
   }
 
   make(text) {

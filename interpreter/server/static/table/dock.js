@@ -23,10 +23,12 @@ function ownCards(controls) {
 function cardsOnOffer(controls, own) {
   const { choosing, picking, legend, picture } = controls;
   const next = choosing.begun && choosing.options().map(({ arg }) => arg);
-  const wanted = (next || picking?.offered || []).filter((arg) => arg?.kind === "card");
+  const wanted = (next || picking?.offered || []).filter((arg) => arg?.kind === "card" && controls.sees(arg));
   if (wanted.every((arg) => own.some(({ card }) => sameArgument(card, arg)))) return null;
   const zones = [...picture.view.players, null].flatMap((owner) => legend.zonesOf(owner));
-  const owners = new Set(zones.filter(({ key }) => wanted.some((arg) => arg.zone === key)).map(({ owner }) => owner));
+  const owners = new Set(
+    zones.filter(({ key }) => wanted.some((arg) => arg.zone === key)).map(({ owner }) => owner),
+  );
   zones.sort((one, other) => (one.row !== null) - (other.row !== null));
   return zones.flatMap((zone) => {
     const place = zone.row === null ? zone.title : legend.rows.get(zone.row).title;
@@ -46,6 +48,7 @@ export function dock(controls) {
   const own = ownCards(controls);
   const offered = cardsOnOffer(controls, own);
   const buttons = (offered ?? own).map(({ card, caption }) => cardButton(controls, card, { caption }));
+  const narrowed = kind === "asked" && buttons.some((button) => button.matches(".lit, .chosen"));
   return [
     pause && clock(pause),
     h(
@@ -60,6 +63,6 @@ export function dock(controls) {
       ),
       h(".actions", {}, actions),
     ),
-    cardRow(offered ? "Cards to choose from" : "Your cards", buttons, kind === "asked"),
+    cardRow(offered ? "Cards to choose from" : "Your cards", buttons, narrowed),
   ];
 }

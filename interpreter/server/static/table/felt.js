@@ -8,9 +8,17 @@ export function counters({ legend, picture: { view } }, owner) {
   return legend.counters
     .filter((counter) => counter.owned === (owner !== null))
     .map((counter) => [counter, view.counters[owner === null ? counter.name : `${owner}.${counter.name}`]])
-    .filter(([counter, value]) => value !== null && value.length !== 0 && String(value) !== String(counter.usual))
+    .filter(
+      ([counter, value]) => value !== null && value.length !== 0 && String(value) !== String(counter.usual),
+    )
     .map(([{ name, text }, value]) =>
-      h("span.counter", { key: name, title: text }, titleOf(name), " ", h("b", {}, legend.value(value, view.players))),
+      h(
+        "span.counter",
+        { key: name, title: text },
+        titleOf(name),
+        " ",
+        h("b", {}, legend.value(value, view.players)),
+      ),
     );
 }
 
@@ -30,7 +38,12 @@ function held(screen, zone) {
   const { legend, picture } = screen.controls;
   const count = picture.view.zones[zone.key]?.length ?? 0;
   const label = `${zone.owner}: ${zone.title}, ${plural(count, "card")}`;
-  const attributes = { key: zone.key, title: label, "aria-label": label, onclick: () => spread(screen, zone) };
+  const attributes = {
+    key: zone.key,
+    title: label,
+    "aria-label": label,
+    onclick: () => spread(screen, zone),
+  };
   return h("button.held", attributes, legend.card(null), count);
 }
 
@@ -41,20 +54,36 @@ function seat(screen, name) {
   const option = controls.optionForPlayer(name);
   const zones = legend.zonesOf(name);
   const isHeld = (zone) =>
-    zone.sight === "owner" && zone.row === null && (name === view.you || !view.zones[zone.key]?.some(Boolean));
+    zone.sight === "owner" &&
+    zone.row === null &&
+    (name === view.you || !view.zones[zone.key]?.some(Boolean));
   const piles = zones.filter((zone) => !isHeld(zone)).map((zone) => pile(screen, zone));
   return h(
     "section.seat",
-    { key: name, class: [name === view.current && !view.over && "current", option && "lit"], "aria-label": name },
+    {
+      key: name,
+      class: [name === view.current && !view.over && "current", option && "lit"],
+      "aria-label": name,
+    },
     h(
       "header",
       {},
       h("h2", { title: name === view.current && "It is this player's turn" }, name),
       status(picture, name),
-      h("span.seat-facts", {}, counters(controls, name), zones.filter(isHeld).map((zone) => held(screen, zone))),
+      h(
+        "span.seat-facts",
+        {},
+        counters(controls, name),
+        zones.filter(isHeld).map((zone) => held(screen, zone)),
+      ),
     ),
-    h(".piles", {}, piles),
-    option && h("button.target", { "aria-label": `Choose ${name}`, tabindex: -1, onclick: () => controls.take(option) }),
+    piles.length > 0 && h(".piles", {}, piles),
+    option &&
+      h("button.target", {
+        "aria-label": `Choose ${name}`,
+        tabindex: -1,
+        onclick: () => controls.take(option),
+      }),
   );
 }
 
@@ -66,8 +95,16 @@ export function felt(screen) {
   return h(
     ".cloth",
     {},
-    h(".others", { vars: { columns: others.length > 3 ? Math.min(Math.ceil(others.length / 2), 4) : others.length } }, others.map((name) => seat(screen, name))),
-    h("section.middle", { "aria-label": "The middle of the table" }, legend.zonesOf(null).map((zone) => pile(screen, zone))),
+    h(
+      ".others",
+      { vars: { columns: others.length > 3 ? Math.min(Math.ceil(others.length / 2), 4) : others.length } },
+      others.map((name) => seat(screen, name)),
+    ),
+    h(
+      "section.middle",
+      { "aria-label": "The middle of the table" },
+      legend.zonesOf(null).map((zone) => pile(screen, zone)),
+    ),
     h(".own", {}, seat(screen, you)),
   );
 }

@@ -4,25 +4,30 @@
 const STEPS = [
   ...[104, 92, 80, 70, 62, 55, 49, 45].map((width) => [width, "large"]),
   ...[39, 34].map((width) => [width, "small"]),
-  ...[45, 39, 34].map((width) => [width, "tight"]),
+  ...[39, 34].map((width) => [width, "tight"]),
 ];
 
 export class Fitting {
   constructor(element) {
-    Object.assign(this, { element, step: 0 });
+    Object.assign(this, { element, step: null });
   }
 
-  /** Cards grow again only `afresh`, so that the table does not pulse from move to move. */
-  fit(afresh) {
+  /** Unless `afresh`, cards do not grow by just one step, so that the table does not pulse with each move.
+   *  While something `passing` takes up room, they stay as they are and the table scrolls. */
+  fit(afresh, passing) {
     const { element } = this;
-    if (!element.clientHeight) return;
+    if (!element.clientHeight || (passing && this.step !== null)) return;
     const overflows = (step) => {
       const [width, size] = STEPS[step];
       element.style.setProperty("--pile-width", `${width}px`);
       element.dataset.size = size;
       return element.scrollHeight > element.clientHeight + 1;
     };
-    if (afresh) while (this.step > 0 && !overflows(this.step - 1)) this.step--;
-    while (overflows(this.step) && this.step < STEPS.length - 1) this.step++;
+    let step = this.step ?? 0;
+    const hidesCards = STEPS[step][1] === "tight";
+    if (afresh || hidesCards || (step > 1 && !overflows(step - 2)))
+      while (step > 0 && !overflows(step - 1)) step--;
+    while (overflows(step) && step < STEPS.length - 1) step++;
+    this.step = step;
   }
 }

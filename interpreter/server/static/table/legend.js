@@ -6,7 +6,11 @@ import { titleOf } from "../words.js";
 const byName = (items) => new Map(items.map((item, order) => [item.name, { ...item, order }]));
 
 function build([tag, classes, ...children]) {
-  return h(tag, { class: classes }, children.map((child) => (Array.isArray(child) ? build(child) : child)));
+  return h(
+    tag,
+    { class: classes },
+    children.map((child) => (Array.isArray(child) ? build(child) : child)),
+  );
 }
 
 export class Legend {
@@ -52,7 +56,8 @@ export class Legend {
     return declared.flatMap((zone) =>
       (zone.rows ?? [null]).map((row) => ({
         key: `${owner === null ? "" : `${owner}.`}${zone.name}${row === null ? "" : `[${row}]`}`,
-        title: row === null ? titleOf(zone.name) : `${this.rows.get(row).title} ${zone.name.replaceAll("_", " ")}`,
+        title:
+          row === null ? titleOf(zone.name) : `${this.rows.get(row).title} ${zone.name.replaceAll("_", " ")}`,
         text: zone.text,
         sight: zone.sight,
         owner,

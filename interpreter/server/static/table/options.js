@@ -23,10 +23,11 @@ function argumentButton(controls, option) {
   );
 }
 
-/** Cards are offered as cards, so here a card has a button only if it is in no zone or fits several verbs. */
+/** Cards are offered as cards, so here a card has a button only if it is out of sight or fits several verbs. */
 export function optionButtons(controls) {
   const { choosing, legend, picture } = controls;
-  const asCard = ({ arg }) => arg?.kind === "card" && arg.zone && (!choosing.begun || choosing.optionFor(arg));
+  const asCard = ({ arg }) =>
+    arg?.kind === "card" && controls.sees(arg) && (!choosing.begun || choosing.optionFor(arg));
   const all = choosing.options();
   const options = all.filter((option) => !asCard(option));
   const asked = (verb) => !legend.verbs.get(verb)?.anytime;
@@ -41,6 +42,11 @@ export function optionButtons(controls) {
     if (!own.some(({ arg }) => arg)) return buttons;
     const label = choosing.label(verb, picture.view.question?.kind === "answers").replaceAll("_", " ");
     const heading = h("span.choices-label", {}, h("b", {}, titleOf(verb)), h("small", {}, label));
-    return h(".choices", { key: verb, role: "group", "aria-label": `${titleOf(verb)}: ${label}` }, heading, buttons);
+    return h(
+      ".choices",
+      { key: verb, role: "group", "aria-label": `${titleOf(verb)}: ${label}` },
+      heading,
+      buttons,
+    );
   });
 }

@@ -28,7 +28,9 @@ export class Picking {
   note() {
     const moves = this.options.filter((move) => move.args.length);
     const verb = moves[0]?.verb ?? this.verb;
-    const picked = this.picks.map((pick) => pick.move).filter((move) => move.verb === verb && move.args.length);
+    const picked = this.picks
+      .map((pick) => pick.move)
+      .filter((move) => move.verb === verb && move.args.length);
     const before = verb === this.verb ? this.offered : [];
     this.offered = [...before, ...[...picked, ...moves].map((move) => move.args[0])];
     this.offered = this.offered.filter((card, at, all) => all.findIndex((c) => sameArgument(c, card)) === at);
@@ -59,7 +61,8 @@ export class Picking {
 
   /** A move that stands alone is the confirmation, unless more picking follows it. */
   add(move) {
-    const picks = () => this.bare.some(({ text }) => text === move.text) && [...this.picks, { move, copy: null }];
+    const picks = () =>
+      this.bare.some(({ text }) => text === move.text) && [...this.picks, { move, copy: null }];
     this.change(picks, true);
   }
 

@@ -12,14 +12,25 @@ export function gaugeWords(legend, gauge = {}) {
   return { complete, progress, total: gauge.total != null && legend.amount(gauge.total) };
 }
 
-function description(zone, count, { complete, progress, total }) {
-  const parts = [plural(count, "card"), progress && progress.replace("/", " of "), complete && "complete", total];
-  return `${zone.owner === null ? "" : `${zone.owner}: `}${zone.title}, ${parts.filter(Boolean).join(", ")}`;
+function heading(zone) {
+  return zone.owner === null ? zone.title : `${zone.owner}: ${zone.title}`;
 }
 
-function label(legend, zone, count, { complete, progress, total }) {
+function facts(count, { complete, progress, total }) {
+  const parts = [
+    plural(count, "card"),
+    progress && progress.replace("/", " of "),
+    complete && "complete",
+    total,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function label(legend, zone, cards, { complete, progress, total }) {
+  const count = cards.length;
   if (zone.row === null) {
-    return h("span.pile-label", {}, h("span.pile-name", {}, zone.title), (total || count > 1) && h("b", {}, total || count));
+    const lone = count === 1 && !total && h("b.pile-lone", {}, legend.cardTitle(cards[0].name));
+    return h("span.pile-label", {}, h("span.pile-name", {}, zone.title), lone || h("b", {}, total || count));
   }
   return h(
     "span.pile-label",
@@ -40,7 +51,11 @@ export function pile(screen, zone) {
   const words = gaugeWords(legend, picture.gauges[zone.key]);
   const states = cards.map((card) => controls.stateOf(card));
   const known = cards.filter((card) => card.name !== null);
-  const shown = known.length ? known.slice(0, zone.owner === null && zone.row === null ? 1 : FANNED) : cards.slice(0, 1);
+  const shown = known.length
+    ? known.slice(0, zone.owner === null && zone.row === null ? 1 : FANNED)
+    : cards.slice(0, 1);
+  const onTop = zone.row === null && known.length > 0 && legend.cardTitle(known[0].name);
+  const description = [heading(zone), onTop, facts(cards.length, words)].filter(Boolean).join(", ");
   const tap = () => {
     if (option) controls.take(option);
     else if (cards.length === 1 && states[0]) controls.tap(cards[0]);
@@ -57,12 +72,17 @@ export function pile(screen, zone) {
         cards.length > shown.length && "deep",
       ],
       "data-zone": zone.key,
-      "aria-label": description(zone, cards.length, words),
-      title: description(zone, cards.length, words),
+      "aria-label": description,
+      title: description,
       onclick: tap,
     },
-    h("span.fan", {}, shown.reverse().map((card) => legend.card(card.name)), !cards.length && h("span.space", {}, "+")),
-    label(legend, zone, cards.length, words),
+    h(
+      "span.fan",
+      {},
+      shown.reverse().map((card) => legend.card(card.name)),
+      !cards.length && h("span.space", {}, "+"),
+    ),
+    label(legend, zone, cards, words),
   );
 }
 
@@ -80,10 +100,14 @@ export function spread(screen, zone) {
     const hidden = cards.length - known.length;
     const words = gaugeWords(controls.legend, controls.picture.gauges[zone.key]);
     return [
-      h("p.muted", {}, description(zone, cards.length, words), ". ", zone.text),
-      h(".spread", {}, known.map((card) => cardButton(controls, card, { then }))),
+      h("p.muted", {}, facts(cards.length, words), ". ", zone.text),
+      h(
+        ".spread",
+        {},
+        known.map((card) => cardButton(controls, card, { then })),
+      ),
       hidden > 0 && h("p", {}, `${plural(hidden, "card")} that you cannot see.`),
     ];
   };
-  const panel = screen.show(sheet(zone.owner === null ? zone.title : `${zone.owner}: ${zone.title}`, draw));
+  const panel = screen.show(sheet(heading(zone), draw));
 }

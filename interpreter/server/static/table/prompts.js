@@ -25,7 +25,8 @@ function chosen(controls) {
   const { choosing, legend } = controls;
   const { verb, args } = choosing.step;
   const card = args[0]?.kind === "card" && legend.cards.get(args[0].name);
-  const enlarge = () => sheet(card.title, () => h(".spread.single", {}, legend.card(card.name), h("p.unseen", {}, card.text)));
+  const enlarge = () =>
+    sheet(card.title, () => h(".spread.single", {}, legend.card(card.name), h("p.unseen", {}, card.text)));
   const next = choosing.options().find(({ arg }) => arg?.kind === "card");
   return {
     title: verb ? moveWords(legend, { verb, args }) : card.title,
@@ -38,7 +39,11 @@ function chosen(controls) {
 
 function answerButton(controls, label, text, kind) {
   const pressed = String(controls.picture.pause?.chosen === text);
-  return h("button.action", { key: text, class: kind, "aria-pressed": pressed, onclick: () => controls.make(text) }, label);
+  return h(
+    "button.action",
+    { key: text, class: kind, "aria-pressed": pressed, onclick: () => controls.make(text) },
+    label,
+  );
 }
 
 function answerButtons(controls) {
@@ -63,7 +68,9 @@ function paused(controls) {
     pause.thinking && "The table will wait for you, for up to a minute.",
     pause.phase === "away" && away.length > 0 && `Waiting for ${listing(away)} to come to the table.`,
     pause.phase === "extended" && "Somebody has asked for more time.",
-    moves.length && !pause.chosen ? "You hold an answer." : "Play waits a moment, whether or not anybody has one.",
+    moves.length && !pause.chosen
+      ? "You hold an answer."
+      : "Play waits a moment, whether or not anybody has one.",
   ].find(Boolean);
   // No button takes the place of another, since there is little time to look before a tap.
   const actions = [
@@ -72,12 +79,19 @@ function paused(controls) {
     h("button.action", { key: "time", disabled: pause.thinking, onclick: controls.on.think }, "More time"),
   ];
   const watching = seats.some((seat) => seat.name === view.you && seat.bot);
-  return { title: "Any answers?", detail, actions: watching ? [] : actions, kind: moves.length ? "asked" : "" };
+  return {
+    title: "Any answers?",
+    detail,
+    actions: watching ? [] : actions,
+    kind: moves.length ? "asked" : "",
+  };
 }
 
 function tally(legend, names, owed) {
   const worth = legend.worth(names);
   if (owed !== null) return `${legend.amount(worth)} of ${legend.amount(owed)}`;
+  if (!names.length) return h("span.muted", {}, "None picked");
+  if (names.length === 1 && !worth) return legend.cardTitle(names[0]);
   return [plural(names.length, "card"), worth !== 0 && legend.amount(worth)].filter(Boolean).join(" · ");
 }
 
@@ -87,10 +101,16 @@ function picking(controls) {
   const namesFor = (verb) => picked.filter((move) => move.verb === verb).map((move) => move.args[0].name);
   const verbs = [...new Set([...picked.map((move) => move.verb), picking.verb])].filter(Boolean);
   const totals = verbs.map((verb) =>
-    h("output.total", { key: verb }, verbs.length > 1 && `${titleOf(verb)} `, h("b", {}, tally(legend, namesFor(verb), picture.owed))),
+    h(
+      "output.total",
+      { key: verb },
+      verbs.length > 1 && `${titleOf(verb)} `,
+      h("b", {}, tally(legend, namesFor(verb), picture.owed)),
+    ),
   );
-  const { kind, verbs: asked, finishing } = picture.view.question;
-  const finishes = (verb) => finishing.includes(verb) || !asked.includes(verb) || !picking.verb;
+  const { kind } = picture.view.question;
+  const finishes = (move) =>
+    move === picking.bare.at(-1) && (picked.length > 0 || kind === "sealed" || !picking.verb);
   const verb = picking.verb ?? picking.bare[0].verb;
   const confirm = { key: "confirm", disabled: !picking.complete, onclick: () => picking.confirm() };
   return {
@@ -99,7 +119,7 @@ function picking(controls) {
     actions: [
       picking.verb && h(".totals", {}, totals),
       picking.picks.length ? button("Undo", () => picking.undo()) : optionButtons(controls),
-      picking.bare.map((move) => verbButton(legend, move.verb, () => picking.add(move), finishes(move.verb))),
+      picking.bare.map((move) => verbButton(legend, move.verb, () => picking.add(move), finishes(move))),
       picking.verb && !picking.bare.length && h("button.action.primary", confirm, "Confirm"),
     ],
     kind: "asked",

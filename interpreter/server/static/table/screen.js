@@ -20,11 +20,14 @@ export class TableScreen {
       talk: h("aside.talk"),
       dock: h("section.dock", { "aria-label": "Your move", tabindex: -1 }),
     };
-    this.element = h(".screen", { onkeydown: (event) => this.key(event) }, notice("Coming to the table…", ""));
+    this.element = h(
+      ".screen",
+      { onkeydown: (event) => this.key(event) },
+      notice("Coming to the table…", ""),
+    );
     this.element.addEventListener("click", (event) => this.dropEcho(event), { capture: true });
     this.styles = h("link", { rel: "stylesheet" });
     this.styles.onload = () => this.draw(true);
-    this.story = new Story(() => this.draw());
     this.fitting = new Fitting(this.parts.felt);
     this.sizes = new ResizeObserver(() => this.draw(true));
     this.sizes.observe(this.element);
@@ -36,17 +39,31 @@ export class TableScreen {
   }
 
   seated({ legend, table }) {
-    Object.assign(this, { legend: new Legend(legend), table });
-    if (!this.styles.href) this.styles.href = `/tables/${table}/cards.css`;
+    if (table === this.table) return;
+    // The first game at this link, or a new one that has taken it over.
+    this.panel?.close();
+    Object.assign(this, {
+      legend: new Legend(legend),
+      table,
+      controls: null,
+      story: new Story(() => this.draw()),
+    });
+    for (const part of Object.values(this.parts)) part.replaceChildren();
+    this.styles.href = `/tables/${table}/cards.css`;
   }
 
   pictured(picture) {
     const before = this.controls?.picture;
     if (!before) this.element.replaceChildren(this.styles, h(".layout", {}, Object.values(this.parts)));
-    this.story.add(picture.story ?? [], picture.told);
+    this.story.add(picture.story, picture.told);
     // A half-made choice lasts for as long as the question does, whoever else comes, goes or finishes.
-    if (before?.ticket === picture.ticket && before.moves.length === picture.moves.length) this.controls.picture = picture;
-    else this.controls = new Controls(picture, this.legend, this.requests(picture.ticket));
+    if (before?.ticket === picture.ticket && before.moves.length === picture.moves.length) {
+      this.controls.picture = picture;
+    } else {
+      const old = this.controls;
+      this.controls = new Controls(picture, this.legend, this.requests(picture.ticket));
+      if (old) this.controls.carryOn(old);
+    }
     this.offline = null;
     this.draw(before?.view.turn !== picture.view.turn);
   }
@@ -98,7 +115,8 @@ export class TableScreen {
   /** The second half of a double click must not land on the next question, which may have come by then. */
   dropEcho(event) {
     const { ticket } = this.element.dataset;
-    if (event.detail === 2 && ticket !== this.clickedAt && event.target.closest(".action")) event.stopPropagation();
+    if (event.detail === 2 && ticket !== this.clickedAt && event.target.closest(".action"))
+      event.stopPropagation();
     this.clickedAt = ticket;
   }
 
@@ -108,8 +126,14 @@ export class TableScreen {
 
   bar() {
     const { view } = this.controls.picture;
-    const story = () => this.show(sheet("The story so far", () => h(".scroll", { tabindex: 0 }, this.story.list()), "tall"));
-    const page = () => h("iframe", { src: `/tables/${this.table}/rulebook.html`, title: "Rulebook", sandbox: "allow-same-origin" });
+    const story = () =>
+      this.show(sheet("The story so far", () => h(".scroll", { tabindex: 0 }, this.story.list()), "tall"));
+    const page = () =>
+      h("iframe", {
+        src: `/tables/${this.table}/rulebook.html`,
+        title: "Rulebook",
+        sandbox: "allow-same-origin",
+      });
     return [
       h("h1", {}, this.legend.title),
       h("span.muted", {}, view.turn ? `Turn ${view.turn}` : "Set-up"),
@@ -131,8 +155,7 @@ export class TableScreen {
     update(parts.dock, dock(controls));
     this.panel?.refresh();
     this.element.dataset.ticket = controls.picture.ticket;
-    this.element.dataset.told = controls.picture.told;
-    if (!stack && !controls.choosing.begun) this.fitting.fit(afresh);
+    this.fitting.fit(afresh, stack || revealed || controls.choosing.begun);
 
     const { view, pause } = controls.picture;
     const asked = !pause && view.question?.waiting.includes(view.you);

@@ -36,14 +36,20 @@ export class Story {
       { key: reveal.to, "aria-label": "Revealed together" },
       h("h3", {}, "Revealed together"),
       h("button.quiet", { "aria-label": "Put this away", onclick: dismiss }, "×"),
-      h("p", {}, this.lines.slice(reveal.from, reveal.to).map((line) => [h("span", {}, line.text), " "])),
+      h(
+        "p",
+        {},
+        this.lines.slice(reveal.from, reveal.to).map((line) => [h("span", {}, line.text), " "]),
+      ),
     );
   }
 
   /** The latest lines, or all of them. */
   list(most = Infinity) {
     const from = Math.max(this.lines.length - most, 0);
-    const items = this.lines.slice(from).map((line, at) => h("li", { key: from + at, class: `told-${line.kind}` }, line.text));
+    const items = this.lines
+      .slice(from)
+      .map((line, at) => h("li", { key: from + at, class: `told-${line.kind}` }, line.text));
     return h("ol.story", {}, items);
   }
 }

@@ -1,0 +1,89 @@
+"""Addresses, links and the command. The adapters are made up, and nothing listens beyond loopback."""
+
+import socket
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+import segno
+
+from interpreter.server import running, site
+from interpreter.server.guard import Guard
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    def adapters(**addresses):
+        found = [
+            SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in addresses.items()
+        ]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    return adapters
+
+
+@pytest.fixture
+def asked_hosts(monkeypatch, tmp_path):
+    """The command says where it would listen, while it really takes a port on loopback and does not serve."""
+    hosts = []
+
+    def listen(host, port):
+        hosts.append(host)
+        listener, own = site.listen(site.LOOPBACK, 0)
+        return listener, site.site_of(host, host, own.port)
+
+    monkeypatch.setattr(running, "listen", listen)
+    monkeypatch.setattr(running.Server, "run", lambda self: self._held.close())
+    monkeypatch.setenv("RULELANG_SAVES", str(tmp_path))
+    return hosts
+
+
+def test_the_address_of_the_home_network_comes_first(adapters):
+    adapters(
+        lo="127.0.0.1", docker0="172.17.0.1", eth1="169.254.3.3", tun0="10.8.0.2", eth0="10.0.0.4",
+        wlan0="192.168.1.7", wlan1=("fe80::1", 0, 2),
+    )  # fmt: skip
+    assert site.lan_addresses() == ("192.168.1.7", "10.0.0.4", "10.8.0.2", "172.17.0.1")
+
+
+def test_with_lan_a_seats_link_and_code_lead_to_that_address(adapters):
+    adapters(wlan0="192.168.1.7")
+    shared = site.site_of("0.0.0.0", "0.0.0.0", 8642)
+    link = "http://192.168.1.7:8642/#seat=abc"
+    assert shared.seat_link("abc") == link and shared.host_link("x") == "http://127.0.0.1:8642/#host=x"
+    assert shared.code("abc") == segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True)
+    guard = Guard(None, shared.names)
+    assert guard._problem("192.168.1.7:8642", "http://192.168.1.7:8642") is None
+    assert guard._problem("192.168.1.8:8642", None)
+
+
+def test_on_loopback_there_is_no_code():
+    own = site.site_of("::1", "::1", 80)
+    assert own.code("abc") is None and own.seat_link("abc") == "http://[::1]:80/#seat=abc"
+
+
+def test_the_command_listens_on_loopback_unless_told_otherwise(cli, asked_hosts, adapters):
+    adapters(wlan0="192.168.1.7", eth0="10.0.0.4")
+    assert "add `--lan`" in cli("serve", "crazy_eights")[1]
+    out = cli("serve", "crazy_eights", "--lan")[1]
+    assert "lead to 192.168.1.7" in out and "`--host` with 10.0.0.4" in out
+    assert "http://10.0.0.4:" in cli("serve", "crazy_eights", "--host", "10.0.0.4")[1]
+    adapters(lo="127.0.0.1")
+    assert "on no network" in cli("serve", "crazy_eights", "--lan")[1]
+    assert asked_hosts == ["127.0.0.1", "0.0.0.0", "10.0.0.4", "0.0.0.0"]
+
+
+def test_wrong_rules_are_reported_before_anything_is_served(cli, write, asked_hosts):
+    code, _, err = cli("serve", write("extends deal\nset hand_limt = 3"))
+    assert code == 1 and "my.rules:2:5: error" in err and not asked_hosts
+
+
+def test_a_port_that_is_taken_is_a_clear_error(cli, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        code, _, err = cli("serve", "crazy_eights", "--port", taken.getsockname()[1], "--saves", tmp_path)
+    assert code == 2 and "is in use" in err
+
+
+def test_two_servers_cannot_share_a_folder(cli, server):
+    code, _, err = cli("serve", "crazy_eights", "--port", 0, "--saves", server.folder / "saves")
+    assert code == 2 and "another server" in err
