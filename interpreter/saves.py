@@ -257,11 +257,10 @@ class SaveFile:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            stamp = _stamp(draft)
             if self._stamp is None or _stamp(self.path) != self._stamp:
                 self._claim()
             os.replace(draft, self.path)
-            self._stamp = stamp
+            self._stamp = _stamp(self.path)
         except OSError as failure:
             raise OSError(failure.errno, failure.strerror, str(self.path)) from None
         finally:

@@ -253,9 +253,8 @@ class Asker:
 
     def _hint(self) -> None:
         moves = self._trial.hint()
-        numbers = [str(n) for move in moves for n, entry in self._menu.items() if move in entry.moves]
-        where = Text.assemble((f"({' '.join(numbers)})", "dim"))
-        phrases = list(map(self._menus.phrase, moves))
-        self._screen.flow(
-            [*phrases[:-1], Text.assemble(phrases[-1], " ", where)], f"The {DEFAULT} bot would: ", ", "
-        )
+        numbers = {entry.moves: str(number) for number, entry in self._menu.items()}
+        keys = [numbers.get((move,)) for move in moves]
+        line = " ".join(filter(None, keys)) if all(keys) else ", ".join(moves)
+        self._screen.flow(map(self._menus.phrase, moves), f"The {DEFAULT} bot would: ", ", ")
+        self._screen.show(f"To do that, type: {line}", "dim")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from rich.text import Text
 
 from interpreter.game import Game
-from interpreter.looks import Face, Family, Gauge, Looks, Place, looks
+from interpreter.looks import Family, Gauge, Looks, Place, looks
 from interpreter.rules import Rules
 from interpreter.story import Happening
 from interpreter.terminal.screen import Screen
@@ -22,12 +23,16 @@ _MOST_MARKS = 3
 _LABEL_WIDTH = 30
 
 
-def short_title(known: Looks, face: Face) -> str | None:
-    """A corner that is not just the card's worth, with its one family's mark, if that tells it apart."""
-    if len(face.families) != 1 or face.corner in ("", known.amount(face.worth or 0)):
-        return None
-    twins = (f for f in known.faces.values() if (f.corner, f.families) == (face.corner, face.families))
-    return face.corner + face.families[0].mark if len(list(twins)) == 1 else None
+@lru_cache(maxsize=4)
+def short_titles(known: Looks) -> dict[str, str]:
+    """For cards whose corner is not just their worth: it and their one family's mark, if that is enough."""
+    found = {
+        name: face.corner + face.families[0].mark
+        for name, face in known.faces.items()
+        if len(face.families) == 1 and face.corner not in ("", known.amount(face.worth or 0))
+    }
+    counts = Counter(found.values())
+    return {name: title for name, title in found.items() if counts[title] == 1}
 
 
 def padded(text: Text, width: int) -> Text:
@@ -39,7 +44,10 @@ class Painter:
         self.screen, self.looks = screen, looks(rules)
         self._order = {name: number for number, name in enumerate(self.looks.faces)}
         self._settings = {setting.name: setting.value for setting in rules.ruleset.settings}
-        self._events = {event.name for event in rules.ruleset.events}
+        self._defaults = {
+            event.name: {field.name: field.value for field in event.fields if not field.required}
+            for event in rules.ruleset.events
+        }
         self._explained: set[tuple[str | None, str]] = set()
         # With only one kind of zone for each family, the family's name says it all.
         self._by_family = sum(zone.index is not None for zone in rules.ruleset.zones) == 1
@@ -59,7 +67,7 @@ class Painter:
 
     def card(self, name: str, short: bool = True) -> Text:
         face = self.looks.faces[name]
-        brief = short_title(self.looks, face) if short else None
+        brief = short_titles(self.looks).get(name) if short else None
         if not self.screen.colour:
             return Text(brief or face.title)
         if brief or (len(face.families) == 1 and face.families[0].paint == face.tint):
@@ -187,12 +195,15 @@ class Painter:
         """The events that are going on within the turn, oldest first."""
         events = [event for event in view["stack"] if event["event"] != "turn"]
         lines = [self._event(event) for event in events]
+        answering = view["question"]["kind"] == "answers"
         # One event with nothing but an actor says no more than the news has.
-        if len(lines) > 1 or (lines and ("(" in lines[0].plain or view["question"]["kind"] == "answers")):
+        if answering or len(lines) > 1 or (lines and "(" in lines[0].plain):
+            self.screen.show()
             for depth, line in enumerate(lines):
                 self.screen.show(line, lead=" " * (4 + 2 * min(depth, 8)) + "└ " if depth else "Open: ")
-        if events and (text := self.once(view["you"], self.looks.text("event", events[-1]["event"]))):
-            self.screen.show(text, "dim")
+        about = self.looks.text("event", events[-1]["event"]) if events and not answering else ""
+        if self.once(view["you"], about):
+            self.screen.show(about, "dim")
 
     def _event(self, event: View) -> Text:
         fields = dict(event["fields"])
@@ -205,6 +216,7 @@ class Painter:
         words = [
             f"{name.replace('_', ' ')} {self.value(value)}" if len(name) > 1 else self.value(value)
             for name, value in fields.items()
-            if value not in (None, [], "", 0) and not (isinstance(value, str) and value in self._events)
+            if value not in (None, [], "", self._defaults[event["event"]].get(name))
+            and not (isinstance(value, str) and value in self._defaults)  # An event has a line of its own.
         ]
         return line + f" ({', '.join(words)})" * bool(words) + ", cancelled" * event["cancelled"]

@@ -11,7 +11,7 @@ from rich.text import Text
 from interpreter.game import Game
 from interpreter.looks import title_of
 from interpreter.moves import Argument, Move
-from interpreter.terminal.drawing import Painter, padded, short_title
+from interpreter.terminal.drawing import Painter, padded, short_titles
 from interpreter.terminal.questions import asked_moves, closing_move
 
 _MOST_SPELLED_OUT = 12  # More moves than this are chosen an argument at a time.
@@ -53,11 +53,13 @@ class Menus:
         game, player = self._game, self._player
         asked, closing = asked_moves(game, player), closing_move(game, player)
         moves = [move for move in asked if move != closing]
-        entries = self._entries(moves) + self._entries(m for m in game.legal_moves(player) if m not in asked)
+        answers = set(asked)
+        interruptions = [move for move in game.legal_moves(player) if move not in answers]
+        entries = self._entries(moves, asked=True) + self._entries(interruptions, asked=False)
         return dict(enumerate(entries, 1)) | ({0: self._by_verb([closing])} if closing else {})
 
-    def _entries(self, moves: Iterable[Move]) -> list[Entry]:
-        moves, places = list(moves), list(self._zones)
+    def _entries(self, moves: Sequence[Move], asked: bool) -> list[Entry]:
+        places = list(self._zones)
 
         def order(card: Argument) -> tuple[bool, bool, int, int]:
             at = places.index(card.zone) if card.zone in places else 0
@@ -68,7 +70,7 @@ class Menus:
         )
         by_card = sorted(cards.values(), key=lambda group: order(group[0].arguments[0]))
         verbs = _grouped((move for move in moves if not card_of(move)), lambda move: move.verb)
-        if len(verbs) == 1 and not cards and moves[0] in asked_moves(self._game, self._player):
+        if asked and len(verbs) == 1 and not cards and moves[0].arguments:
             return list(self.narrower(moves).values())
         return [*map(self._by_card, by_card), *map(self._by_verb, verbs.values())]
 
@@ -76,7 +78,7 @@ class Menus:
         card = moves[0].arguments[0]
         face, copies = self._looks.faces[card.name], self._zones.get(card.zone, []).count(card.name)
         label = self._painter.card(card.name, short=False)
-        if face.corner and face.corner not in face.title and not short_title(self._looks, face):
+        if face.corner and face.corner not in face.title and card.name not in short_titles(self._looks):
             label += f" {face.corner}"
         label += f" ×{copies}" * (copies > 1)
         if card.place:
@@ -102,31 +104,33 @@ class Menus:
             starts = ({(move.verb, move.arguments[:n]) for move in moves} for n in range(length + 1))
             length = next(n for n, found in enumerate(starts) if len(found) > 1)
         skip = len(moves) > 1 and len(set(map(card_of, moves))) == 1 and card_of(moves[0]) is not None
-        entries = []
+        entries, one_verb = [], len({move.verb for move in moves}) == 1
         for group in _grouped(moves, lambda move: (move.verb, move.arguments[:length])).values():
             shown = group[0].arguments[skip : length if len(group) > 1 else None]
-            label = self.phrase(Move(group[0].verb, shown)) + "…" * (len(group) > 1)
+            label = self.phrase(Move(group[0].verb, shown), verb=not (skip and shown and one_verb))
+            label += "…" * (len(group) > 1)
             entries.append(Entry(tuple(group), label))
         return dict(enumerate(entries, 1))
 
-    def phrase(self, move: Move) -> Text:
+    def phrase(self, move: Move, verb: bool = True) -> Text:
         """A move in titles, not names."""
-        return Text(" ").join([Text(title_of(move.verb)), *map(self._drawn, move.arguments)])
+        named = [each.name for each in move.arguments if each.kind == "player"]
+        words = [self._drawn(each, named) for each in move.arguments]
+        return Text(" ").join([Text(title_of(move.verb))] * verb + words)
 
-    def _drawn(self, argument: Argument) -> Text:
+    def _drawn(self, argument: Argument, named: Sequence[str]) -> Text:
         if argument.kind == "card":
-            return self._painter.card(argument.name) + (
-                f" in {self._place(argument)}" if argument.place else ""
-            )
+            place = f" in {self._place(argument, named)}" if argument.place else ""
+            return self._painter.card(argument.name) + place
         family = self._looks.families.get(argument.name) if argument.kind == "row" else None
         return self._painter.family(family) if family else Text(argument.name)
 
     def _word(self, argument: Argument) -> str:
         return self._looks.word(argument.kind, argument.name)
 
-    def _place(self, card: Argument) -> str:
+    def _place(self, card: Argument, named: Sequence[str] = ()) -> str:
         place = self._looks.zone(card.zone or "")
-        owner = f"{place.owner}'s " if place.owner not in (None, self._player) else ""
+        owner = f"{place.owner}'s " if place.owner not in (None, self._player, *named) else ""
         return owner + (place.family.title if place.family else place.title.lower())
 
     def show(self, menu: Menu) -> None:

@@ -56,13 +56,16 @@ def is_pick(before: Game, after: Game, player: str) -> bool:
     """Whether a move only added to something that the player is still putting together."""
     if player not in after.to_act or (before.turn, before.depth) != (after.turn, after.depth):
         return False
-    if reveals(before, after, player):
+    if is_kind(before, "answers") or reveals(before, after, player):
         return False
     if is_kind(before, "sealed"):
         return len(after.view(player)["picks"]) > len(before.view(player)["picks"])
     if debt := owed(before, player):
         return (owed(after, player) or debt) < debt
-    return not after.story and before.view(player)["zones"] == after.view(player)["zones"]
+    # Otherwise it must fill in an event, such as an offer, and leave the table as it was.
+    old, new = before.view(player), after.view(player)
+    inside = bool(old["stack"]) and old["stack"][-1]["event"] != "turn"
+    return inside and not after.story and old["zones"] == new["zones"] and not gathers(after, player)
 
 
 def first_pick(record: Record, player: str, end: int | None = None) -> int:

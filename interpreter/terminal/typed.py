@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from interpreter.errors import IllegalMove
 from interpreter.game import Game
 from interpreter.looks import Looks, looks
 from interpreter.moves import Argument, Move, fitting, read
-from interpreter.terminal.drawing import short_title
+from interpreter.terminal.drawing import short_titles
 from rulelang.source import fold
 
 _LONGEST_TITLE = 12  # In words.
@@ -20,13 +21,13 @@ def squashed(words: str) -> str:
     return re.sub(r"[\s_/.,'’&!?:-]", "", fold(words))
 
 
+@lru_cache(maxsize=4)
 def titles(known: Looks) -> dict[str, str]:
     """The name for each way to write a card or a row. A title that two of them share is left out."""
     pairs = {(squashed(each.title), each.name) for each in (*known.faces.values(), *known.families.values())}
-    for face in known.faces.values():
-        if short := short_title(known, face):
-            forms = (short, face.corner + face.families[0].title[:1])
-            pairs |= {(squashed(form), face.name) for form in forms}
+    for name, short in short_titles(known).items():
+        face = known.faces[name]
+        pairs |= {(squashed(form), name) for form in (short, face.corner + face.families[0].title[:1])}
     found: dict[str, str] = {}
     for title, name in pairs:
         found[title] = "" if title in found else name

@@ -86,6 +86,14 @@ def test_a_payment_is_picked_taken_back_and_confirmed(play, position, moves):
     assert moves()[2:4] == ["Ann: pay money_1@bank"] * 2 and "Ann: pay baltic@brown" not in moves()
 
 
+def test_passing_and_ending_are_not_picks(play, position):
+    debt = [line.replace("money_3", "just_say_no, 3 of money_3") for line in DEBT]
+    out = play(position(*debt), "0")
+    assert "Ann: pay 2M." in out and "Picked" not in out
+    out = play(position(HAND, "set hand_limit = 2"), "0")
+    assert "Ann: discard." in out and "Picked" not in out
+
+
 def test_no_card_is_paid_beyond_the_debt(play, position, moves):
     out = play(position(*DEBT), "pay 5M, 1M", "all")
     assert "`pay 1M`" not in out and "ends this question" in out and "more cards than" in out
@@ -120,7 +128,7 @@ def test_help_rules_log_and_hint(play, position):
     assert "Every opponent pays you 2M" in out.after("help birth")
     assert "Ann's hand: Baltic Avenue" in out.after("help hand")
     assert "The aim" in out.after("rules") and "Deal Breaker" in out.after("rules cards")
-    assert "would: Lay Red/Yellow Wild Red (4)" in out.after("hint")
+    assert "would: Lay Red/Yellow Wild Red To do that, type: lay wild_red_yellow red" in out.after("hint")
     assert "Ann banks 1M" in out.after("log 1")
     assert max(len(line) for line in out.splitlines()) <= 80
 

@@ -63,15 +63,15 @@ class Terminal:
         return self.text
 
     def follow_hints(self):
-        """Play to the end by typing the numbers that `hint` gives."""
+        """Play to the end by typing what `hint` says."""
         for _ in range(400):
             if self.ended:
                 return
             assert max(map(len, self.lines)) <= 80
-            if self.lines[-1].startswith(("Ann, which>", "Press Enter")):
-                self.type("1")
+            if self.lines[-1].startswith("Press Enter"):
+                self.type("")
             else:
-                self.type(re.findall(r"\(([0-9 ]+)\) Ann>$", self.type("hint"))[0])
+                self.type(self.type("hint").rpartition("To do that, type: ")[2].removesuffix(" Ann>"))
         pytest.fail("the game does not end")
 
 
