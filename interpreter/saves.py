@@ -32,6 +32,7 @@ _HEADER = (
     "# A saved game: its rules, and then its moves.\n"
     "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
 )
+_DRAFT, _DRAFT_SECONDS = ".rulelang-*.saving", 3600
 _BOT = re.compile(r"\s*#\s*(\S+) is the bot (\S+)\s*")
 
 
@@ -250,7 +251,7 @@ class SaveFile:
     def write(self, record: Record, failing: tuple[str, str] | None = None) -> Path:
         """All or nothing: after an OSError, or a kill, the file is as it was."""
         data = record.text(failing).encode("utf-8")
-        draft = self.path.parent / f".{os.getpid()}-{id(self):x}.saving"
+        draft = self.path.parent / _DRAFT.replace("*", f"{os.getpid()}-{id(self):x}")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
@@ -275,6 +276,10 @@ class SaveFile:
 
     def _claim(self) -> None:
         """Create an empty file under the first name that is free."""
+        for draft in self.path.parent.glob(_DRAFT):  # A kill in the middle of a write leaves one.
+            with contextlib.suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                    draft.unlink()
         stem = files.stem(self.path) or self.path.stem
         others = (self.path.with_name(f"{stem}-{n}{self.path.name[len(stem) :]}") for n in itertools.count(2))
         for path in itertools.chain([self.path], others):

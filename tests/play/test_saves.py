@@ -123,6 +123,15 @@ def test_a_full_disk_leaves_the_earlier_save_whole(tmp_path, monkeypatch):
     assert len(open_save(file.write(played()))[0].moves) == 12 and file.path.name == "game.rules"
 
 
+def test_old_drafts_are_cleared_away(tmp_path):
+    for name in (".rulelang-1.saving", ".rulelang-2.saving", "notes.saving"):
+        (tmp_path / name).touch()
+    for name in (".rulelang-1.saving", "notes.saving"):
+        os.utime(tmp_path / name, (0, 0))
+    SaveFile(tmp_path / "game.rules").write(played(moves=0))
+    assert sorted(os.listdir(tmp_path)) == [".rulelang-2.saving", "game.rules", "notes.saving"]
+
+
 def test_a_damaged_save_names_the_line(tmp_path):
     text = played().text() + "    P1: pay money_10\n"
     (tmp_path / "game.rules").write_text(text, encoding="utf-8")
