@@ -46,25 +46,43 @@ def refusal(table: Table, g: State, seat: int, text: str, fits: list[moves.Move]
 def _unknown_word(table: Table, typed: Typed) -> str | None:
     rules = table.machine.rules
     verbs = [*(move.verb for move in rules.moves), "pass"]
-    if not typed or typed[0][0] not in map(fold, verbs) or typed[0][1] is not None:
-        if not typed:
-            return "a move starts with its verb"
-        return f"there is no move called `{typed[0][0][:40]}`{did_you_mean(nearest(typed[0][0], verbs))}"
+    if not typed:
+        return "a move starts with its verb"
+    if typed[0][0] not in map(fold, verbs):
+        return _unknown_verb(rules, typed, verbs)
+    if typed[0][1] is not None:
+        return "`@` goes between a card and its place"
     rows = [row for each in rules.tables for row in each.rows]
     values = [*(card.name for card in rules.cards), *rows, *table.names.players, "yes", "no"]
     places = [*(zone.name for zone in rules.zones), *rows, *table.names.players]
-    for word, place in typed[1:]:
-        words = [] if re.fullmatch(r"-?[0-9]+", word) else [(word, values)]
-        words += (
-            []
-            if place is None
-            else [(piece, places) for piece in re.split(r"[.\[]", place.removesuffix("]"))]
-        )
-        for name, known in words:
-            if name not in map(fold, known):
-                advice = ". Make one move at a time" if "," in name else did_you_mean(nearest(name, known))
-                return f"the name `{name[:40]}` is not known{advice}"
+    for at, (word, place) in enumerate(typed[1:], 1):
+        if word not in map(fold, values) and not re.fullmatch(r"-?[0-9]+", word):
+            if "," in word or (word in map(fold, verbs) and not _joined(typed[at:], values)):
+                return f"the name `{word[:40]}` is not known. Make one move at a time"
+            meant = _joined(typed[at:], values) or _joined(typed[at - 1 :], values) or nearest(word, values)
+            return f"the name `{word[:40]}` is not known{did_you_mean(meant)}"
+        for piece in () if place is None else re.split(r"[.\[]", place.removesuffix("]")):
+            if piece not in map(fold, places):
+                advice = ". Make one move at a time" if "," in piece else did_you_mean(nearest(piece, places))
+                return f"the name `{piece[:40]}` is not known{advice}"
     return None
+
+
+def _joined(typed: Typed, names: list[str]) -> str | None:
+    """The longest name that the first words spell, if they were typed with spaces for its underscores."""
+    spelled = ["_".join(word for word, _ in typed[:count]) for count in range(min(len(typed), 6), 1, -1)]
+    return next((name for words in spelled for name in names if fold(name) == words), None)
+
+
+def _unknown_verb(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str:
+    word = typed[0][0]
+    playable = [card.name for card in rules.cards if card.play is not None or card.answer is not None]
+    card = _joined(typed, playable) or next((name for name in playable if fold(name) == word), None)
+    performing = [move.verb for move in rules.moves if move.performs is not None]
+    meant = (
+        f"{performing[0]} {card}" if card and performing else _joined(typed, verbs) or nearest(word, verbs)
+    )
+    return f"there is no move called `{word[:40]}`{did_you_mean(meant)}"
 
 
 class _Explainer:
@@ -138,14 +156,16 @@ class _Explainer:
         for value in fits[:50]:
             yield from self._walk(owner, {**slots, choice.slot: value}, stage + 1, used + 1)
         if not fits:
-            source = f"{_quoted(choice.source.pos)} ({choice.source.pos.brief})"
+            source = f"it must come from {_quoted(choice.source.pos)}, {choice.source.pos.brief}"
             shown = [str(each) for each, value in arguments.items() if type != m.CARD or self._sees(value)]
-            offer = (
-                "and there is nothing to choose"
-                if not values
-                else f"which offers {_some(shown) or 'hidden cards'}"
-            )
-            yield used * 100 + 99, f"`{choice.name}` must come from {source}, {offer}"
+            if values:
+                word, place = self.words[used]
+                typed = word if place is None else f"{word}@{place}"
+                reason = f"the choice here is {_some(shown) or 'a hidden card'}, not `{typed[:80]}`"
+            else:
+                noun = self.rules.tables[type.of].name if type.kind == "row" else type.kind
+                reason = f"there is no {noun} to choose"
+            yield used * 100 + 99, f"{reason} ({source})"
 
     def _sees(self, card: int) -> bool:
         return sees(1 << self.seat, self.program.runtime.sight(self.g, card))
@@ -174,7 +194,7 @@ class _Explainer:
             event = self.rules.events[self.g.events[self.frame[2]][KIND]]
             return f"`{known.name}` is no answer to this {event.name}"
         return f"`{known.name}` " + (
-            "has no `play` of its own" if known.answer is None else "can be played only as an answer"
+            "is not a card to play" if known.answer is None else "can be played only as an answer"
         )
 
     def _failed(self, condition: m.Condition, slots: dict[int, Any]) -> str:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulelang.source import Pos, fold
 
@@ -29,12 +29,20 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
     """The known name that `name` is most likely a slip for."""
     import difflib
 
     spelled = {fold(each): each for each in known}
-    found = difflib.get_close_matches(fold(name)[:100], spelled, n=1, cutoff=cutoff)
+    word = fold(name)[:100]
+    # difflib makes too much of two swapped letters in a short word.
+    swapped = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
+    found = [each for each in (word, *swapped) if each in spelled and len(word) > 2]
+    found = found or difflib.get_close_matches(word, spelled, n=1, cutoff=cutoff)
     return spelled[found[0]] if found else None
 
 
@@ -100,10 +108,18 @@ def misuse(message: str, suggestion: str | None = None) -> UsageError:
     return UsageError([Diagnostic(None, message, suggestion=suggestion)])
 
 
+def _place(pos: Pos | None) -> tuple[str, int, int]:
+    return (pos.source.name, pos.line, pos.column) if pos else ("", 0, 0)
+
+
 def in_order(problems: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Each problem once, by file and line."""
-
-    def place(problem: Diagnostic) -> tuple[str, int, int]:
-        return (problem.pos.source.name, problem.pos.line, problem.pos.column) if problem.pos else ("", 0, 0)
-
-    return sorted(dict.fromkeys(problems), key=place)
+    """Each problem once, by file and line. One that was found several times has the notes of them all."""
+    found: dict[Diagnostic, list[Diagnostic]] = {}
+    for problem in dict.fromkeys(problems):
+        found.setdefault(evolve(problem, related=()), []).append(problem)
+    merged = []
+    for first, *others in found.values():
+        notes = dict.fromkeys(note for each in (first, *others) for note in each.related)
+        ordered = tuple(sorted(notes, key=lambda note: _place(note[0])))
+        merged.append(evolve(first, related=ordered) if others else first)
+    return sorted(merged, key=lambda problem: _place(problem.pos))

@@ -15,7 +15,7 @@ from attrs import define, evolve, field, frozen
 
 from rulelang import syntax as s
 from rulelang import usual
-from rulelang.diagnostics import Diagnostic, RulesError, error, misuse, nearest
+from rulelang.diagnostics import Diagnostic, RulesError, article, error, misuse, nearest
 from rulelang.files import Layer
 from rulelang.ordering import place_by_anchors
 from rulelang.source import Pos
@@ -85,9 +85,13 @@ class _Merger:
             raise self._unknown(part)
         elif part.action == "remove":
             self._remove(layer, part, draft)
-        elif part.action == "add" and not draft.removal and self._knows(layer, draft.origin):
-            advice = f"To alter it, write `change {part.label}`; to start afresh, `replace {part.label}`."
-            message, first = f"there is already a {part.label}", ((draft.part.pos, "it is declared here"),)
+        elif part.action == "add" and not draft.removal and self._repeats(layer, draft):
+            alter = f"set {part.name} = …" if part.kind == "setting" else f"change {part.label}"
+            advice = f"To alter it, write `{alter}`; to start afresh, `replace {part.label}`."
+            message, first = (
+                f"there is already {article(part.label)}",
+                ((draft.part.pos, "it is declared here"),),
+            )
             raise RulesError([Diagnostic(part.name.pos, message, related=first, advice=advice)])
         elif part.action in ("add", "replace") or (part.action == "put" and draft.removal):
             self._replace(layer, part, draft)
@@ -100,6 +104,12 @@ class _Merger:
     def _knows(layer: Layer, other: Layer) -> bool:
         return other is layer or other.number in layer.ancestors
 
+    def _repeats(self, layer: Layer, draft: _Draft) -> bool:
+        """Whether it is a mistake to declare this part again. To settle a clash, it is not."""
+        rivals = self._rivals(draft) or ()
+        settles = bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
+        return self._knows(layer, draft.origin) and not settles
+
     def _warn(self, pos: Pos, message: str) -> None:
         self.problems.append(Diagnostic(pos, message, "warning"))
 
@@ -107,7 +117,7 @@ class _Merger:
         others = [draft.part for (_, name), draft in self.drafts.items() if name == part.name.key]
         message = f"there is no {part.label} to {part.action}"
         if others:
-            return error(part.name.pos, f"{message}, but there is a {others[0].label}")
+            return _other_kind(part, others[0])
         known = [draft.part.name.text for (kind, _), draft in self.drafts.items() if kind == part.kind]
         return error(part.name.pos, message, nearest(part.name.text, known))
 
@@ -250,6 +260,23 @@ class _Merger:
         values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
         part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
         return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
+
+
+def _other_kind(part: s.Part, other: s.Part) -> RulesError:
+    """A variant names a part that exists, but as something else."""
+    if other.kind == "players":
+        return error(part.name.pos, "the number of players has a line of its own, as in `players 2 to 6`")
+    advice = f"If you mean that one, write `{part.action} {other.label}`."
+    if (part.action, other.kind) == ("change", "kind"):
+        advice = f"To change all the cards of that kind, write `change every {other.name}:`."
+    elif (part.action, other.kind) == ("change", "setting"):
+        advice = f"Write `set {other.name} = …`."
+    elif (part.kind, other.kind) == ("setting", "card"):
+        advice = f"Write `change {other.label}:`, and under it a line such as `copies 3`."
+    elif (part.kind, other.kind) == ("setting", "counter"):
+        advice = f"A counter changes in play: write `{other.name} = …` in a block, with no `set`."
+    message = f"there is no {part.label} to {part.action}, but there is {article(other.label)}"
+    return RulesError([Diagnostic(part.name.pos, message, advice=advice)])
 
 
 def _clash(part: s.Part, first: _Say, second: _Say) -> Diagnostic:

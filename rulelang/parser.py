@@ -17,7 +17,7 @@ from rulelang import layout, limits
 from rulelang import syntax as s
 from rulelang.builder import Builder
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
-from rulelang.slips import slip
+from rulelang.slips import CERTAIN, LIKELY, slip
 from rulelang.source import Pos, Source
 from rulelang.tokens import Token, scan
 
@@ -82,7 +82,7 @@ class _Parser:
             stack = cast(list[int], state.state_stack)
             terminal = self._terminal(stack, token, tokens[number + 1] if token is not tokens[-1] else end)
             if terminal is None:
-                raise slip(tokens, number) or self._unexpected(stack, token, before, tokens[number - 1])
+                raise slip(CERTAIN, tokens, number) or self._unexpected(stack, before, tokens, number)
             if len(stack) > _TALLEST_STACK:
                 raise error(token.pos, limits.TOO_DEEP)
             before = stack[:]
@@ -131,8 +131,8 @@ class _Parser:
         terminals = [name for name in self._table[stack[-1]] if name.isupper() and self._shift(stack, name)]
         return {self._spelled.get(name, name) for name in terminals}
 
-    def _unexpected(self, stack: list[int], token: Token, before: list[int], previous: Token) -> RulesError:
-        accepts = self._accepts(stack)
+    def _unexpected(self, stack: list[int], before: list[int], tokens: list[Token], at: int) -> RulesError:
+        accepts, token, previous = self._accepts(stack), tokens[at], tokens[at - 1]
         if previous.type == "WORD" and before:
             # A misspelt keyword passes for a name, so the parser stumbles one token late.
             meant = nearest(previous.key, filter(str.islower, self._accepts(before)), cutoff=0.75)
@@ -142,10 +142,18 @@ class _Parser:
             return error(token.pos, "only whole numbers can be used")
         found = f"`{token.text[:40]}`" if token.text else _DESCRIBED[token.type]
         meant = nearest(token.key, filter(str.islower, accepts)) if token.type == "WORD" else None
+        if not meant and (likely := slip(LIKELY, tokens, at)):
+            return likely
         if "scenario" in accepts:
             message = f"a line cannot start with {found} here: if it belongs to the block above, indent it"
             return error(token.pos, f"a line cannot start with {found} here" if meant else message, meant)
-        return error(token.pos, f"expected {_describe(accepts)}, but found {found}", meant)
+        if not meant and "wins" in accepts and "announce" in self._accepts(before):
+            advice = "An event is written `announce NAME(…)`. `rulelang explain RULES WORD` shows examples."
+            message = f"expected {_describe({'announce'})}, but found `{previous.text[:40]}`"
+            return RulesError([Diagnostic(previous.pos, message, advice=advice)])
+        if meant:
+            return error(token.pos, f"{found} cannot stand here", meant)
+        return error(token.pos, f"expected {_describe(accepts)}, but found {found}")
 
 
 def _describe(accepts: set[str]) -> str:
@@ -154,7 +162,7 @@ def _describe(accepts: set[str]) -> str:
     if {"WORD", "NUMBER", "("} <= accepts:
         return "a value"
     if "*" in accepts:
-        accepts = accepts - _OPERATORS or accepts
+        accepts = accepts - (_OPERATORS - {"in"} if "under" in accepts else _OPERATORS) or accepts
     return listing(dict.fromkeys(_DESCRIBED.get(each, f"`{each}`") for each in sorted(accepts)), "or")
 
 

@@ -1,28 +1,102 @@
-"""Recognises the slips that people bring from other notations, in a line that does not parse."""
+"""Recognises the slips that people bring from English and other notations, in a line that does not parse.
+
+Each is a pattern over the line's shape: its tokens with a space between them, `§` before the one at which
+the parser stopped, and each text as one word in quotes.
+"""
 
 from __future__ import annotations
+
+import re
 
 from rulelang.diagnostics import RulesError, error
 from rulelang.tokens import Token
 
+# Where the line is (in any block, at the top of one, or inside one of that sort), its pattern, the message.
+Slips = tuple[tuple[str, str, str], ...]
 
-def slip(tokens: list[Token], at: int) -> RulesError | None:
-    """What to say if the parser stopped at this token of a block because of a common slip."""
+_NAMED = r"(?:(?:change|replace|remove) )?(?:card|kind|row|rule|step|setting|counter)"
+_BROKEN_NAME = r"(\w+ § (?:- )?\w+(?: (?:- )?\w+)*?)"
+
+CERTAIN: Slips = (
+    ("any", r"/ § [/*]|§ / [/*]", "a comment starts with `#`"),
+    ("any", r"= § =", "write `is`, or a single `=`"),
+    ("any", r"\b\d+ § , \d{3}\b", "write a number with digits alone, with no comma"),
+    ("any", r"\. §$", "a line does not end with a full stop"),
+    ("any", r"§ then\b", "write a colon (`:`) after the condition, with no `then`"),
+    ("any", r"\bfor (each|every) § (\w+) in\b", "write `for {1} in`, with no `{0}`"),
+    ("any", r"\bis (an?) § (\w+)", "write `is {1}`, with no `{0}`"),
+    ("any", r"\bmy § (\w+)", "write `me.{0}`"),
+    ("any", r"\bput .* § (?:into|onto|on|to)\b", "cards are put `in` a zone, or `under` it"),
+    ("top", r"^(?:change )?§ (\w+) =", "to change a setting, start the line with `set`: `set {0} = …`"),
+    ("top", r"^§ (?:delete|drop|erase)\b", "write `remove` and then the part, as in `remove card NAME`"),
+    ("top", r"^§ (?:alter|edit|modify|update)\b", "write `change` and then the part: `change card NAME:`"),
+    ("top", r"^§ (add|create|new) (\w+)", "a new part needs no `{0}`: start the line with `{1}`"),
+    ("top", r'^§ (?:name|title) "', 'a variant gets its title from the line `variant "TITLE"`'),
+    (
+        "top",
+        r"^§ (after|before|forbid|instead|waive|whenever)\b",
+        "`{0}` belongs in a rule: write `rule NAME:` above it, and indent it",
+    ),
+    ("top", r"^set (\w+) § \. (\w+)", "write `change card {0}:`, and under it `{1}` with its new value"),
+    ("any", rf"^set {_BROKEN_NAME} =", "a name is one word: write `{0}`"),
+    ("any", r"^set (\w+) §", "a setting is changed with `=`, as in `set {0} = 3`"),
+    ("top", rf'^{_NAMED} § "(\w+)"', "a name is one word, with no quotes: write `{0}`"),
+    ("top", r"^remove (\w+) §$", "say what to remove and then its name, as in `remove card NAME`"),
+    ("top", r"^remove \w+ \w+ § (?:,|and\b)", "write one `remove` line for each part"),
+    ("top", r"^players (\d+) § - (\d+)", "write `players {0} to {1}`"),
+    ("top", r"^(game|variant|edition) § \w", 'the title goes in double quotes: `{0} "TITLE"`'),
+    ("top", r"^always § \w", 'first say in words what must hold: `always "WORDS": CONDITION`'),
+    ("card", r"^(\w+) § ([:=])", "in a card, the value follows `{0}` with no `{1}` between them"),
+    ("card", r'^(title|text) [^"]*$', 'the words go in double quotes: `{0} "…"`'),
+    ("card", r"^§ (\d+) (\w+)$", "the number comes last: write `{1} {0}`"),
+    ("card", r"^play with (\w+) : §", "say what `{0}` is chosen from: `play with {0} from …:`"),
+    ("rule", r"^(?:after|before|forbid|instead|waive) .*§ if\b", "write `when` here, not `if`"),
+    ("rule", r"^forbid play § (?!when\b)(\w+)", "name only the card: `forbid {0}`"),
+    ("scenario", r"^expect (\w+) § (?:wins|won)\b", "write `expect winner {0}`"),
+    ("scenario", r"^expect winner is § (\w+)", "write `expect winner {0}`"),
+    ("scenario", r"^expect .* § (?:contains|has|holds) (\w+)", "write `expect {0} in ZONE`"),
+    ("scenario", r"^(?:given|expect) .*\b(\d+) § (?:x )?([^\W\d]\w*)(?: ,|$)", "write `{0} of {1}`"),
+    ("scenario", r"^\w+ § [.=]", "start the line with `given` to lay this out, or with `expect` to test it"),
+    ("inside", r"^set § (\w+)", "`set` is for settings, at the margin: here, write `{0} = …`"),
+)
+
+# These yield to a keyword that is merely misspelt.
+LIKELY: Slips = (
+    ("top", rf'^{_NAMED} {_BROKEN_NAME}(?: [:="]| is\b|$)', "a name is one word: write `{0}`"),
+    (
+        "top",
+        r"^(change|replace) § (?:\w+ )?(\w+)",
+        "say what `{1}` is, as in `{0} card {1}` or `{0} row {1}`",
+    ),
+    ("scenario", r"^(\w+) § \w", "a move is written with a colon after its player: `{0}: VERB …`"),
+    (
+        "scenario",
+        r"^(?:given .* =|players)(?: .*)? \w+ § \w",
+        "a name is one word, and commas go between names",
+    ),
+)
+
+
+def _shape(token: Token) -> str:
+    if token.type == "QUOTED":
+        return '"{}"'.format("_".join(re.findall(r"\w+", token.text.lower())))
+    return token.key if token.key == "-" else token.text[:40]
+
+
+def slip(slips: Slips, tokens: list[Token], at: int) -> RulesError | None:
+    """What to say if the parser stopped at this token of a block because of one of these slips."""
     start = next((n + 1 for n in range(at - 1, -1, -1) if not tokens[n].text), 0)
-    line = tokens[start : next(n for n in range(at, len(tokens)) if not tokens[n].text) + 1]
-    token, keys, place = tokens[at], [each.key for each in line], at - start
-    heading = {each.key for each in tokens[:2]}
-    if any(keys[n : n + 2] in (["/", "/"], ["/", "*"]) for n in {max(place - 1, 0), place}):
-        return error(token.pos, "a comment starts with `#`")
-    if keys[place - 1 : place + 1] == ["=", "="]:
-        return error(token.pos, "write `is`, or a single `=`")
-    if len(line) < 3 or line[0].type == "SIGN":
+    end = next(n for n in range(at, len(tokens)) if not tokens[n].text)
+    if end - start > 60:  # No slip is this long, and patterns are slow on long lines.
         return None
-    first, second = line[0].text, line[1].text
-    if at == 0 and keys[1] == "=":
-        return error(token.pos, f"to change a setting, start the line with `set`: `set {first} = …`")
-    if keys[0] == "set" and place == 2:
-        return error(token.pos, f"a setting is changed with `=`, as in `set {second} = 3`")
-    if start and place == 1 and keys[1] in (":", "=") and heading & {"card", "kind", "row", "every"}:
-        return error(token.pos, f"in a card, the value follows `{first}` with no `{second}` between them")
+    shape = " ".join([*map(_shape, tokens[start:at]), "§", *map(_shape, tokens[at:end])])
+    heading = {"card" if each.key in ("kind", "row", "every") else each.key for each in tokens[:2]}
+    places = {"any", "inside", *heading} if start else {"any", "top"}
+    for place, pattern, message in slips:
+        if place in places and (found := re.search(pattern, shape, re.IGNORECASE)):
+            return error(tokens[at].pos, message.format(*map(_one_word, found.groups())))
     return None
+
+
+def _one_word(words: str) -> str:
+    return re.sub("[ §-]+", "_", words).lower() if " " in words else words

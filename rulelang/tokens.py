@@ -27,6 +27,7 @@ _HINTS = {
     "'": 'a text goes in double quotes: "like this"',
     ";": "put each statement on a line of its own, with no `;`",
     "{": "a block starts with a colon and is indented; `{` belongs only inside a text",
+    "$": "write a number with digits alone",
     "&": "write `and`",
     "!": "write `not`",
     "%": "write `mod` for the remainder of a division",
@@ -52,7 +53,7 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
     while at < stop:
         match = pattern.match(line, at, stop)
         if match is None:
-            raise error(Pos(source, number, at + 1), _stray(line[at]))
+            raise error(Pos(source, number, at + 1), _stray(line, at))
         kind, text = match.lastgroup or "", match.group()
         if kind != "space":
             pos = Pos(source, number, at + 1, len(text))
@@ -81,7 +82,10 @@ def whole_number(digits: str) -> int:
     return int(digits.lstrip("0") or "0")
 
 
-def _stray(character: str) -> str:
+def _stray(line: str, at: int) -> str:
+    character = line[at]
+    if at and (owned := re.match(r"\w['’]s (\w+)", line[at - 1 :])):
+        return f"write a dot in place of `{character}s`, as in `me.{owned[1][:40]}`"
     if any(character == start for start, _ in _QUOTES):
         return "this text has no closing quote on its line"
     name = unicodedata.name(character, f"U+{ord(character):04X}").lower()

@@ -10,6 +10,9 @@ from rulelang.checker.context import Context, Symbol
 from rulelang.diagnostics import error
 
 _NO_TEXT = m.Variable("text", m.TEXT, "")
+_MEANT = {"name": "title", "description": "text"} | dict.fromkeys(
+    ("amount", "copy", "count", "number", "quantity"), "copies"
+)
 _RESERVED = ("title", "copies", "text", "starts", "play", "answer", "ruling", "owner", "zone")
 
 
@@ -24,9 +27,10 @@ def check_lines(cx: Context) -> None:
             with cx.reporting():
                 if entry.name.key not in known:
                     has = f"a card has {', '.join(known)}, and whatever `trait` declares"
-                    raise cx.unknown(
-                        entry.name, f"`{entry.name}` is not something that a card has ({has})", known
-                    )
+                    message = f"`{entry.name}` is not something that a card has ({has})"
+                    if entry.name.key in _MEANT:
+                        raise error(entry.name.pos, message, _MEANT[entry.name.key])
+                    raise cx.unknown(entry.name, message, known)
 
 
 def _home(cx: Context, symbol: Symbol) -> int:

@@ -10,7 +10,7 @@ from rulelang import limits
 from rulelang import model as m
 from rulelang.checker import declarations
 from rulelang.checker.context import Context
-from rulelang.diagnostics import error, listing
+from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "mod": operator.mod,
@@ -27,6 +27,10 @@ _PLAIN: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 _LOOPS = ("each", "some", "every", "for")
 _SPECIAL = ("text", "call", "trait", "cell", "card_is", "item", "first", "last")
+
+
+class ReadsNothing(RulesError):
+    """A value is read from a card or row that is not there."""
 
 
 def evaluate(cx: Context, expr: m.Expr, slots: dict[int, Any]) -> Any:
@@ -91,7 +95,7 @@ def _apply(cx: Context, expr: m.Expr, values: list[Any]) -> Any:
             raise error(expr.pos, f"this asks for item {values[1]} of a list of {len(values[0])}")
         return values[0][values[1] - 1]
     if values[0] is None:
-        raise error(expr.args[0].pos, "this is nothing, so nothing can be read from it")
+        raise ReadsNothing([Diagnostic(expr.args[0].pos, "this is nothing, so nothing can be read from it")])
     if op == "trait":
         return declarations.trait_value(cx, values[0], expr.value)
     return cx.columns[expr.value].values[values[0]]

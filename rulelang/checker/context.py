@@ -11,7 +11,7 @@ from attrs import define, evolve, field
 from rulelang import limits
 from rulelang import model as m
 from rulelang import syntax as s
-from rulelang.diagnostics import Diagnostic, RulesError, error, nearest
+from rulelang.diagnostics import Diagnostic, RulesError, article, error, nearest
 from rulelang.merge import Merged
 from rulelang.source import Pos
 
@@ -108,7 +108,7 @@ class Context:
 
     def _declare(self, part: s.Part) -> None:
         if part.kind in VALUES and (other := self.values.get(part.name.key)):
-            message = f"`{part.name}` is already the name of a {other.part.kind}"
+            message = f"`{part.name}` is already the name of {article(other.part.kind)}"
             raise RulesError(
                 [Diagnostic(part.name.pos, message, related=((other.part.pos, "it is declared here"),))]
             )
@@ -266,10 +266,6 @@ class Context:
         else:
             noun = {"truth": "yes or no", "sort": "card's name or kind"}.get(type.kind, type.kind)
         return "nothing" if type == m.NOTHING else f"a list of {noun}s" if type.many else article(noun)
-
-
-def article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def _blamed(problem: Diagnostic) -> Pos | None:

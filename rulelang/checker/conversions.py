@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulelang import model as m
 from rulelang.checker.context import Context
 from rulelang.diagnostics import Diagnostic, RulesError, error
+from rulelang.source import fold
 
 _OPTIONAL = ("player", "card", "row")
 
@@ -49,6 +50,10 @@ def mismatch(cx: Context, expr: m.Expr, needed: str, want: m.Type | None = None)
     advice = ""
     if expr.type == m.SORT and want and want.kind == "card":
         advice = "A name stands for every copy. To get those in a zone, write `NAME among ZONE`."
+    elif expr.type == m.SORT and want == m.TEXT:
+        advice = "A text goes in double quotes."
+    elif expr.type == m.Type("event", m.TURN) and want == m.NUMBER:
+        advice = "Perhaps you meant `turn_number`."
     elif expr.type.many or expr.type == m.ZONE:
         hints = {m.TRUTH: "any …", m.NUMBER: "count(…)", expr.type.item: "first(…)", m.CARD: "top(…)"}
         advice = f"Perhaps you meant `{hints[want]}`." if want in hints else ""
@@ -76,6 +81,12 @@ def alike(cx: Context, left: m.Expr, right: m.Expr) -> tuple[m.Expr, m.Expr]:
 
 def storable(cx: Context, expr: m.Expr) -> m.Expr:
     """A value that is given a name. A zone's cards are taken as they are now."""
-    if expr.type in (m.SORT, m.NOTHING):
+    if expr.type == m.NOTHING:
+        if fold(expr.pos.text) == "nobody":
+            return fit(cx, expr, m.PLAYER)
+        raise error(
+            expr.pos, "this does not say what it will hold: use a counter, as in `counter NAME: card`"
+        )
+    if expr.type == m.SORT:
         raise mismatch(cx, expr, "a value whose type is clear", m.CARD)
     return fit(cx, expr, m.CARDS) if expr.type == m.ZONE else expr

@@ -13,7 +13,7 @@ from rulelang.checker import constants, expressions
 from rulelang.checker.context import Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import as_list, fit, lineage, storable
 from rulelang.diagnostics import RulesError, error
-from rulelang.source import Pos
+from rulelang.source import Pos, fold
 
 _BUILT_IN_TRAITS = (m.Variable("title", m.TEXT, ""), m.Variable("copies", m.NUMBER, 1))
 _ACTOR = m.Variable("actor", m.PLAYER, None, required=True)
@@ -34,8 +34,9 @@ def constant(cx: Context, node: s.Expr, want: m.Type | None, card: int | None = 
     scope = Scope(fixed=True)
     if card is not None:
         scope.bind("this", m.CARD, node.pos)
-    expr = expressions.check(cx, node, scope)
-    expr = fit(cx, expr, want) if want else storable(cx, expr)
+    expr = (
+        expressions.typed(cx, node, scope, want) if want else storable(cx, expressions.check(cx, node, scope))
+    )
     return expr.type, constants.evaluate(cx, expr, {0: card})
 
 
@@ -154,7 +155,8 @@ def column(cx: Context, table: int, key: str) -> int:
         missing = [row.part for row in rows(cx, table) if row.part.name.key not in entries]
         if missing:
             known = [each for each in headings(cx, table) if each != key]
-            if len(missing) > len(entries):
+            added = first.pos.source is not cx.all("table")[table].part.pos.source  # By a variant.
+            if len(missing) + added > len(entries):
                 raise cx.unknown(first.name, f"the other rows of this table have no `{first.name}`", known)
             raise error(missing[0].pos, f"{missing[0].label} has no `{first.name}`, as the other rows do")
         types = [expressions.check(cx, entry.value, Scope()).type for entry in entries.values()]
@@ -229,7 +231,16 @@ def card_line(cx: Context, card: int, node: s.Expr, like: m.Variable) -> Any:
     """The value of one of a card's lines. A `usual` that nothing above it supplied is the default."""
     scope = Scope({"usual": m.Expr("const", like.type, node.pos, value=like.value)}, fixed=True)
     scope.bind("this", m.CARD, node.pos)
-    return constants.evaluate(cx, expressions.typed(cx, node, scope, like.type), {0: card})
+    expr, symbol = expressions.typed(cx, node, scope, like.type), cx.all("card")[card]
+    try:
+        return constants.evaluate(cx, expr, {0: card})
+    except constants.ReadsNothing:
+        # The line is probably its kind's, and it is the card that leaves something out.
+        for read in (trait(cx, each.value) for each in m.subexpressions(expr) if each.op == "trait"):
+            if read.value is None and ("entries", fold(read.name)) not in inherited(cx, symbol):
+                message = f"{symbol.part.label} needs a line that gives its `{read.name}`"
+                raise error(symbol.part.name.pos, message) from None
+        raise
 
 
 def trait_value(cx: Context, card: int, index: int) -> Any:

@@ -9,7 +9,7 @@ from rulelang import syntax as s
 from rulelang.checker import constants, declarations, operators
 from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import alike, as_list, fit, mismatch
-from rulelang.diagnostics import Diagnostic, RulesError, error
+from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.source import Pos
 
 _ELSEWHERE = {
@@ -21,7 +21,29 @@ _ELSEWHERE = {
 
 
 def typed(cx: Context, node: s.Expr, scope: Scope, want: m.Type) -> m.Expr:
-    return fit(cx, check(cx, node, scope), want)
+    try:
+        return fit(cx, check(cx, node, scope), want)
+    except _UnknownName as failure:
+        if not isinstance(node, s.Name):
+            raise
+        raise RulesError([_wanted(cx, problem, want, scope) for problem in failure.problems]) from None
+
+
+class _UnknownName(RulesError):
+    pass
+
+
+def _wanted(cx: Context, problem: Diagnostic, want: m.Type, scope: Scope) -> Diagnostic:
+    """An unknown name stands where the type is known, which often shows what was meant."""
+    if want == m.TEXT:
+        return evolve(problem, suggestion=None, advice="A text goes in double quotes.")
+    if want == m.NUMBER and scope.fixed:
+        return evolve(problem, advice="A number is written in digits.")
+    if want.kind == "row":
+        rows = [row.part.name.text for row in declarations.rows(cx, want.of)]
+        shown = rows if len(rows) <= 20 else [*rows[:20], "others"]
+        return evolve(problem, advice=f"{cx.describe(want.item).capitalize()} is {listing(shown, 'or')}.")
+    return problem
 
 
 def check(cx: Context, node: s.Expr, scope: Scope) -> m.Expr:
@@ -59,6 +81,8 @@ def text(cx: Context, node: s.Text, scope: Scope) -> m.Expr:
     quiet = scope.inner(effects=False)  # What is told must not change the game.
     holes = [check(cx, hole, quiet) for hole in node.holes]
     holes = [as_list(cx, hole) if hole.type == m.ZONE else hole for hole in holes]
+    # A card is told by its title anyway, but only to those who can see it.
+    holes = [hole.args[0] if (hole.op, hole.value) == ("trait", m.TITLE) else hole for hole in holes]
     return m.Expr("text", m.TEXT, node.pos, tuple(holes), node.pieces)
 
 
@@ -75,14 +99,24 @@ def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
         return m.Expr("const", m.NOTHING if LITERALS[key] is None else m.TRUTH, pos, value=LITERALS[key])
     if symbol := cx.values.get(key):
         if symbol.part.owned and symbol.part.kind != "setting":
-            raise error(pos, f"each player has a `{name}`, so say whose: `current.{name}`, for example")
+            whose = "me" if "me" in scope.names else "current"
+            raise error(pos, f"each player has a `{name}`, so say whose: `{whose}.{name}`, for example")
         return _symbol(cx, cx.use(symbol), pos, ())
     if key in _ELSEWHERE:
         raise error(pos, _ELSEWHERE[key])
     if cx.get("trait", key):
         raise error(pos, f"`{name}` belongs to a card, so say which: `card.{name}`, for example")
     names = [*scope.names, *STATE, *LITERALS, *(symbol.part.name.text for symbol in cx.values.values())]
-    raise cx.unknown(name, f"the name `{name}` is not known here", names)
+    message = f"the name `{name}` is not known here"
+    if key in ("i", "you", "my", "player", "self") and "me" in scope.names:
+        raise error(pos, message, "me")
+    if key in operators.FUNCTIONS:
+        raise error(pos, f"`{name}` needs something to work on, in brackets: `{name}(…)`")
+    if key in ("opponent", "victim", "target") and "this" in scope.names and "me" in scope.names:
+        advice = f"To let the player choose one, write `play with {name} from opponents(me):`."
+        raise RulesError([Diagnostic(pos, message, advice=advice)])
+    failure = cx.unknown(name, message, names)
+    raise failure if key in cx.merged.removed else _UnknownName(failure.problems)
 
 
 def _symbol(cx: Context, symbol: Symbol, pos: Pos, owner: tuple[m.Expr, ...]) -> m.Expr:
@@ -191,7 +225,7 @@ def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
 
 
 def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope) -> m.Expr:
-    if symbol := cx.get("define", name.key):
+    if name.key not in operators.FUNCTIONS and (symbol := cx.get("define", name.key)):
         return _use_definition(cx, symbol, pos, args)
     if name.key == "random" and not scope.effects:
         raise error(

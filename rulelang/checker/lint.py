@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulelang import model as m
 from rulelang import syntax as s
-from rulelang.checker import idle
+from rulelang.checker import idle, pitfalls
 from rulelang.checker.context import BUILT_IN_EVENTS, Context
 
 
@@ -34,7 +34,7 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for card in ruleset.cards:
         if not card.text and not card.removed:
             cx.warn(card.pos, f"card {card.name} has no `text`")
-    for pos, message in idle.warnings(cx.merged.layers):
+    for pos, message in (*idle.warnings(cx.merged.layers), *pitfalls.warnings(cx, ruleset, silent)):
         cx.warn(pos, message)
 
 

@@ -101,6 +101,8 @@ def _equal(cx: Context, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
         return negation(m.Expr("any", m.TRUTH, pos, (as_list(cx, left),)))
     if left.type == right.type == m.NOTHING:
         return const(left, m.TRUTH, True)
+    if left.op == right.op == "zone":  # Both are named, so the question is about their cards.
+        left, right = as_list(cx, left), as_list(cx, right)
     left, right = alike(cx, left, right)
     return m.Expr("same" if left.type.many else "=", m.TRUTH, pos, (left, right))
 

@@ -161,8 +161,20 @@ def _hooks(cx: Context, symbol: Symbol) -> list[m.Hook]:
     return hooks
 
 
+def _awaited(cx: Context, clause: s.Clause, name: s.Name) -> int:
+    """The event that a clause waits for. People also try to wait for a card or a move."""
+    kinds = {kind for kind in ("event", "card", "kind", "move") if name.key in cx.symbols.get(kind, {})}
+    if not kinds or "event" in kinds:
+        return cx.find(name, "event").index
+    if kinds != {"move"}:
+        stage = clause.op.replace("instead", "instead of")
+        raise error(name.pos, f"`{name}` is no event: for a card, write `{stage} play when card is {name}:`")
+    how = f"write `change move {name}:`, and `as usual` among its lines"
+    raise error(name.pos, f"`{name}` is no event: to add to a move, {how}")
+
+
 def _hook(cx: Context, label: str, clause: s.Clause) -> m.Hook:
-    event = cx.find(clause.target, "event").index if clause.target else None
+    event = _awaited(cx, clause, clause.target) if clause.target else None
     scope = Scope() if event is None else declarations.event_scope(cx, event, clause.pos)
     scope.instead = clause.op == "instead"
     when, inner, loop = clause.when, scope, None

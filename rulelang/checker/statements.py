@@ -181,6 +181,8 @@ def _announce(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
             "win": "write `PLAYER wins`",
         }
         raise error(name.pos, f"the game announces `{name}` itself: {how[name.key]}")
+    if (other := cx.symbols.get("define", {}).get(name.key)) and other.part.value is None:
+        raise error(name.pos, f"`{name}` is a definition and no event: leave out `announce`")
     event = cx.find(name, "event").index
     cx.announced.add(event)
     fields = list(declarations.fields(cx, event).values())

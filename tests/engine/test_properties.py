@@ -112,9 +112,9 @@ def test_a_refused_move_changes_nothing(name, players, seed, nonsense):
     rng, earlier, refused = random.Random(seed), [nonsense, "pass"], 0
     while not game.over and len(earlier) < 150:
         player, text = rng.choice(game.players), rng.choice(earlier)
-        if not any(move.verb == "".join(text.lower().split()[:1]) for move in game.legal_moves(player)) or (
-            "@" not in text and len(text.split()) > 2 and text not in game.legal_moves(player)
-        ):
+        try:
+            game.resolve(player, text)
+        except IllegalMove:
             with pytest.raises(IllegalMove):
                 game.apply(player, text)
             refused += 1
@@ -178,5 +178,15 @@ def test_another_process_plays_the_same_games_and_goes_on_from_their_pickles(tmp
 
 def test_a_seed_deals_the_same_cards_in_every_version():
     """Saved games rely on this."""
-    assert load("deal").new_game(2, 1).zones()["P2.hand"] == ['wild_railroad_utility', 'indiana', 'wild_pink_orange', 'rent_pink_orange', 'jackpot']
-    assert load("bid").new_game(2, 2**40).zones()["properties"][:3] == ['atlantic', 'pacific', 'short_line_rr']
+    assert load("deal").new_game(2, 1).zones()["P2.hand"] == [
+        "wild_railroad_utility",
+        "indiana",
+        "wild_pink_orange",
+        "rent_pink_orange",
+        "jackpot",
+    ]
+    assert load("bid").new_game(2, 2**40).zones()["properties"][:3] == [
+        "atlantic",
+        "pacific",
+        "short_line_rr",
+    ]
