@@ -56,13 +56,16 @@ class Summary:
         pairs = zip(lengths, reached, strict=True)
         return next((turns for turns, games in pairs if games * 100 >= percent * self.tally.games), None)
 
-    def edges(self) -> dict[str, int] | None:
-        """The seats that win more (1) or less (-1) than an even share; None if it is too soon to say."""
+    def edges(self, singly: bool = False) -> dict[str, int] | None:
+        """The seats that win more (1) or less (-1) than an even share; None if it is too soon to say.
+
+        `singly` judges each seat as if it were the only one looked at.
+        """
         seats, found = self.arm.players, {}
         risk = self.risk / (seats if seats > 2 else 1)  # Two seats make one comparison.
         for seat in map(str, range(1, seats + 1)):
             sums = self.tally[Key("share", seat)]
-            won = intervals.share(sums, risk)
+            won = intervals.share(sums, intervals.RISK if singly else risk)
             if sums.games < intervals.FEWEST_GAMES or not won or won.low is None or won.high is None:
                 return None
             if edge := (won.low > 1 / seats) - (won.high < 1 / seats):

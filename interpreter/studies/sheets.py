@@ -100,6 +100,7 @@ def seat_verdict(study: Study, summary: Summary) -> str:
     edges = summary.edges()
     if edges is None:
         return "Too few games were won to say whether any seat has an edge."
+    sure, edges = bool(edges), edges or summary.edges(singly=True)
     if not edges:
         return "No seat has an edge beyond noise."
     parts = []
@@ -107,7 +108,10 @@ def seat_verdict(study: Study, summary: Summary) -> str:
         if seats := [seat for seat in edges if edges[seat] == edge]:
             many = len(seats) > 1
             parts.append(f"seat{'s' * many} {listing(seats)} win{'s' * (not many)} {word}")
-    return f"Beyond noise, {' and '.join(parts)} than an even share."
+    found = f"{' and '.join(parts)} than an even share"
+    return (
+        f"Beyond noise, {found}." if sure else f"Here {found}, but among this many figures that may be noise."
+    )
 
 
 def _seats(study: Study, summary: Summary) -> Sheet:

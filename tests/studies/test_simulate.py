@@ -6,6 +6,11 @@ import pytest
 
 from interpreter import load
 from interpreter.bots import make_bots, play_out
+from interpreter.studies.figures import summaries
+from interpreter.studies.plan import Arm, Plan
+from interpreter.studies.running import Study
+from interpreter.studies.sheets import seat_verdict
+from interpreter.studies.tally import Key, Results
 
 SIEGE = """
 game "Siege"
@@ -100,6 +105,20 @@ def test_the_tables_say_who_has_an_edge(write, study):
     assert "Seat 1 60 100.0% (94.0–100.0)" in " ".join(out.split())
     assert "Beyond noise, seat 1 wins more and seats 2 and 3 win less than an even share." in out
     assert "\x1b" not in out
+
+
+@pytest.mark.parametrize(
+    ("wins", "sides", "words"), [(520, 1, "No seat"), (535, 1, "Beyond noise"), (535, 2, "may be noise")]
+)
+def test_an_edge_is_judged_by_how_many_are_looked_for(race, wins, sides, words):
+    results = Results.none(sides)
+    for game in range(1000):
+        first = int(game < wins)
+        results.tallies[0].add(
+            {Key("turns"): (1, 1), Key("share", "1"): (first, 1), Key("share", "2"): (1 - first, 1)}
+        )
+    study = Study(Plan((Arm("race", load(race), 2),) * sides, 1000, ("random",)), results)
+    assert words in seat_verdict(study, summaries(study)[0])
 
 
 def test_a_sweep_is_a_study_for_each_value(race, figures):
