@@ -94,6 +94,11 @@ def _parse_shipped(path: Path) -> s.File:
     return parse_file(reading.read(path))
 
 
+def forget() -> None:
+    """Read the shipped files anew from now on, as one may have been edited."""
+    _parse_shipped.cache_clear()
+
+
 def parse_file(source: Source) -> s.File:
     problems: list[Diagnostic] = []
     file = _parse(source, problems)
@@ -171,7 +176,9 @@ class _Gatherer:
             return shipped()[name]
         known = [*shipped(), *(rules_in(path.parent) if self.within is None else ())]
         message = f"there is no rules file called `{link.target}` beside this one or among the shipped ones"
-        raise error(link.pos, message, nearest(name, known))
+        meant = nearest(name, known)
+        advice = "" if meant else "`rulelang list` names the games and house rules that ship."
+        raise RulesError([Diagnostic(link.pos, message, suggestion=meant, advice=advice)])
 
     def _allowed(self, found: Path, itself: Path | None) -> bool:
         inside = self.within is None or found.is_relative_to(self.within) or found.is_relative_to(SHIPPED)

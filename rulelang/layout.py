@@ -109,11 +109,23 @@ def _opens_block(line: Line, block: list[Line]) -> bool:
     heading = {token.key for token in head.tokens[:2]}
     if word in ("set", "players") and (head.broken or "scenario" in heading):
         return False
+    if word == "set" and _among_statements(line, block, heading):
+        return False
     if word == "step" and (head.broken or heading & {"turn", "setup"}):
         return False
     if word in ("turn", "setup") and after.key == ":":
         return len(line.tokens) == 2
     return after.type != "SIGN" and after.key not in ("cannot", "wins", "is", "in")
+
+
+def _among_statements(line: Line, block: list[Line], heading: set[str]) -> bool:
+    """Whether a line stands where something is done in play, and so was meant as a statement."""
+    lines = [each for each in block if each.tokens]
+    at = next((n for n in reversed(range(len(lines))) if len(lines[n].indent) < len(line.indent)), None)
+    if at is None or lines[at].tokens[-1].key != ":":
+        return False
+    lined_up = at == len(lines) - 1 or lines[at + 1].indent == line.indent
+    return lined_up and (at > 0 or bool(heading & {"step", "move", "event", "define"}))
 
 
 def nested(block: list[Line]) -> list[Token]:

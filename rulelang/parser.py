@@ -98,6 +98,15 @@ class _Parser:
         tokens.append(Token("_NL", "", Pos(pos.source, pos.line, last), ""))
         return cast(s.Expr, self.parse(tokens, "hole"))
 
+    def expected(self, tokens: list[Token]) -> set[str]:
+        stack = cast(list[int], self._lark.parse_interactive(start="start").parser_state.state_stack)
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+            terminal = self._terminal(stack, token, following or Token("WORD", "", token.pos, ""))
+            if terminal is None:
+                return set()
+            stack = self._shift(stack, terminal) or []
+        return self._accepts(stack)
+
     def _readings(self, token: Token) -> list[str]:
         return [self.terminals[token.key], token.type] if token.key in self.terminals else [token.type]
 
@@ -173,6 +182,11 @@ def _parser() -> _Parser:
 
 def keywords() -> frozenset[str]:
     return frozenset(word for word in _parser().terminals if word.isalpha())
+
+
+def expected(tokens: list[Token]) -> set[str]:
+    """The keywords, signs and types of token that could follow the start of a block; none after a mistake."""
+    return _parser().expected(tokens)
 
 
 def _check_depth(root: s.Node) -> None:
