@@ -156,7 +156,7 @@ class _Parser:
         if "scenario" in accepts:
             message = f"a line cannot start with {found} here: if it belongs to the block above, indent it"
             return error(token.pos, f"a line cannot start with {found} here" if meant else message, meant)
-        if not meant and "wins" in accepts and "announce" in self._accepts(before):
+        if not meant and token.type != "SIGN" and "wins" in accepts and "announce" in self._accepts(before):
             advice = "An event is written `announce NAME(…)`. `rulelang explain RULES WORD` shows examples."
             message = f"expected {_describe({'announce'})}, but found `{previous.text[:40]}`"
             return RulesError([Diagnostic(previous.pos, message, advice=advice)])

@@ -27,6 +27,14 @@ CERTAIN: Slips = (
     ("any", r"\bis (an?) § (\w+)", "write `is {1}`, with no `{0}`"),
     ("any", r"\bmy § (\w+)", "write `me.{0}`"),
     ("any", r"\bput .* § (?:into|onto|on|to)\b", "cards are put `in` a zone, or `under` it"),
+    ("any", r"= § ([<>])", "write `{0}=`"),
+    ("any", r"\b(?:greater|more|less|fewer) § than\b", "numbers are compared with `<`, `<=`, `>` and `>=`"),
+    ("any", r"\bany (\w+) § in\b", "write `some {0} in`"),
+    ("any", r"\bthe § (?!game\b)(\w+)", "write `{0}`, with no `the`"),
+    ("any", r"\bwins § the game\b", "write just `wins`"),
+    ("any", r"^(?:if|when|whenever) (?!some |every ).* § (?:contains|has) (\w+) :", "write `{0} in ZONE`"),
+    ("any", r"^set (\w+) § ([-+*])=", "write `set {0} = usual {1} …`"),
+    ("top", r"§ for each player\b", "write `of each player`"),
     ("top", r"^(?:change )?§ (\w+) =", "to change a setting, start the line with `set`: `set {0} = …`"),
     ("top", r"^§ (?:delete|drop|erase)\b", "write `remove` and then the part, as in `remove card NAME`"),
     ("top", r"^§ (?:alter|edit|modify|update)\b", "write `change` and then the part: `change card NAME:`"),
@@ -50,6 +58,9 @@ CERTAIN: Slips = (
     ("card", r'^(title|text) [^"]*$', 'the words go in double quotes: `{0} "…"`'),
     ("card", r"^§ (\d+) (\w+)$", "the number comes last: write `{1} {0}`"),
     ("card", r"^play with (\w+) : §", "say what `{0}` is chosen from: `play with {0} from …:`"),
+    ("card", r"^needs \w+ (?:§ :|§ \S+ :)", "`needs` goes under the card's `play:` or `answer`"),
+    ("rule", r"^(after|before) (?:each|every) § (\w+)", "write `{0} {1}`"),
+    ("rule", r"^forbid \w+ § (?:,|and\b|or\b)", "write one `forbid` line for each"),
     ("rule", r"^(?:after|before|forbid|instead|waive) .*§ if\b", "write `when` here, not `if`"),
     ("rule", r"^forbid play § (?!when\b)(\w+)", "name only the card: `forbid {0}`"),
     ("scenario", r"^expect (\w+) § (?:wins|won)\b", "write `expect winner {0}`"),
@@ -57,11 +68,16 @@ CERTAIN: Slips = (
     ("scenario", r"^expect .* § (?:contains|has|holds) (\w+)", "write `expect {0} in ZONE`"),
     ("scenario", r"^(?:given|expect) .*\b(\d+) § (?:x )?([^\W\d]\w*)(?: ,|$)", "write `{0} of {1}`"),
     ("scenario", r"^\w+ § [.=]", "start the line with `given` to lay this out, or with `expect` to test it"),
+    ("inside", r"^(?:elif|elsif|elseif|otherwise) §", "write `else:`, or `else if …:`"),
+    ("inside", r"\brepeat (?:§ )?(\w+) (?:§ )?:", "write `repeat {0} times:`"),
+    ("inside", r"^§ \|", "in a table, `|` stands only between the cells"),
     ("inside", r"^set § (\w+)", "`set` is for settings, at the margin: here, write `{0} = …`"),
 )
 
 # These yield to a keyword that is merely misspelt.
 LIKELY: Slips = (
+    ("rule", rf"^forbid {_BROKEN_NAME}(?: when\b|$)", "a name is one word: write `{0}`"),
+    ("inside", rf"^{_BROKEN_NAME} \|", "a name is one word: write `{0}`"),
     ("top", rf'^{_NAMED} {_BROKEN_NAME}(?: [:="]| is\b|$)', "a name is one word: write `{0}`"),
     (
         "top",

@@ -28,6 +28,9 @@ def check_lines(cx: Context) -> None:
                 if entry.name.key not in known:
                     has = f"a card has {', '.join(known)}, and whatever `trait` declares"
                     message = f"`{entry.name}` is not something that a card has ({has})"
+                    if entry.name.key in cx.symbols.get("setting", {}):
+                        message = f"`{entry.name}` is a setting: write `set {entry.name} = …` at the margin"
+                        raise error(entry.name.pos, message)
                     if entry.name.key in _MEANT:
                         raise error(entry.name.pos, message, _MEANT[entry.name.key])
                     raise cx.unknown(entry.name, message, known)

@@ -76,7 +76,9 @@ def alike(cx: Context, left: m.Expr, right: m.Expr) -> tuple[m.Expr, m.Expr]:
         if one and other:
             return one, other
     both = f"{cx.describe(left.type)} and {cx.describe(right.type)}"
-    raise error(left.pos.through(right.pos), f"these are {both}, and they must be of one type here")
+    advice = "A name is written without quotes." if right.type == m.TEXT and right.op == "const" else ""
+    message = f"these are {both}, and they must be of one type here"
+    raise RulesError([Diagnostic(left.pos.through(right.pos), message, advice=advice)])
 
 
 def storable(cx: Context, expr: m.Expr) -> m.Expr:

@@ -48,6 +48,13 @@ def _original_type(cx: Context, part: s.Part, scope: Scope) -> m.Type | None:
     return None
 
 
+def _mention(value: s.Expr, name: s.Name) -> s.Name | None:
+    """Where a plain sum uses a name. After a dot or in a loop, the word may mean something else."""
+    if isinstance(value, s.Operation) and value.op in ("+", "-", "*", "/"):
+        return _mention(value.args[0], name) or _mention(value.args[-1], name)
+    return value if isinstance(value, s.Name) and value == name else None
+
+
 def variable(cx: Context, symbol: Symbol) -> m.Variable:
     """A setting, counter or trait."""
     part = symbol.part
@@ -55,6 +62,8 @@ def variable(cx: Context, symbol: Symbol) -> m.Variable:
     def work() -> m.Variable:
         type = cx.type(part.type) if part.type else _original_type(cx, part, Scope())
         if part.value:
+            if part.kind == "setting" and (own := _mention(part.value, part.name)):
+                raise error(own.pos, f"a setting cannot use itself: for what `{own}` was, write `usual`")
             type, value = constant(cx, part.value, type)
         elif part.kind == "setting":
             raise error(part.pos, f"give the setting a value: `setting {part.name} = …`")

@@ -104,6 +104,8 @@ def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
         return _symbol(cx, cx.use(symbol), pos, ())
     if key in _ELSEWHERE:
         raise error(pos, _ELSEWHERE[key])
+    if "usual" in scope.names and key in declarations.traits(cx):
+        raise error(pos, f"write `usual` for what this line was, or `this.{name}` for another of the card's")
     if cx.get("trait", key):
         raise error(pos, f"`{name}` belongs to a card, so say which: `card.{name}`, for example")
     names = [*scope.names, *STATE, *LITERALS, *(symbol.part.name.text for symbol in cx.values.values())]
