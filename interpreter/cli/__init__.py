@@ -20,6 +20,17 @@ from interpreter.cli._common import report
 from rulelang.diagnostics import RulesError, UsageError, did_you_mean, nearest, printable
 
 _DESCRIPTION = "Write, check and play card-game rules. `rulelang COMMAND --help` explains a command."
+# In the order in which a newcomer needs them.
+_GROUPS = {
+    "play": ["list", "play", "serve", "run", "replay"],
+    "write a house rule": ["new", "explain", "check", "test", "show", "format"],
+    "try it out, and print it": ["fuzz", "compare", "simulate", "rulebook"],
+    "set up an editor or a shell": ["lsp", "completion"],
+}
+_EXAMPLES = """\
+examples: rulelang play deal
+          rulelang new my_house --from deal
+          rulelang check my_house.rules --watch"""
 
 
 def commands() -> list[str]:
@@ -39,25 +50,56 @@ def _configure(parser: argparse.ArgumentParser, name: str) -> argparse.ArgumentP
     return parser
 
 
-def full_parser() -> argparse.ArgumentParser:
+def _summary(name: str) -> str:
+    """The first line of a command's docstring. It is read from the file, as importing them all is slow."""
+    with Path(__file__).with_name(f"{name}.py").open(encoding="utf-8") as file:
+        return file.readline().strip().strip('"')
+
+
+def _top_parser(epilog: str = "") -> argparse.ArgumentParser:
     parser = _Parser(
-        prog="rulelang", description=_DESCRIPTION, epilog="example: rulelang run deal --players 4"
+        prog="rulelang",
+        description=_DESCRIPTION,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="store_true", help="print the version")
+    return parser
+
+
+def _overview() -> str:
+    import shutil
+    import textwrap
+
+    width = max(40, shutil.get_terminal_size().columns - 2)
+    listed = {name for names in _GROUPS.values() for name in names}
+    lines = []
+    for title, names in {**_GROUPS, "more": [name for name in commands() if name not in listed]}.items():
+        rows = [textwrap.fill(f"  {n:<12}{_summary(n)}", width, subsequent_indent=" " * 14) for n in names]
+        lines += [f"{title}:", *rows, ""] if rows else []
+    return "\n".join([*lines, _EXAMPLES])
+
+
+def full_parser() -> argparse.ArgumentParser:
+    """A parser for every command at once, which imports them all."""
+    parser = _top_parser()
     choices = parser.add_subparsers(metavar="COMMAND")
     for name in commands():
-        summary = (importlib.import_module(f"{__name__}.{name}").__doc__ or "").partition("\n")[0]
-        _configure(choices.add_parser(name, help=summary), name)
+        _configure(choices.add_parser(name, help=_summary(name)), name)
     return parser
 
 
 def _dispatch(words: Sequence[str]) -> int:
+    if words and words[0] == "help":
+        words = [*words[1:2], "--help"]
     if words and words[0] in commands():
         args = _configure(_Parser(prog=f"rulelang {words[0]}"), words[0]).parse_intermixed_args(words[1:])
         return int(args.run(args))
-    parser = full_parser()
+    parser = _top_parser(_overview())
+    parser.usage = "rulelang COMMAND ..."
     if words and not words[0].startswith("-"):
-        parser.error(f"there is no command called `{words[0]}`{did_you_mean(nearest(words[0], commands()))}")
+        meant = did_you_mean(nearest(words[0], commands())) or ". `rulelang --help` lists them"
+        parser.error(f"there is no command called `{words[0]}`{meant}")
     if parser.parse_args(words).version:
         from importlib.metadata import version
 

@@ -1,6 +1,7 @@
 """Report every error and warning in the rules.
 
-example: rulelang check deal my.rules
+examples: rulelang check deal my.rules
+          rulelang check my.rules --watch
 """
 
 from __future__ import annotations
@@ -14,9 +15,18 @@ from rulelang.loader import diagnose
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
+    parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
 
 def run(args: argparse.Namespace) -> int:
+    if not args.watch:
+        return _check(args)
+    from interpreter.cli._watching import watch
+
+    return watch(args.rules, lambda: _check(args))
+
+
+def _check(args: argparse.Namespace) -> int:
     problems = diagnose(args.rules, settings(args))
     report(problems)
     errors = sum(problem.severity == "error" for problem in problems)

@@ -3,7 +3,8 @@
 A shipped name runs the scenarios that ship with it. With --inherited, the scenarios of the game that a
 variant builds on run too, and the rulings that the variant changes are listed. Those are not failures.
 
-example: rulelang test my.rules
+examples: rulelang test my.rules
+          rulelang test my.rules --inherited --watch
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from interpreter.cli._common import add_settings, report, say, settings
 from interpreter.rules import Rules, load
 from interpreter.scenarios import Outcome, Runner
 from interpreter.scenarios.coverage import Coverage
-from interpreter.scenarios.finding import scenario_files
+from interpreter.scenarios.finding import scenario_files, shipped_scenarios
 from interpreter.scenarios.inherited import is_tuned_game, run_inherited, variant_files, what_differs
 from rulelang.diagnostics import RulesError, UsageError, plural
 
@@ -25,10 +26,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
     parser.add_argument("--inherited", action="store_true", help="list the base game's rulings that change")
     parser.add_argument("--coverage", action="store_true", help="list what no scenario reaches")
+    parser.add_argument("--watch", action="store_true", help="test again whenever a file is saved")
     parser.add_argument("-v", "--verbose", action="store_true", help="name the scenarios that pass too")
 
 
 def run(args: argparse.Namespace) -> int:
+    if not args.watch:
+        return _test(args)
+    from interpreter.cli._watching import watch
+
+    return watch(args.files, lambda: _test(args), shipped_scenarios)
+
+
+def _test(args: argparse.Namespace) -> int:
     results: list[bool] = []
     coverage = Coverage()
     variants = variant_files(args.files) if args.inherited else []

@@ -1,0 +1,1 @@
+"""What editors need: a language server, and highlighting. docs/editors.md describes them."""

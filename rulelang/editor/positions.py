@@ -1,0 +1,52 @@
+"""Converts between the checker's places, in tidied lines, and an editor's, in the text as it was typed."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache
+
+from lsprotocol import types as lsp
+
+from rulelang.source import LINE_END, Pos, Source, tidy
+
+
+@lru_cache(maxsize=16)
+def typed_lines(source: Source) -> list[str]:
+    return LINE_END.split(source.text)
+
+
+def _longest_start(line: str, size: Callable[[str], int], most: int) -> str:
+    """The longest start of a line whose size is at most this."""
+    return line[: max(0, bisect_right(range(len(line) + 1), most, key=lambda end: size(line[:end])) - 1)]
+
+
+class Ruler:
+    """`units` gives the length of a text as the editor counts it, which is usually in UTF-16 units."""
+
+    def __init__(self, units: Callable[[str], int]) -> None:
+        self.units = units
+
+    def position(self, source: Source, line: int, column: int) -> lsp.Position:
+        lines = typed_lines(source)
+        text = lines[min(line, len(lines)) - 1]
+        if text.isascii():
+            character = min(column - 1, len(text))
+        else:
+            character = self.units(_longest_start(text, lambda start: len(tidy(start)), column - 1))
+        return lsp.Position(min(line, len(lines)) - 1, character)
+
+    def range(self, first: Pos, last: Pos | None = None) -> lsp.Range:
+        last = last or first
+        return lsp.Range(
+            self.position(first.source, first.line, first.column),
+            self.position(last.source, last.line, last.column + last.width),
+        )
+
+    def pos(self, source: Source, position: lsp.Position) -> Pos:
+        """Where the cursor is. A position past the end of a line, or of the file, means that end."""
+        lines = typed_lines(source)
+        if position.line >= min(len(lines), len(source.lines)):
+            return Pos(source, len(source.lines), len(source.lines[-1]) + 1, 0)
+        before = _longest_start(lines[position.line], self.units, position.character)
+        return Pos(source, position.line + 1, len(tidy(before)) + 1, 0)
