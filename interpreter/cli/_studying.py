@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 import json
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter.bots import base, make_bots
 from interpreter.cli._common import add_rules, add_table, report, whole
 from interpreter.studies.plan import MOST_MOVES, Arm, Plan, command_line
+from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
 
 if TYPE_CHECKING:
@@ -111,10 +111,6 @@ def _files(args: argparse.Namespace) -> dict[str, Path]:
     }
 
 
-def _draft(path: Path) -> Path:
-    return path.with_name(f".{os.getpid()}.writing")
-
-
 def _check_file(option: str, path: Path, force: bool) -> None:
     endings, signature = _FILES[option]
     if path.suffix.lower() not in endings:
@@ -128,22 +124,14 @@ def _check_file(option: str, path: Path, force: bool) -> None:
         if start and signature not in start:
             raise misuse(f"`{path}` exists, and no study wrote it: choose another name, or add --force")
     try:
-        _draft(path).touch()
-        _draft(path).unlink()
+        with writing.draft(path, b""):
+            pass
     except OSError as failure:
         raise misuse(f"`{path}` cannot be written: {failure.strerror}") from None
 
 
 def _write(path: Path, content: bytes) -> None:
-    """All or nothing."""
-    try:
-        _draft(path).write_bytes(content)
-        os.replace(_draft(path), path)
-    except OSError as failure:
-        raise OSError(failure.errno, failure.strerror, str(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            _draft(path).unlink()
+    writing.replace(path, content)
     print(printable(f"Wrote {path}."), file=sys.stderr)
 
 

@@ -9,13 +9,11 @@ from __future__ import annotations
 
 import argparse
 import os
-import shutil
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 from interpreter.cli._common import report, say
-from rulelang import files, reading
+from rulelang import files, reading, writing
 from rulelang.diagnostics import RulesError, UsageError, misuse, nearest, plural
 
 
@@ -69,23 +67,9 @@ def _format(path: Path, write: bool) -> bool:
     try:
         differs = data != path.read_bytes()
         if differs and write:
-            _replace(path.resolve(), data)
+            if not os.access(path, os.W_OK):
+                raise PermissionError("it is read-only")
+            writing.replace(path, data)
     except OSError as failure:
         raise misuse(f"`{path}` cannot be written: {failure.strerror or failure}") from None
     return differs
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """Whatever happens, the file holds either all of its old text or all of the new."""
-    if not os.access(path, os.W_OK):
-        raise PermissionError("it is read-only")
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
-    try:
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -12,7 +12,7 @@ import os
 from pathlib import Path
 
 from interpreter.cli._common import add_settings, load_rules, say
-from rulelang import files
+from rulelang import files, writing
 from rulelang.diagnostics import misuse
 
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.starter import starter_text
 
     path = _free_path(args.name)
-    _create(path, starter_text(path, load_rules(args).loaded))
+    writing.create(path, starter_text(path, load_rules(args).loaded).encode("utf-8", "replace"))
     shown = f'"{path}"' if " " in str(path) else path
     say(f"Wrote {path}. Open it in a text editor, then try it with: rulelang run {shown}")
     return 0
@@ -45,14 +45,3 @@ def _free_path(name: str) -> Path:
     if taken := path if os.path.lexists(path) else files.beside(path.parent, path.name):
         raise misuse(f"`{taken}` exists already: choose another name")
     return path
-
-
-def _create(path: Path, text: str) -> None:
-    data = text.encode("utf-8", "replace")
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(data)
-    except BaseException:
-        path.unlink()
-        raise

@@ -10,12 +10,11 @@ examples: rulelang rulebook deal --out deal.html
 from __future__ import annotations
 
 import argparse
-import contextlib
-import os
 import sys
 from pathlib import Path
 
 from interpreter.cli._common import add_rules, load_rules, report
+from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
 
 _ENDINGS = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt": False}
@@ -55,15 +54,7 @@ def _write(path: Path, text: str, signature: str | None) -> None:
         raise misuse(
             f"`{path}` exists, and this command did not write it: choose another name, or add --force"
         )
-    draft = path.with_name(f".{os.getpid()}.writing")
-    try:
-        draft.write_bytes(text.encode("utf-8"))
-        os.replace(draft, path)
-    except OSError as failure:
-        raise OSError(failure.errno, failure.strerror, str(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    writing.replace(path, text.encode("utf-8"))
 
 
 def run(args: argparse.Namespace) -> int:

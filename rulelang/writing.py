@@ -1,0 +1,45 @@
+"""Writes files whole or not at all, so that a full disk or a kill damages nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+DRAFTS = ".rulelang-*.draft"  # A kill in the middle of a write can leave one.
+
+
+@contextlib.contextmanager
+def draft(path: Path, data: bytes, mode: int = 0o666) -> Iterator[Path]:
+    """A file beside `path` that holds the data, on the disk. An OSError in the block names `path`."""
+    file = path.parent / DRAFTS.replace("*", secrets.token_hex(8))
+    try:
+        with open(file, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as out:
+            out.write(data)
+            out.flush()
+            os.fsync(out.fileno())
+        yield file
+    except OSError as failure:
+        raise OSError(failure.errno, failure.strerror, str(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            file.unlink()
+
+
+def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """A file that is there keeps its permissions, and a link keeps leading to it."""
+    real = Path(os.path.realpath(path)) if path.is_symlink() else path
+    with draft(real, data, mode) as file:
+        with contextlib.suppress(OSError):
+            shutil.copymode(real, file)
+        os.replace(file, real)
+
+
+def create(path: Path, data: bytes) -> None:
+    """Raises FileExistsError rather than replace anything."""
+    with draft(path, data) as file:
+        path.touch(exist_ok=False)
+        os.replace(file, path)
