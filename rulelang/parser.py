@@ -112,6 +112,8 @@ class _Parser:
 
     def _terminal(self, stack: list[int], token: Token, following: Token) -> str | None:
         """How to read a token here. A word that fits both ways is a keyword if the next token agrees."""
+        if token.key not in self.terminals and self._table[stack[-1]].get(token.type, (None,))[0] is Shift:
+            return token.type
         fits = [
             (reading, after) for reading in self._readings(token) if (after := self._shift(stack, reading))
         ]
