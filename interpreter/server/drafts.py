@@ -1,4 +1,4 @@
-"""Picks that can be changed until they are confirmed, such as the cards that settle a debt.
+"""Picks that can be changed until they are confirmed.
 
 A draft is tried on an imagined game, so trying one tells the player nothing new.
 """

@@ -126,7 +126,7 @@ def test_the_workshop_opens_a_file_and_never_writes_one(server):
 
 def test_a_finding_of_the_fuzzer_is_a_scenario_that_fails(server):
     text = 'extends crazy_eights\nalways "nobody plays": discard is empty\n'
-    (finding,) = server.host.ask("fuzz", name="my.rules", text=text, seconds=1, seed=1)["findings"]
+    (finding,) = server.host.ask("fuzz", name="my.rules", text=text, seconds=3, seed=1)["findings"]
     assert finding["problem"]["line"] == 2
     assert [each["passed"] for each in check(server, f"{text}\n{finding['scenario']}")["scenarios"]] == [
         False

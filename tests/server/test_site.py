@@ -1,13 +1,15 @@
 """Addresses, links and the command. The adapters are made up, and nothing listens beyond loopback."""
 
+import re
 import socket
+from pathlib import Path
 from types import SimpleNamespace
 
 import ifaddr
 import pytest
 import segno
 
-from interpreter.server import running, site
+from interpreter.server import limits, running, site
 from interpreter.server.guard import Guard
 
 
@@ -87,3 +89,10 @@ def test_a_port_that_is_taken_is_a_clear_error(cli, tmp_path):
 def test_two_servers_cannot_share_a_folder(cli, server):
     code, _, err = cli("serve", "crazy_eights", "--port", 0, "--saves", server.folder / "saves")
     assert code == 2 and "another server" in err
+
+
+def test_the_docs_state_every_limit():
+    page = (Path(__file__).parents[2] / "docs" / "serving.md").read_text(encoding="utf-8")
+    stated = re.findall(r"\d[\d,]*\d|\d", page[page.index("| limit |") :])
+    for name in set(filter(str.isupper, vars(limits))) - {"LONGEST_PAUSE", "MORE_TIME"}:
+        assert f"{getattr(limits, name):,}" in stated, name

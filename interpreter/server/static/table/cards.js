@@ -26,11 +26,11 @@ export function cardButton(controls, card, { caption, then } = {}) {
   );
 }
 
-/** The stylesheet sizes the cards from how many go in a line on a narrow screen, and how many in all. */
+/** On a narrow screen, more than seven cards go in even lines. The stylesheet sizes them from the counts. */
 export function cardRow(label, buttons, dimmed) {
-  const count = buttons.length;
-  const across = count <= 7 ? Math.max(count, 5) : Math.min(Math.max(Math.ceil(count / 2), 7), 8);
-  const vars = { across, count: Math.min(Math.max(count, 1), 14) };
+  const count = Math.max(buttons.length, 1);
+  const across = count <= 7 ? count : Math.min(Math.ceil(count / 2), 8);
+  const vars = { across, room: count <= 7 ? count : Math.max(across, 7), count: Math.min(count, 14) };
   return h(
     ".row",
     { key: label, class: dimmed && "dimmed", role: "group", "aria-label": label, vars, onkeydown },

@@ -155,7 +155,7 @@ export class TableScreen {
     update(parts.dock, dock(controls));
     this.panel?.refresh();
     this.element.dataset.ticket = controls.picture.ticket;
-    this.fitting.fit(afresh, stack || revealed || controls.choosing.begun);
+    this.fitting.fit(afresh, !afresh && (stack || controls.choosing.begun));
 
     const { view, pause } = controls.picture;
     const asked = !pause && view.question?.waiting.includes(view.you);
