@@ -6,8 +6,6 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import asdict
-
 from interpreter.game import Game
 from interpreter.looks import Looks
 from interpreter.moves import Move
@@ -39,7 +37,8 @@ def ticket(view: View, moves: Sequence[Move], *counts: int) -> str:
 
 def gauges(looks: Looks, game: Game) -> dict[str, Any]:
     """The numbers beside the zones. They are a spectator's, so one reckoning serves every seat."""
-    return {key: asdict(gauge) for key, gauge in looks.standing(game, None).zones.items()}
+    zones = looks.standing(game, None).zones
+    return {key: {"progress": at.progress, "goal": at.goal, "total": at.total} for key, at in zones.items()}
 
 
 def picture(looks: Looks, game: Game, view: View, moves: Sequence[Move], gauges: dict[str, Any]) -> Picture:
