@@ -56,7 +56,9 @@ class Archive:
         """Whether the position set a record."""
         spot = None
         for group, name, amount in features:
-            if amount > self._records.get((group, name), amount - 1):
+            record = self._records.get((group, name), amount - 1)
+            # On a plateau, moving on to a later position is the only way forward.
+            if amount > record or (amount == record and group == "margin" and self._is_stale(group, name)):
                 self._records[group, name] = amount
                 spot = spot or Spot(plan, [*earlier, (game.copy(), trail)])
                 if not game.over:
@@ -65,6 +67,10 @@ class Archive:
                     if words and words <= self._edited:
                         self._spots.setdefault("edited", {})[group, name] = spot
         return spot is not None
+
+    def _is_stale(self, group: str, name: Hashable) -> bool:
+        spot = self.holder(group, name)
+        return spot is not None and spot.visits > 1
 
     def pick(self, rng: random.Random) -> Spot | None:
         """Half of the picks concern what a variant mentions. New records are likelier than tried ones."""
@@ -75,6 +81,9 @@ class Archive:
         spot = min(rng.choices(spots, k=3), key=lambda each: each.visits)
         spot.visits += 1
         return spot
+
+    def holder(self, group: str, name: Hashable) -> Spot | None:
+        return self._spots.get(group, {}).get(name)
 
     def of_zones(self, game: Game) -> Iterator[Feature]:
         zones, before = game.zones(), self._zones

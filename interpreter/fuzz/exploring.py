@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from attrs import Factory, define, evolve, frozen
 
@@ -13,6 +14,7 @@ from interpreter.fuzz import archive
 from interpreter.fuzz.archive import Archive, Moment, Trail, steps_of
 from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.habits import LONGEST_GAME, STYLES, Habit, Plan, Players, optional_verbs, player_names
+from interpreter.fuzz.margins import margins, nearness
 from interpreter.fuzz.scripts import Script, charged, counted
 from interpreter.game import Game
 from interpreter.rules import Rules
@@ -23,7 +25,7 @@ from rulelang import model as m
 from rulelang.diagnostics import Diagnostic
 
 # The chance that a position is tested for a property. Together the tests take about as long as the play.
-_CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 200, "turns": 1 / 120, "copies": 1 / 500}
+_CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 150, "turns": 1 / 120, "copies": 1 / 500}
 _ANY_CHECK = sum(_CHANCES.values())
 _ALL_MOVES = 1 / 40  # The chance that the moves which were not chosen are tried too.
 _MOST_TRIED = 30
@@ -38,12 +40,14 @@ class Tally:
     games: int = 0
     moves: int = 0
     unfinished: int = 0
+    warnings: set[str] = Factory(set)
     coverage: Coverage = Factory(Coverage)
 
     def add(self, other: Tally) -> None:
         self.games += other.games
         self.moves += other.moves
         self.unfinished += other.unfinished
+        self.warnings |= other.warnings
         self.coverage.add(other.coverage)
 
 
@@ -87,7 +91,7 @@ class Explorer:
         self._reached = rules.machine.program.reached
         self._sites = 0
         self._listed: set[str] = set()
-        self._verbs = optional_verbs(rules)
+        self._verbs, self._margins = optional_verbs(rules), margins(rules)
         self._breached: set[str] = set()
 
     def play(self, plan: Plan) -> None:
@@ -115,19 +119,20 @@ class Explorer:
 
     def explore(self) -> None:
         """Go on for a while from a position that reached something new, with other habits."""
-        rng, spot = self._rng, self._archive.pick(self._rng)
-        if spot:
-            verbs = [None] * len(self._verbs) + [None, *self._verbs]
-            habits = [Habit(rng.choice(list(STYLES)), rng.choice(verbs), rng.choice(verbs)) for _ in range(2)]
-            seats = (
-                [rng.choice(habits) for _ in spot.plan.habits] if rng.random() < 0.75 else spot.plan.habits
-            )
-            game, trail = rng.choice([spot.moments[-1], rng.choice(spot.moments)])
-            run, wait = (
-                _Run(game.copy(), spot.plan, trail, dealt=False),
-                rng.choice((0, 0, 1, 3)) * len(seats),
-            )
-            self._go_on(run, Players(run.game, seats, rng.getrandbits(32), wait), _EXCURSION + 4 * wait)
+        rng, spot, aim = self._rng, self._archive.pick(self._rng), None
+        if self._margins and rng.random() < 0.5:
+            number = rng.randrange(len(self._margins))
+            aim = partial(nearness, margin=self._margins[number])
+            if nearest := self._archive.holder("margin", number):
+                spot, nearest.visits = nearest, nearest.visits + 1
+        if spot is None:
+            return
+        verbs = [None] * len(self._verbs) + [None, *self._verbs]
+        habits = [Habit(rng.choice(list(STYLES)), rng.choice(verbs), rng.choice(verbs)) for _ in range(2)]
+        seats = [rng.choice(habits) for _ in spot.plan.habits] if rng.random() < 0.75 else spot.plan.habits
+        game, trail = rng.choice([spot.moments[-1], rng.choice(spot.moments)])
+        run, wait = _Run(game.copy(), spot.plan, trail, dealt=False), rng.choice((0, 0, 1, 3)) * len(seats)
+        self._go_on(run, Players(run.game, seats, rng.getrandbits(32), wait, aim), _EXCURSION + 4 * wait)
 
     def _go_on(self, run: _Run, players: Players, most: int) -> None:
         game, failed, tally = run.game, list[Step](), self._tally
@@ -207,6 +212,8 @@ class Explorer:
             features += self._archive.of_zones(game)
         if luck > (0.75 if deeper else 0.97):
             features += archive.of_view(game)
+        if self._margins and (deeper or luck < 0.3):
+            features += [("margin", at, nearness(game, each)) for at, each in enumerate(self._margins)]
         new = self._note(run, game, run.trail, features)
         if self._rng.random() < (0.3 if new else _ANY_CHECK):
             name = self._rng.choices(list(_CHANCES), list(_CHANCES.values()))[0]
@@ -223,13 +230,15 @@ class Explorer:
             found = next(PROPERTIES[name](run.game, sample, self._budget.spend), None)
         except Exception as error:
             found = from_error(error)
-            if (
-                name != "moves" and found.kind != "crash"
-            ):  # A rule broke down further on: play will get there.
+            # What breaks down further on is left for play to find, with the move that does it.
+            if name != "moves" and (found.kind != "crash" or name in ("turns", "ending")):
                 return False
         if found:
             self._breached.add(found.kind)
-            self._report(run, found, check=name)
+            if found.serious:
+                self._report(run, found, check=name)
+            else:
+                self._tally.warnings.add(found.sentence)
         return found is not None
 
     def _replay(self, run: _Run) -> None:

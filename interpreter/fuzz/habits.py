@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
+import math
 import random
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from attrs import frozen
 
-from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.rules import Rules
@@ -93,11 +92,18 @@ def optional_verbs(rules: Rules) -> list[str]:
 
 
 class Players:
-    """Chooses every seat's moves. Nobody hoards for more than `wait` turns."""
+    """Chooses every seat's moves. Nobody hoards for more than `wait` turns, and all try to raise any `aim`."""
 
-    def __init__(self, game: Game, habits: Sequence[Habit], seed: int, wait: int = LONGEST_GAME) -> None:
+    def __init__(
+        self,
+        game: Game,
+        habits: Sequence[Habit],
+        seed: int,
+        wait: int = LONGEST_GAME,
+        aim: Callable[[Game], int] | None = None,
+    ) -> None:
         ruleset = game.rules.ruleset
-        self.moves, self._wait = 0, wait
+        self.moves, self._wait, self._aim = 0, wait, aim
         self._habits = dict(zip(game.players, habits, strict=True))
         self._rng = random.Random(seed)
         self._began = self._turn = game.turn
@@ -156,26 +162,30 @@ class Players:
         groups: dict[str, list[Move]] = {}
         for move in moves:
             groups.setdefault(move.verb, []).append(move)
-        weights = [self._liking(self._habits[player], style, verb) for verb in groups]
-        count = _MOVES_WEIGHED if style.keen and self._scored else 1
+        weights = [self._liking(self._habits[player], style, group[0]) for group in groups.values()]
+        count = _MOVES_WEIGHED if self._aim or (style.keen and self._scored) else 1
         picks = [rng.choice(group) for group in rng.choices(list(groups.values()), weights, k=count)]
         if count == 1:
             return picks[0]
-        return max(dict.fromkeys(picks), key=lambda move: _score_after(game, player, move))
+        return max(dict.fromkeys(picks), key=lambda move: self._worth(game, player, move))
 
-    def _liking(self, habit: Habit, style: Style, verb: str) -> float:
+    def _liking(self, habit: Habit, style: Style, move: Move) -> float:
+        verb = move.verb
         if verb in self._finishing:
             return 1e4 if self._hoards(style) and not style.builds else style.haste
         liking = style.meddles if verb in self._anytime else style.performs if verb in self._performing else 1
         if verb == habit.favours:
             return 10 * liking + 1
-        # A move that costs nothing would otherwise fill every turn.
-        return 1e-6 + (verb != habit.shuns) * liking / (1 + self._made[verb] ** 2)
+        # A move that takes no card from a hand may cost nothing, and would then fill every turn.
+        spends = move.arguments and move.arguments[0].zone and not move.arguments[0].place
+        return 1e-6 + (verb != habit.shuns) * liking / (1 if spends else 1 + self._made[verb] ** 2)
 
-
-def _score_after(game: Game, player: str, move: Move) -> float:
-    after = game.copy()
-    with contextlib.suppress(RuleFailure):
-        after.apply(player, move)
-        return 1e30 if player in after.winners else float(after.hint("score", player))
-    return -1e30
+    def _worth(self, game: Game, player: str, move: Move) -> float:
+        after = game.copy()
+        try:
+            after.apply(player, move)
+            if self._aim:
+                return self._aim(after)
+            return math.inf if player in after.winners else float(after.hint("score", player))
+        except Exception:  # If the move is made, what goes wrong is reported then.
+            return math.inf if self._aim else -math.inf

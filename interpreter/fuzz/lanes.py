@@ -25,8 +25,9 @@ from rulelang.diagnostics import RulesError
 _BATCH = 25  # Plans are drawn so many at a time.
 _GAMES_A_VARIATION = 2  # In the first lanes. Later ones stay longer.
 _EXCURSIONS = 6  # After each game.
-_BEFORE_TRYING = 3  # Games without a winner, after which the players try hard to have one.
-FRUITLESS = 10  # So many make the rules unwinnable; twice as many, a variation.
+_BEFORE_TRYING = 2  # Games without a winner, after which the players try hard to have one.
+FRUITLESS = 6  # So many without a winner make the rules unwinnable.
+_FRUITLESS_VARIATION = 20  # Among many variations, some will be hard to win.
 _UNDEALT = 20
 _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
 
@@ -111,7 +112,7 @@ class Lane:
         rules = self._shelf.load(variation).with_options(cover=True)
         pickles = variation == Variation() or seed % 8 == 0
         explorer = Explorer(rules, seed, self._search, harvest.tally, self._found, pickles)
-        enough = FRUITLESS if variation == Variation() else 2 * FRUITLESS
+        enough = FRUITLESS if variation == Variation() else _FRUITLESS_VARIATION
         strategy, plans, played = strategies.plans(rules), list[Plan](), 0
         harvest.variations.add(variation)
         try:
@@ -124,7 +125,7 @@ class Lane:
                 plan, trying = plans.pop(), not explorer.won and explorer.fruitless >= _BEFORE_TRYING
                 self._left, played = self._left - 1, played + 1
                 explorer.play(_trying(plan, played) if trying and played % 4 else plan)
-                for _ in range(_EXCURSIONS):
+                for _ in range(1 if trying else _EXCURSIONS):
                     explorer.explore()
                 if played >= _UNDEALT and not explorer.dealt:
                     harvest.hopeless = not (self._task.vary or self._task.mix)
@@ -181,7 +182,7 @@ class Lane:
             except RulesError:
                 return False
             explorer = Explorer(rules, 0, self._whole, Tally(), lambda _: None)
-            for number, plan in enumerate(Draw(strategies.plans(rules), FRUITLESS, 0).examples):
+            for number, plan in enumerate(Draw(strategies.plans(rules), 10, 0).examples):
                 explorer.play(_trying(plan, number))
                 if explorer.won:
                     return False

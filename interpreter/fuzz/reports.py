@@ -18,7 +18,7 @@ from interpreter.scenarios.breaches import Cause
 from interpreter.scenarios.coverage import Coverage
 from rulelang.diagnostics import listing, plural
 
-_MANY_DRAWS = 0.5
+_MANY_DRAWS, _ENOUGH_GAMES = 0.5, 10
 
 
 @frozen
@@ -66,12 +66,13 @@ def report(
     warnings = (
         [] if any(each.scenario is None for each in findings.values()) else list(_endings(tally, bool(won)))
     )
+    warnings += sorted(tally.warnings)
     if foreign:
         warnings.append(f"left out of the mix, as they are for another game: {_names(foreign)}")
     clashes = {tuple(sorted(clash)) for harvest in harvests for clash in harvest.clashes}
-    warnings += [
-        f"{_names(clash)} do not load together, so they were kept apart" for clash in sorted(clashes)
-    ]
+    for clash in sorted(clashes):
+        trouble = "do not load together" if len(clash) > 1 else "does not load with these rules"
+        warnings.append(f"{_names(clash)} {trouble}, so the mix did without that")
     variations = len(set[Variation]().union(*(harvest.variations for harvest in harvests)))
     return Report(
         tuple(findings.values()),
@@ -93,7 +94,7 @@ def _endings(tally: Tally, won: bool) -> Iterator[str]:
     drawn, ended = tally.coverage.drawn, tally.coverage.drawn + tally.coverage.won
     if not won and (ended or tally.unfinished):
         yield "nobody has won a game, but too few were played to say that nobody can: search for longer"
-    elif ended >= FRUITLESS and drawn > _MANY_DRAWS * ended:
+    elif ended >= _ENOUGH_GAMES and drawn > _MANY_DRAWS * ended:
         yield f"{drawn / ended:.0%} of the games were drawn, so winning may be too hard"
     if tally.unfinished:
         yield f"{plural(tally.unfinished, 'game')} had not ended after {LONGEST_GAME:,} moves"

@@ -22,7 +22,7 @@ from rulelang.diagnostics import UsageError
 from rulelang.tokens import WORD, quote
 
 _WIDTH = 100
-_LONG_TURN = 150  # While shrinking, a turn of this many moves passes for endless.
+_LONG_TURN = 150  # While shrinking, play that goes on for this many moves passes for endless.
 _ENDLESS_COST = 600  # Running into the limit of steps takes about as long as this many moves.
 
 
@@ -60,8 +60,9 @@ class Script:
             if self.last:
                 if self.last[1] in game.legal_moves(self.last[0]):
                     game.copy().apply(*self.last)
-            elif self.check == "turns" and quick:
-                found = stalling.turns(game, None, budget.spend, _LONG_TURN)
+            elif quick and self.check in ("turns", "ending"):
+                test = stalling.turns if self.check == "turns" else stalling.ending
+                found = test(game, None, budget.spend, _LONG_TURN)
             elif self.check:
                 found = PROPERTIES[self.check](game, None, budget.spend)
             return next((each for each in found if each.cause == cause), None)

@@ -22,9 +22,9 @@ from rulelang import model as m
 from rulelang.diagnostics import RulesError
 
 _SHORT = 6  # Lines. No more work goes into a script of this length.
-_READABLE = (
-    10  # Up to this length, `given` is better than a shorter game from a seed, whose cards nobody sees.
-)
+# Up to this length, `given` is better than a shorter game from a seed, whose cards nobody sees.
+_READABLE = 10
+_OF_THE_ENGINE = ("crash", "cards", "moves", "copies", "replays")
 
 
 class _Seen(BaseException):
@@ -46,21 +46,27 @@ class Shrinker:
 
     def run(self, plans: Draw[Plan] | None) -> None:
         """Restating the game as it was played is quick and often enough, so that is tried first."""
-        played, variation = self._witness.script, self.variation
-        if played.expects:
-            return
-        with contextlib.suppress(Spent):
-            self._restate(played, variation)
+        played = self._witness.script
+        # An engine that is at fault may go wrong in any way while its game is being shrunk.
+        with contextlib.suppress(Spent, *[Exception] * (self.breach.kind in _OF_THE_ENGINE)):
+            if played.expects:
+                return
+            second = Shrinker(self._shelf, self.variation, self._witness, self._budget)
+            self._restate(played)
             self._fewer_changes()
-            if (self._lines(self.script) > _SHORT or not self.script.given) and (
-                played.steps or played.check
-            ):
-                simplest = self._simplest_plan(plans, variation)
-                played = self._simplify(simplest.script, simplest.breach, variation, moves=15_000, share=0.5)
-                self._restate(played, variation)
-                self._fewer_changes()
+            long = self._lines(self.script) > _SHORT or not self.script.given
+            if long and (played.steps or played.check):
+                try:
+                    second._shorten_and_restate(plans)
+                finally:
+                    self._offer(second.script, second.breach, second.variation)
             self._other_settings()
             self._hunt_without_house_rules()
+
+    def _shorten_and_restate(self, plans: Draw[Plan] | None) -> None:
+        simplest = self._simplest_plan(plans)
+        self._restate(self._simplify(simplest.script, simplest.breach, self.variation, 15_000, share=0.5))
+        self._fewer_changes()
 
     def _lines(self, script: Script) -> int:
         return script.size(self.rules.ruleset)[0]
@@ -69,13 +75,13 @@ class Shrinker:
         lines, *rest = script.size(self._shelf.load(variation).ruleset)
         lines += len(variation.settings)
         plain = script.given and lines <= _READABLE and bool(script.steps or script.check)
-        return not plain, lines, len(variation.house_rules), *rest
+        return len(variation.house_rules), not plain, lines, *rest
 
     def _offer(self, script: Script, found: Breach | None, variation: Variation, best: bool = False) -> bool:
         """Keep a script if it is better than the best so far, or is said to be the `best`."""
         if not best and self._rank(script, variation) >= self._rank(self.script, self.variation):
             return False
-        if script.check == "turns":  # Shrinking went by a short turn.
+        if script.check in ("turns", "ending"):  # Shrinking went by a quicker test.
             found = script.run(self._shelf.load(variation), self._cause, Budget())
         if found:
             self.script, self.variation, self.breach = script, variation, found
@@ -84,9 +90,9 @@ class Shrinker:
     def _simplify(
         self, script: Script, found: Breach, variation: Variation, moves: int = 30_000, share: float = 0.8
     ) -> Script:
-        rules, base = self._shelf.load(variation), self._shelf.base
+        rules, base = self._shelf.load(variation), self._shelf.base(variation)
         budget = self._budget.part(moves, self._budget.seconds * share)
-        simplifier = Simplifier(rules, script, found, budget, None if base is rules else base)
+        simplifier = Simplifier(rules, script, found, budget, base)
         try:
             with contextlib.suppress(Spent):
                 simplifier.run()
@@ -95,12 +101,12 @@ class Shrinker:
         self._budget.spend(0)
         return simplifier.script
 
-    def _restate(self, played: Script, variation: Variation) -> None:
+    def _restate(self, played: Script) -> None:
+        variation = self.variation
         if not (played.steps or played.check):
-            self._simplify(played, self._witness.breach, variation)
+            self._simplify(played, self.breach, variation)
             return
-        rules = self._shelf.load(variation)
-        game = played.start(rules)
+        game = played.start(self.rules)
         positions = [game.copy()]
         for step in played.moves:
             game.apply(*step)
@@ -149,9 +155,9 @@ class Shrinker:
             return seen.witness
         return None
 
-    def _simplest_plan(self, plans: Draw[Plan] | None, variation: Variation) -> Witness:
+    def _simplest_plan(self, plans: Draw[Plan] | None) -> Witness:
         """Hypothesis looks for fewer seats, a smaller seed and plainer habits with the same breach."""
-        plan, rules = self._witness.plan, self._shelf.load(variation)
+        plan, rules = self._witness.plan, self.rules
         if plans is None or plan is None or plan not in plans.examples:
             return self._witness
         budget, witnesses = self._budget.part(6000, self._budget.seconds / 4), {plan: self._witness}
@@ -220,7 +226,7 @@ class Shrinker:
                 budget = self._budget.part(5000, self._budget.seconds / 3)
                 if witness := self._hunt(rules, Draw(strategies.plans(rules), 12, 0).examples, budget):
                     other = Shrinker(self._shelf, fewer, witness, self._budget)
-                    other._restate(witness.script, fewer)
+                    other._restate(witness.script)
                     self._offer(other.script, other.breach, other.variation, best=True)
 
 

@@ -7,20 +7,18 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.fuzz.budget import Budget
+from interpreter.fuzz.likeness import Likeness
 from interpreter.fuzz.reducer import Follower, Reducer
 from interpreter.fuzz.scripts import Script
 from interpreter.game import Game
 from interpreter.rules import Rules
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Cause, Step
-from rulelang.diagnostics import RulesError
 
 T = TypeVar("T")
 Slot = tuple[str, int]  # A zone, and a position in it.
 _MANY_CARDS = 12
-_PASSES, _NOT_LEGAL, _FAILS = range(3)
 
 
 def without_what_can_go(items: Sequence[T], try_without: Callable[[Sequence[T]], bool]) -> None:
@@ -54,19 +52,13 @@ def _followed(rules: Rules, script: Script, cause: Cause, budget: Budget) -> tup
 
 
 class Simplifier:
-    """`script` and its `breach` are the simplest so far, also when the budget has run out.
-
-    A position with fewer cards can fail at the same line for a reason that no game has, such as an
-    empty hand. So a step is refused if it also breaks the game that the rules build on (`base`), or if
-    it empties a zone that a stuck player had cards in to choose from.
-    """
+    """`script` and its `breach` are the simplest so far, also when the budget has run out."""
 
     def __init__(
         self, rules: Rules, script: Script, breach: Breach, budget: Budget, base: Rules | None
     ) -> None:
         self.rules, self.script, self.breach, self._budget, self._base = rules, script, breach, budget, base
-        self._verdict = self._in_base(script)
-        self._stocked = self._choices_left(script, breach)
+        self._likeness = Likeness(rules, base, script, breach)
 
     def run(self) -> None:
         before, script = None, self.script
@@ -76,13 +68,15 @@ class Simplifier:
             before = self.script
             if self.script.given:
                 self._drop_counters()
+                self._drop_cards(coarsely=True)
+                self._close_piles()
                 self._drop_cards()
             self._drop_seats()
             self._try(evolve(self.script, seed=0))
             self._drop_moves()
             if self.script.given:
                 self._deal_early()
-                self._close_piles()
+                self._open_piles()
         for name in self.script.zones:
             zones = {**self.script.zones, name: tuple(sorted(self.script.zones[name]))}
             self._try(evolve(self.script, zones=zones), level=True)
@@ -106,42 +100,10 @@ class Simplifier:
             self._try(trial.script)
 
     def _accept(self, script: Script, breach: Breach) -> bool:
-        verdict = self._in_base(script)
-        if verdict > self._verdict or (self._stocked and not self._choices_left(script, breach)):
-            return False
-        self.script, self.breach, self._verdict = script, breach, verdict
-        return True
-
-    def _in_base(self, script: Script) -> int:
-        if self._base is None or not script.given:
-            return _FAILS
         self._budget.moves -= 8 + len(script.moves)
-        try:
-            game = script.start(self._base)
-            for step in script.steps:
-                game.apply(*step)
-        except RuleFailure:
-            return _FAILS
-        except (RulesError, IllegalMove):
-            return _NOT_LEGAL
-        return _PASSES
-
-    def _choices_left(self, script: Script, breach: Breach) -> bool:
-        """Whether the player who is stuck holds cards that the question could have taken."""
-        ruleset, problem = self.rules.ruleset, breach.problem
-        if breach.kind != "stuck" or not script.last or not script.given:
-            return False
-        asked = [move for each in ruleset.questions if each.pos == problem.pos for move in each.moves]
-        sources = [choice.source for move in asked for choice in ruleset.moves[move].choices]
-        player = problem.message.partition(" ")[0]
-        hands = [
-            f"{player}.{zone.name}" for zone in mentions.zones_read(ruleset, sources) if zone.sight == "owner"
-        ]
-        game = script.start(self.rules)
-        for step in script.moves:
-            game.apply(*step)
-        held = sum(len(cards) for name, cards in game.zones().items() if name.partition("[")[0] in hands)
-        return held > (player == script.last[0])  # The last move may itself use one.
+        if admitted := self._likeness.admits(script, breach):
+            self.script, self.breach = script, breach
+        return admitted
 
     def _drop_counters(self) -> None:
         def try_without(names: Sequence[str]) -> bool:
@@ -150,7 +112,7 @@ class Simplifier:
 
         without_what_can_go(list(self.script.counters), try_without)
 
-    def _drop_cards(self) -> None:
+    def _drop_cards(self, coarsely: bool = False) -> None:
         """Cards that no move names go first: by zones, by layers across like zones, and then singly."""
         zones, gone = self.script.zones, set[Slot]()
 
@@ -173,6 +135,8 @@ class Simplifier:
             for name, cards in zones.items()
         ]
         without_what_can_go(idle, try_without)
+        if coarsely:
+            return
         layers: dict[tuple[str, int], list[Slot]] = {}
         for slots in idle:
             for depth, slot in enumerate(each for each in slots if each not in gone):
@@ -196,7 +160,13 @@ class Simplifier:
         for name in sorted(self.script.piles):
             script = self.script
             if sum(map(len, script.zones.values())) > _MANY_CARDS:
-                self._detour(evolve(script, zones={name: (), **script.zones}, piles=script.piles - {name}))
+                zones = {**script.zones, name: tuple(script.start(self.rules).zones()[name])}
+                self._detour(evolve(script, zones=zones, piles=script.piles - {name}))
+
+    def _open_piles(self) -> None:
+        for name in sorted(self._closed):
+            zones = {other: cards for other, cards in self.script.zones.items() if other != name}
+            self._try(evolve(self.script, zones=zones or self._bare(), piles=self.script.piles | {name}))
 
     def _deal_early(self) -> None:
         """Turns may pass only so that a card is drawn. They can go if its player has it from the start."""

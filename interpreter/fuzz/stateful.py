@@ -73,7 +73,8 @@ class GameMachine(RuleBasedStateMachine):
     def general_properties_hold(self) -> None:
         for name in self.checks:
             for breach in PROPERTIES[name](self.game, len(self.moves)):
-                raise AssertionError(breach.sentence)
+                if breach.serious:
+                    raise AssertionError(breach.sentence)
 
     def scenario(self, title: str = "found by a state machine") -> str:
         """The game so far, to paste into a rules file."""

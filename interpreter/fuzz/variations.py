@@ -84,14 +84,25 @@ class Shelf:
                 return frozenset(suspects)
         return frozenset(names)
 
+    def base(self, variation: Variation) -> Rules | None:
+        """The game that a variation builds on, with the settings that it has of the variation's."""
+        if self._game is None or (self._game.rules is self.rules and not variation.house_rules):
+            return None
+        known = {each.name for each in self._game.rules.ruleset.settings}
+        try:
+            return self._game.load(
+                Variation((), tuple(pair for pair in variation.settings if pair[0] in known))
+            )
+        except RulesError:
+            return None
+
     @cached_property
-    def base(self) -> Rules | None:
-        """The game that the rules build on, or the rules themselves if they are a game."""
+    def _game(self) -> Shelf | None:
         loaded = self.rules.loaded
         if all(layer.base for layer in loaded.merged.layers) and not loaded.overrides:
-            return self.rules
+            return self
         found = base_of(loaded)
-        return Rules(found) if found else None
+        return Shelf(Rules(found)) if found else None
 
 
 def house_rules(rules: Rules, names: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:

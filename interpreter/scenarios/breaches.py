@@ -32,6 +32,11 @@ class Breach:
         return self.kind, self.subject
 
     @property
+    def serious(self) -> bool:
+        """Otherwise it is only worth a warning."""
+        return self.problem.severity == "error"
+
+    @property
     def sentence(self) -> str:
         pos = self.problem.pos
         return self.problem.message + (f" ({pos.brief})" if pos else "")

@@ -17,13 +17,13 @@ from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game
-from interpreter.scenarios.breaches import Breach, Tick, breach, from_error, no_limit
+from interpreter.scenarios.breaches import Breach, Step, Tick, breach, from_error, no_limit
 from interpreter.scenarios.leaks import secrets
+from interpreter.scenarios.mentions import family
 from interpreter.scenarios.stalling import ending, turns
 from rulelang.diagnostics import Diagnostic, listing
 
 T = TypeVar("T")
-_SAMPLED_MOVES = 4
 _MOVES_AHEAD = 10
 
 
@@ -50,7 +50,7 @@ def moves(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Itera
     for player in game.to_act:
         if not game.legal_moves(player):
             yield _about_moves("waiting", f"the game waits for {player}, who has no move")
-    for player, move in _some(listed, sample):
+    for player, move in _some(listed, sample, 4):
         tick()
         try:
             meant = game.resolve(player, str(move))
@@ -61,34 +61,36 @@ def moves(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Itera
             yield _about_moves("text", f"the text of {player}'s move `{move}` means `{meant}`")
         elif sample is None:
             game.copy().apply(player, move)
-    yield from _refusals(game, _some(_other_moves(game, [move for _, move in listed]), sample), tick)
+    texts = [
+        "pass",
+        *(move.verb for move in game.rules.ruleset.moves),
+        *(move for _, move in listed[:_MOVES_AHEAD]),
+    ]
+    anyones = [(player, text) for player in game.players for text in texts]
+    yield from _refusals(game, [*_some(anyones, sample, 3), *_some(_with_own_cards(game), sample, 16)], tick)
 
 
 def _about_moves(subject: str, message: str) -> Breach:
     return Breach("moves", Diagnostic(None, message), subject)
 
 
-def _some(items: Sequence[T], sample: int | None) -> Sequence[T]:
-    return items if sample is None else random.Random(sample).sample(items, min(len(items), _SAMPLED_MOVES))
+def _some(items: Sequence[T], sample: int | None, count: int) -> Sequence[T]:
+    return items if sample is None else random.Random(sample).sample(items, min(len(items), count))
 
 
-def _other_moves(game: Game, listed: Sequence[str]) -> list[tuple[str, str]]:
-    """What someone might try: another player's move, any verb, and the asked verbs with their own cards."""
-    verbs = ["pass", *(move.verb for move in game.rules.ruleset.moves)]
-    found = [(player, text) for player in game.players for text in (*verbs, *listed[:_MOVES_AHEAD])]
+def _with_own_cards(game: Game) -> list[Step]:
+    """What a player who is asked might try: each verb with each card that they hold."""
+    unseen = {zone.name for zone in game.rules.ruleset.zones if zone.sight == "owner"}
+    found = []
     for player in game.to_act:
-        own = {
-            card: None
-            for name, zone in game.zones().items()
-            if name.startswith(f"{player}.")
-            for card in zone
-        }
-        asked = (game.question(player) or {}).get("verbs", ())
-        found += [(player, f"{verb} {card}") for verb in asked for card in own]
+        own = {name: cards for name, cards in game.zones().items() if name.startswith(f"{player}.")}
+        held = [card for name, cards in own.items() if family(name) in unseen or not unseen for card in cards]
+        verbs = (game.question(player) or {}).get("verbs", ())
+        found += [(player, f"{verb} {card}") for verb in verbs for card in dict.fromkeys(held)]
     return found
 
 
-def _refusals(game: Game, tries: Sequence[tuple[str, str]], tick: Tick) -> Iterator[Breach]:
+def _refusals(game: Game, tries: Sequence[Step], tick: Tick) -> Iterator[Breach]:
     before = game.zones(), game.to_act, game.view(None)
     for player, text in tries:
         tick()
@@ -147,7 +149,7 @@ PROPERTIES: dict[str, Property] = {
 
 
 def _first(property: Property, game: Game) -> str | None:
-    return next((found.sentence for found in property(game)), None)
+    return next((found.sentence for found in property(game) if found.serious), None)
 
 
 # Each gives a sentence that says what is wrong, or None.

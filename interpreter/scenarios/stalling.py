@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import random
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -15,7 +16,7 @@ from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
 from rulelang import limits
 from rulelang import model as m
-from rulelang.diagnostics import listing
+from rulelang.diagnostics import Diagnostic, listing
 from rulelang.source import Pos
 
 LONGEST_TURN = 2000  # In moves.
@@ -32,7 +33,12 @@ def turns(
     """Nobody can keep this turn going for ever."""
     for seed in range(_WALKS) if sample is None else [sample % _WALKS]:
         walk = _stall(game, seed, longest, tick)
-        if walk and not _running_down([position for position, _, _ in walk[len(walk) // 2 :]]):
+        if walk and (counter := _running_down([position for position, _, _ in walk[len(walk) // 2 :]])):
+            message = (
+                f"a turn can last more than {longest:,} moves, until `{mentions.family(counter)}` runs out"
+            )
+            yield Breach("turns", Diagnostic(None, message, "warning"))
+        elif walk:
             yield _endless_turn(walk[-_TAIL:])
 
 
@@ -75,14 +81,14 @@ def _stall(game: Game, seed: int, longest: int, tick: Tick) -> list[Made]:
     return walk
 
 
-def _running_down(positions: Sequence[Game]) -> bool:
-    """Whether a counter is being used up, so that the turn is long but has an end."""
+def _running_down(positions: Sequence[Game]) -> str | None:
+    """A counter that is being used up, so that the turn is long but has an end."""
     views = [game.view(None)["counters"] for game in positions[:: max(1, len(positions) // 8)]]
-    series = ([view[name] for view in views] for name, value in views[0].items() if type(value) is int)
-    return any(
-        values[-1] > 0 and len(set(values)) == len(values) > 1 and values == sorted(values, reverse=True)
-        for values in series
-    )
+    for name, last in views[-1].items():
+        values = [view[name] for view in views]
+        if type(last) is int and 0 < last < values[0] and all(a > b for a, b in pairwise(values)):
+            return str(name)
+    return None
 
 
 def _endless_turn(loop: Sequence[Made]) -> Breach:
@@ -120,11 +126,13 @@ def _changes(rules: m.Ruleset, move: Move, declared: Pos | None) -> list[Pos]:
     )
 
 
-def ending(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
+def ending(
+    game: Game, sample: int | None = None, tick: Tick = no_limit, longest: int = LONGEST_TURN
+) -> Iterator[Breach]:
     """The game can still end. It cannot if all that can follow is a few positions, none of them an end."""
     rules = game.rules.ruleset
     counts_turns = any(expr.op == "turn_number" for expr in mentions.reads(rules, mentions.of_play(rules)))
-    if not game.over and not counts_turns and _closed(game, tick) and _goes_on(game, tick):
+    if not game.over and not counts_turns and _goes_on(game, longest, tick) and _closed(game, tick):
         pos = rules.procedures[rules.turn[0]].pos if rules.turn else rules.pos
         yield breach("ending", "the game can never end from here, whatever the players do", pos)
 
@@ -148,10 +156,10 @@ def _closed(game: Game, tick: Tick) -> bool:
     return True
 
 
-def _goes_on(game: Game, tick: Tick) -> bool:
+def _goes_on(game: Game, longest: int, tick: Tick) -> bool:
     """Positions that look alike may differ in a loop's count, or in what chance will bring."""
     game, rng = game.copy(), random.Random(0)
-    for _ in range(LONGEST_TURN):
+    for _ in range(longest):
         tick()
         game.apply(game.to_act[0], rng.choice(game.legal_moves(game.to_act[0])))
         if game.over:
