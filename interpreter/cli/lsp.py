@@ -11,15 +11,17 @@ from __future__ import annotations
 import argparse
 import sys
 
+from rulelang.diagnostics import misuse
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
 
 
 def run(args: argparse.Namespace) -> int:
+    if sys.stdin.isatty():
+        raise misuse("`lsp` is for an editor to start. At a terminal, use `rulelang check FILE --watch`")
     from rulelang.editor.server import make_server
 
-    if sys.stdin.isatty():
-        print("This command is for editors to start. Ctrl-D (on Windows, Ctrl-Z) ends it.", file=sys.stderr)
     make_server().start_io()
     return 0

@@ -13,6 +13,7 @@ from rulelang.diagnostics import Diagnostic, RulesError, did_you_mean, printable
 from rulelang.editor import describing, links
 from rulelang.editor.candidates import candidates, meaning
 from rulelang.editor.cursor import Cursor, cursor_at, cursor_for_typing
+from rulelang.editor.highlighting import QUOTES
 from rulelang.editor.knowledge import Word
 from rulelang.editor.lexer import RulesLexer
 from rulelang.editor.outline import Item, outline
@@ -88,8 +89,8 @@ class Features:
             pos, name = problem.pos, problem.suggestion
             if pos and name and selection.start.line < pos.line <= selection.end.line + 1:
                 is_link = any(link.pos.line == pos.line for link in links.links_in(self.source))
-                needs_quotes = pos.text[:1] in ('"', "“", "«", "„") and not name.startswith('"')
-                text = quote(name) if needs_quotes else _file_name(name) if is_link else name
+                is_text = pos.text[:1] in dict(QUOTES) and not name.isidentifier()  # An `always`'s name.
+                text = _file_name(name) if is_link else quote(name) if is_text else name
                 edit = lsp.TextEdit(self.ruler.range(pos), text)
                 found.append(
                     lsp.CodeAction(

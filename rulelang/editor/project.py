@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -15,10 +16,12 @@ from rulelang.diagnostics import Diagnostic, RulesError, did_you_mean
 from rulelang.editor import links
 from rulelang.editor.knowledge import Knowledge
 from rulelang.editor.links import Reach, real
+from rulelang.editor.outline import outline
 from rulelang.loader import diagnose
 from rulelang.merge import Merged, merge
 from rulelang.parser import parse
-from rulelang.source import Pos, Source
+from rulelang.source import Pos, Source, fold
+from rulelang.tokens import WORD
 
 _MOST_NEIGHBOURS = 50
 
@@ -77,7 +80,7 @@ class Project:
         causes = list(filter(self.owns, places))
         if not (causes or self._origins[-1] is self.source):
             return None
-        place = causes[0] if causes else self._link_to(real(pos.source.name))
+        place = causes[0] if causes else self._part_named_at(pos) or self._link_to(real(pos.source.name))
         others = tuple(note for note in problem.related if note[0] is not place)
         return evolve(
             problem,
@@ -86,6 +89,10 @@ class Project:
             suggestion=None,
             related=((pos, problem.message), *others),
         )
+
+    def _part_named_at(self, pos: Pos) -> Pos | None:
+        places = {fold(item.name): item.name_pos for item in outline(self.source)}
+        return next((places[word] for word in re.findall(WORD, fold(pos.text)) if word in places), None)
 
     def _link_to(self, path: Path) -> Pos:
         for link in links.links_in(self.source):

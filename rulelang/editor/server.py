@@ -115,6 +115,7 @@ class Server(LanguageServer):
 
 
 def make_server() -> Server:
+    logging.getLogger("pygls").setLevel(logging.ERROR)  # It warns of each cancellation that comes too late.
     server = Server()
     server.feature(lsp.INITIALIZED)(lambda params: server.watch_disk())
     server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(lambda params: server.take(params.text_document.uri))

@@ -59,6 +59,10 @@ async def test_the_fix_lands_on_the_word_whatever_stands_before_it(edit, words, 
         ("extends d‸ael", "extends deal"),
         ("extends my_ho‸use", 'extends "my house"'),
         ('extends "my ho‸se"', 'extends "my house"'),
+        (
+            'extends deal\nremove always "nobody uses more pl‸ay than they have"',
+            'extends deal\nremove always "nobody uses more plays than they have"',
+        ),
         ("extends deal\nchan‸eg card house: copies 1", "extends deal\nchange card house: copies 1"),
         (
             "extends deal\nsetting café = 1\nset hand_limit = cafe\u0301e\u0301‸",
@@ -81,10 +85,18 @@ async def test_an_error_that_a_variant_causes_in_its_game_is_shown_in_the_varian
     file = edit("extends deal\nreplace define bankable(a: card, b: card) = a is b\n")
     [problem] = await file.problems()
     assert problem.message.startswith("deal.rules:") and "takes 2 values" in problem.message
-    assert file.at(problem.range) == "deal"
+    assert file.at(problem.range) == "bankable"
     place = problem.related_information[0].location
     assert place.uri == files.shipped()["deal"].as_uri()
     assert "bankable(card)" in files.shipped()["deal"].read_text("utf-8").splitlines()[place.range.start.line]
+
+
+async def test_an_error_in_an_extended_file_is_marked_where_that_is_named(edit, folder):
+    (folder / "base.rules").write_text("extends deal\nset hand_limt = 1\n", encoding="utf-8")
+    file = edit("extends spy, ba‸se\n")
+    [problem] = await file.problems()
+    assert file.at(problem.range) == "base" and problem.message.startswith("base.rules:2: ")
+    assert not await file.fixes()
 
 
 async def test_a_file_is_checked_again_when_one_that_it_extends_is_saved_or_supplied(edit, folder):

@@ -137,5 +137,11 @@ def test_test_notices_a_new_file_in_a_folder(watch, save):
     assert "1 passed, 1 failed" in watcher.run()
 
 
+def test_lsp_at_a_terminal_says_what_to_use_instead(cli, monkeypatch):
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    code, _, err = cli("lsp")
+    assert code == 2 and "--watch" in err
+
+
 def test_a_wrong_call_is_not_watched(write):
     assert main(["check", "missing.rules", "--watch"]) == 2
