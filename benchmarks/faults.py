@@ -4,6 +4,8 @@ Each file in tests/fuzz/faults is a small variant with one fault. Its first line
 found, and a second may give options. A fault counts as found when, within the time, the fuzzer hands
 back a finding of that kind whose file fails under `rulelang test`. Time is the CPU time of this
 process, so that a busy machine changes little, and a search ends as soon as it has the finding.
+
+Those in its folder `deep` need longer, and run only by name: deep/two_houses --seconds 60
 """
 
 from __future__ import annotations
@@ -32,8 +34,7 @@ def hunt(
     mix = [path.parent / name if "/" in name else name for name in options if not name.startswith("--")]
 
     def stop_when_found(so_far: Report) -> None:
-        # Whether nobody can win is known only at the end.
-        if any(each.kind == kind and each.scenario for each in so_far.findings):
+        if any(each.kind == kind for each in so_far.findings):
             raise KeyboardInterrupt
 
     report = fuzz(

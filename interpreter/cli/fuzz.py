@@ -119,10 +119,11 @@ def _tell_json(result: Report, paths: dict[int, Path]) -> None:
 
 
 def _tell(result: Report, paths: dict[int, Path], folder: str) -> None:
+    # The findings come last, where they are seen, and the coverage of a broken game says little.
+    if result.moves:
+        say("\n".join(result.coverage.lines(most=5 if result.findings else None)) + "\n")
     for number, finding in enumerate(result.findings):
         _tell_finding(finding, paths.get(number))
-    for line in result.coverage.lines() if result.moves else ():
-        say(line)
     report(Diagnostic(None, warning, "warning") for warning in result.warnings)
     under = f" under {plural(result.variations, 'variation')}" * (result.variations > 1)
     work = f"{plural(result.games, 'game')}{under}"

@@ -92,7 +92,7 @@ def optional_verbs(rules: Rules) -> list[str]:
 
 
 class Players:
-    """Chooses every seat's moves. Nobody hoards for more than `wait` turns, and all try to raise any `aim`."""
+    """Chooses every seat's moves. Nobody hoards beyond `wait` turns, and all try to raise any `aim`."""
 
     def __init__(
         self,

@@ -66,6 +66,8 @@ def report(
     warnings = (
         [] if any(each.scenario is None for each in findings.values()) else list(_endings(tally, bool(won)))
     )
+    if not (findings or won or fruitless or tally.coverage.drawn):
+        warnings.append("no game was played to its end: search for longer")
     warnings += sorted(tally.warnings)
     if foreign:
         warnings.append(f"left out of the mix, as they are for another game: {_names(foreign)}")

@@ -34,6 +34,7 @@ class GameMachine(RuleBasedStateMachine):
     moves: list[Step]
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         cls.TestCase.settings = settings(
             max_examples=30,
             stateful_step_count=25,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -156,13 +156,16 @@ class Coverage:
             "drawn": self.drawn,
         }
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, most: int | None = None) -> Iterator[str]:
+        """The report, which names no more than `most` rules and cards."""
         missed, unplayed, ended = self.never_reached, self.never_played, self.won + self.drawn
         yield f"Reached {self.total - len(missed)} of {self.total} rules and branches" + (
             ":" if missed else "."
         )
-        yield from (f"  {place}" for place in missed)
-        yield f"Never played: {listing(unplayed)}." if unplayed else "Every card was played."
+        yield from (f"  {place}" for place in _shortened(missed, most))
+        yield (
+            f"Never played: {listing(_shortened(unplayed, most))}." if unplayed else "Every card was played."
+        )
         if len(self.longest_chain) > 1:
             more = ", …" * (len(self.longest_chain) > 12)
             cards = ", ".join(self.longest_chain[:12])
@@ -171,6 +174,11 @@ class Coverage:
             yield "Longest chain: no card was answered."
         if ended:
             yield f"Drawn: {self.drawn:,} of {plural(ended, 'game')} that ended ({self.drawn / ended:.0%})."
+
+
+def _shortened(items: Sequence[object], most: int | None) -> list[str]:
+    kept = items if most is None or len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"]
+    return [str(item) for item in kept]
 
 
 def _always_waived(rules: m.Ruleset) -> set[Pos]:

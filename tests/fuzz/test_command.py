@@ -35,7 +35,7 @@ def test_shipped_games_give_no_finding_and_leave_no_file(cli, write, game):
 def test_a_finding_is_told_written_and_fails_until_mended(cli, write):
     code, out, _ = cli("fuzz", write(SMALL_HANDS), "--games", 4)
     assert code == 1
-    assert out.startswith('my.rules:2:1: error: this does not hold: "hands stay small"')
+    assert '\nmy.rules:2:1: error: this does not hold: "hands stay small"' in out
     assert "1 finding in 4 games" in out
     (path,) = Path("findings").iterdir()
     assert path.read_text(encoding="utf-8").startswith("extends ../my.rules\n")

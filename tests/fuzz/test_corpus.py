@@ -77,7 +77,7 @@ def test_a_game_that_nobody_can_win_gets_a_report_and_no_scenario():
     finding, report = BENCHMARK["hunt"](CORPUS / "nobody_goes_out.rules", 0, None, games=6)
     assert finding.scenario is None
     assert "p wins" in finding.problem.pos.source_line
-    assert report.coverage.drawn == 6
+    assert report.coverage.won == 0
 
 
 def test_a_fault_of_two_house_rules_is_shrunk_to_those_two(write):
