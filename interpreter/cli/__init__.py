@@ -8,6 +8,7 @@ exit code. Only the command that is called is imported.
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -110,7 +111,9 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    gc.set_threshold(20_000)  # Loading and playing make many small objects, and hardly any garbage cycles.
+    if argv is None:  # The process is ours. It makes many small objects, and hardly any garbage cycles.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # What goes to a file or a pipe is UTF-8 everywhere, so that it can be read back.
