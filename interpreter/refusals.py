@@ -57,6 +57,8 @@ def _unknown_word(table: Table, typed: Typed) -> str | None:
     places = [*(zone.name for zone in rules.zones), *rows, *table.names.players]
     for at, (word, place) in enumerate(typed[1:], 1):
         if word not in map(fold, values) and not re.fullmatch(r"-?[0-9]+", word):
+            if titled := _titled(rules, typed[at:]):
+                return f"a move uses a card's name, not its title. Did you mean `{titled}`?"
             if "," in word or (word in map(fold, verbs) and not _joined(typed[at:], values)):
                 return f"the name `{word[:40]}` is not known. Make one move at a time"
             meant = _joined(typed[at:], values) or _joined(typed[at - 1 :], values) or nearest(word, values)
@@ -72,6 +74,14 @@ def _joined(typed: Typed, names: list[str]) -> str | None:
     """The longest name that the first words spell, if they were typed with spaces for its underscores."""
     spelled = ["_".join(word for word, _ in typed[:count]) for count in range(min(len(typed), 6), 1, -1)]
     return next((name for words in spelled for name in names if fold(name) == words), None)
+
+
+def _titled(rules: m.Ruleset, typed: Typed) -> str | None:
+    """The card with the longest title that the words start with, unless its name reads the same."""
+    words = " ".join(word for word, _ in typed[:12]).replace("’", "'") + " "
+    fitting = [card for card in rules.cards if not card.removed and words.startswith(fold(card.title) + " ")]
+    card = max(fitting, key=lambda card: len(card.title), default=None)
+    return card.name if card and fold(card.title).replace(" ", "_") != fold(card.name) else None
 
 
 def _unknown_verb(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str:

@@ -17,6 +17,7 @@ from rulelang.source import Pos, Source, fold
 
 SHIPPED = Path(__file__).resolve().parent.parent / "rulesets"
 SUFFIXES = (".rules", ".rules.txt")
+_PASSED_OVER = "`{}` means the shipped rules. For this file, write `{}` in full"
 Origin = str | os.PathLike[str] | Source
 
 
@@ -87,6 +88,18 @@ def locate(name: str | os.PathLike[str]) -> Path:
     known = [*shipped(), *(str(each) for each in rules_in(path.parent).values())]
     meant = nearest(str(name), known) or nearest(stem(path) or "", shipped(), cutoff=1)
     raise misuse(f"there is no rules file or shipped ruleset called `{name}`", meant)
+
+
+def passed_over(names: Sequence[str]) -> list[Diagnostic]:
+    """A warning for each file in this folder that a shipped name on the command line does not stand for."""
+    bare = {fold(name) for name in names} & shipped().keys()
+    here = {name: path for name, path in rules_in(Path()).items() if name in bare}
+    meant = {os.path.realpath(shipped().get(fold(name)) or name) for name in names if "\0" not in name}
+    return [
+        Diagnostic(Pos(Source(str(path), "")), _PASSED_OVER.format(name, path), "warning")
+        for name, path in here.items()
+        if os.path.realpath(path) not in meant
+    ]
 
 
 @cache
@@ -164,7 +177,7 @@ class _Gatherer:
         return Layer(file, len(self.layers), frozenset(ancestors), False, name)
 
     def _find(self, link: s.Link, path: Path, real: Path) -> Path:
-        """Beside the file, then among the shipped ones. A file called deal.rules may extend `deal`."""
+        """Beside the file, then among the shipped ones. A file may extend its shipped namesake."""
         target = link.target.replace("\\", "/")
         if target.startswith("//") or "\0" in target:
             raise error(link.pos, f"`{link.op}` takes the name or path of a rules file on this computer")
@@ -188,7 +201,7 @@ class _Gatherer:
 def gather(origins: Sequence[Origin], problems: list[Diagnostic], within: Path | None = None) -> list[Layer]:
     """The layers of a ruleset. Syntax errors go to `problems`; a missing file raises."""
     if not origins:
-        raise misuse("name the rules to load, such as `deal`")
+        raise misuse("name the rules to load: a file, or a game that ships")
     gatherer = _Gatherer(within)
     for origin in origins:
         try:

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulelang import limits
+from rulelang import limits, stacks
 from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker.context import Context
@@ -116,7 +116,7 @@ def _attempt(
         return None, syntax_errors or list(failure.problems)
     context, checked = Context(merged, found := list[Diagnostic]()), None
     ruleset = check(context, warn=not _errors(problems))
-    problems = [*problems, *found]
+    problems = [*problems, *stacks.with_causes(found, layers)]
     if not _errors(found):
         named = {layers[-1].file.source} if layers[-1].named else set()
         quiet = {layer.file.source for layer in layers if layer.shipped} - named

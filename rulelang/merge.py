@@ -13,8 +13,8 @@ from typing import Any
 
 from attrs import define, evolve, field, frozen
 
+from rulelang import stacks, usual
 from rulelang import syntax as s
-from rulelang import usual
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, misuse, nearest
 from rulelang.files import Layer
 from rulelang.ordering import place_by_anchors
@@ -40,6 +40,7 @@ class _Say:
     layer: Layer
     pos: Pos
     value: Any
+    sweeping: bool = False  # Said of every card, so it has no quarrel with the removal of one.
 
 
 @define
@@ -77,6 +78,8 @@ class _Merger:
 
     def apply(self, layer: Layer, part: s.Part) -> None:
         draft = self.drafts.get((part.kind, part.name.key))
+        if draft and draft.removal and part.action in ("change", "put") and self._settles(layer, draft):
+            self._restore(draft.removal)
         if part.action == "every":
             self._change_every(layer, part)
         elif draft is None and (part.action in ("add", "put") or part.kind in ("setup", "turn")):
@@ -93,12 +96,14 @@ class _Merger:
                 ((draft.part.pos, "it is declared here"),),
             )
             raise RulesError([Diagnostic(part.name.pos, message, related=first, advice=advice)])
-        elif part.action in ("add", "replace") or (part.action == "put" and draft.removal):
+        elif part.action in ("add", "replace"):
             self._replace(layer, part, draft)
-        elif draft.removal and _below(draft.removal.layer, layer):
-            self._gone(layer, part, draft.removal)
-        else:
+        elif not (draft.removal and _below(draft.removal.layer, layer)):
             self._change(layer, part, draft)
+        elif part.action == "put":
+            self._replace(layer, part, draft)
+        else:
+            self._gone(layer, part, draft.removal)
 
     @staticmethod
     def _knows(layer: Layer, other: Layer) -> bool:
@@ -106,9 +111,18 @@ class _Merger:
 
     def _repeats(self, layer: Layer, draft: _Draft) -> bool:
         """Whether it is a mistake to declare this part again. To settle a clash, it is not."""
+        return self._knows(layer, draft.origin) and not self._settles(layer, draft)
+
+    def _settles(self, layer: Layer, draft: _Draft) -> bool:
+        """Whether two variants clash over this part, and the layer extends both."""
         rivals = self._rivals(draft) or ()
-        settles = bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
-        return self._knows(layer, draft.origin) and not settles
+        return bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
+
+    def _restore(self, removal: _Say) -> None:
+        """Take back a removal, with the rows or steps that went with it."""
+        for draft in self.drafts.values():
+            if draft.removal and draft.removal.pos is removal.pos:
+                draft.removal = None
 
     def _warn(self, pos: Pos, message: str) -> None:
         self.problems.append(Diagnostic(pos, message, "warning"))
@@ -195,7 +209,7 @@ class _Merger:
                 continue
             if part.action == "change" and self._is_idle(layer, draft, aspect, value):
                 self._warn(pos, f"this changes nothing: {part.label} already says the same")
-            self._claim(draft, aspect, _Say(layer, pos, value))
+            self._claim(draft, aspect, _Say(layer, pos, value, sweeping=part.action == "every"))
             if aspect[0] in _EFFECTS and part.kind != "setting":
                 draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
         if part.rulings:
@@ -245,18 +259,26 @@ class _Merger:
 
     @staticmethod
     def _rivals(draft: _Draft) -> tuple[_Say, _Say] | None:
-        for claims in draft.claims.values():
+        # Texts come last, so that a clash is put down to them only if nothing else differs.
+        for aspect in sorted(draft.claims, key=lambda aspect: "text" in aspect):
+            claims = draft.claims[aspect]
             for claim in claims:
                 if draft.removal is None:
                     if claim.value != claims[-1].value:
                         return claim, claims[-1]
-                elif claim.layer is not draft.origin and not _below(claim.layer, draft.removal.layer):
+                elif not (
+                    claim.sweeping or claim.layer is draft.origin or _below(claim.layer, draft.removal.layer)
+                ):
                     return claim, draft.removal
         return None
 
     def finish(self, draft: _Draft) -> s.Part:
         if rivals := self._rivals(draft):
-            self.problems.append(_clash(draft.part, *rivals))
+            first, second = rivals
+            texts = (*draft.claims.get(("text", ""), ()), *draft.claims.get(("entries", "text"), ()))
+            in_text = any(say is second for say in texts)
+            places = (first.layer, first.pos), (second.layer, second.pos)
+            self.problems.append(stacks.clash(draft.part, *places, in_text))
         values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
         part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
         return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
@@ -279,43 +301,8 @@ def _other_kind(part: s.Part, other: s.Part) -> RulesError:
     return RulesError([Diagnostic(part.name.pos, message, advice=advice)])
 
 
-def _clash(part: s.Part, first: _Say, second: _Say) -> Diagnostic:
-    def link(say: _Say) -> str:
-        name = say.pos.brief.rpartition(":")[0].removesuffix(".txt").removesuffix(".rules")
-        return say.layer.shipped or (name if name.replace("-", "_").isidentifier() else f'"{name}"')
-
-    advice = (
-        "To use both, write a file that extends both and says which you want:\n"
-        f"    extends {link(first)}, {link(second)}\n"
-        f"followed by your choice for {part.label}, such as a copy of one of these two."
-    )
-    message = f"two variants clash: they change {part.label} in different ways"
-    return Diagnostic(second.pos, message, related=((first.pos, "the other change is here"),), advice=advice)
-
-
-def _heading(layers: Sequence[Layer]) -> s.Heading:
-    """The last edition's heading, or the game's."""
-    games = [(layer, layer.file.heading) for layer in layers if layer.file.heading and layer.base]
-    roots = [
-        heading for layer, heading in games if not any(other.number in layer.ancestors for other, _ in games)
-    ]
-    roots = [heading for heading in roots if heading.role == "game"]
-    if len(roots) > 1:
-        message = f'two games cannot be stacked: "{roots[0].title}" and "{roots[1].title}"'
-        places = [link.pos for layer in layers if layer.named for link in layer.file.links][-1:] or [
-            roots[1].pos
-        ]
-        raise error(places[0], message)
-    if not roots:
-        message = (
-            'these rules name no game: start a variant with `extends GAME`, or a game with `game "TITLE"`'
-        )
-        raise error(Pos(layers[-1].file.source), message)
-    return [heading for _, heading in games if heading.role != "variant"][-1]
-
-
 def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Merged:
-    heading = _heading(layers)
+    heading = stacks.heading(layers)
     merger = _Merger(problems)
     for layer in layers:
         for part in layer.file.parts:

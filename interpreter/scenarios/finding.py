@@ -17,16 +17,6 @@ def shipped_scenarios(name: str) -> list[Path]:
     return list(files.rules_in(files.SHIPPED / "scenarios" / name).values())
 
 
-def _under(folder: Path) -> list[Path]:
-    found = []
-    for root, folders, _ in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += [
-            path for path in files.rules_in(Path(root)).values() if path.is_file() and path.name[0] != "."
-        ]
-    return found
-
-
 def _survey(path: Path) -> tuple[int, bool]:
     """How many scenarios a file holds, and whether it has a syntax error."""
     problems: list[Diagnostic] = []
@@ -41,7 +31,7 @@ def scenario_files(names: Iterable[str]) -> dict[Path, int]:
     found: dict[Path, int] = {}
     for name in names:
         if os.path.isdir(name):
-            surveys = {path: _survey(path) for path in _under(Path(name))}
+            surveys = {path: _survey(path) for path in files.rules_under(Path(name))}
             found |= {path: count for path, (count, broken) in surveys.items() if count or broken}
         else:
             extra = shipped_scenarios(fold(name)) if fold(name) in files.shipped() else []
