@@ -28,7 +28,7 @@ _SAMPLE_SEED = 0x10075  # Faces are read off a game that nobody plays, so they c
 
 @frozen
 class Family:
-    """A row of a table, such as a colour or a suit."""
+    """A row of a table that cards belong to."""
 
     name: str
     title: str
@@ -62,12 +62,12 @@ class Face:
 
 @frozen
 class Place:
-    """A zone or a counter, as a view names it: `deck`, `Ann.group[red]`, `Ann.offers_left`."""
+    """A zone or a counter, as a view names it: `NAME`, `PLAYER.NAME` or `PLAYER.NAME[ROW]`."""
 
     key: str
     owner: str | None
-    name: str  # As it was declared: `group`.
-    title: str  # Without the owner: `Red group`.
+    name: str  # As it was declared, with no owner or row.
+    title: str  # With the row, but without the owner.
     text: str
     family: Family | None
     sight: str  # up, down or owner
@@ -155,7 +155,7 @@ class Looks:
         return sum(self.faces[card].worth or 0 for card in cards if card is not None)
 
     def text(self, kind: str, name: str) -> str:
-        """What a part says of itself, as in `text("move", "bank")` or `text("event", "charge")`."""
+        """What a part says of itself, as in `text("move", verb)` or `text("event", name)`."""
         return self._texts.get((kind, name), "")
 
     def word(self, kind: str, name: str) -> str:

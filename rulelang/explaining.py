@@ -21,10 +21,17 @@ from rulelang.provenance import Provenance
 from rulelang.source import Pos, fold
 
 _MOST_LINES = 25
+_BUILT_IN = {
+    "turn": "its `actor` takes the steps of the turn",
+    "play": "the `card` that its `actor` plays takes effect",
+    "win": "the game ends with its `winners`, of whom the `actor` is the first",
+}
 
 
 def explain(loaded: Loaded, word: str) -> str:
     """`word` is a name, a card's title, or a word of some text. UsageError gives the nearest name."""
+    if not word.strip():
+        raise misuse("give a word to explain, such as the name of a card")
     return "\n\n".join(_Explainer(loaded).sections(word.strip())) + "\n"
 
 
@@ -95,6 +102,8 @@ class _Explainer:
         key = self._key(word)
         named = [part for part in self.parts if part.name.key == key]
         yield from map(self._declared, named)
+        if key in _BUILT_IN:
+            yield f"Every game has the event `{key}`: {_BUILT_IN[key]}."
         if not named and (removal := self.loaded.merged.removed.get(key)):
             yield f"`{word}` is removed by {self.provenance.place(removal)}."
         yield from (self._declared(kind, "It takes lines from ") for kind in self._kinds(named))

@@ -2,7 +2,7 @@
 
 from rulelang import model as m
 
-ROW = m.Type("row")  # A row of whichever table the rules choose, such as a colour or a suit.
+ROW = m.Type("row")  # A row of whichever table the rules choose.
 
 HINTS: dict[str, tuple[tuple[m.Type, ...], m.Type]] = {
     "score": ((m.PLAYER,), m.NUMBER),  # How well a player stands. Bots try to raise it.

@@ -18,6 +18,7 @@ _NAMED = r"(?:(?:change|replace|remove) )?(?:card|kind|row|rule|step|setting|cou
 _BROKEN_NAME = r"(\w+ § (?:- )?\w+(?: (?:- )?\w+)*?)"
 
 CERTAIN: Slips = (
+    ("top", r"^(extends|uses) .*§", 'commas go between files, and a name with spaces in quotes: `{0} "A B"`'),
     ("any", r"/ § [/*]|§ / [/*]", "a comment starts with `#`"),
     ("any", r"= § =", "write `is`, or a single `=`"),
     ("any", r"\b\d+ § , \d{3}\b", "write a number with digits alone, with no comma"),
@@ -33,6 +34,11 @@ CERTAIN: Slips = (
     ("any", r"\bthe § (?!game\b)(\w+)", "write `{0}`, with no `the`"),
     ("any", r"\bwins § the game\b", "write just `wins`"),
     ("any", r"^(?:if|when|whenever) (?!some |every ).* § (?:contains|has) (\w+) :", "write `{0} in ZONE`"),
+    ("any", r"[<>]=? (?:(?!and |or )\S+ )+§ [<>]", "compare two things at a time: write `A < B and B < C`"),
+    ("any", r"\bshuffle (\S+) § into (\S+)$", "write two lines: `put {0} in {1}`, then `shuffle {1}`"),
+    ("any", r"\bask .* to \w+ (\d+) §", "to ask for several, write `{0} times`"),
+    ("inside", r"^each § \w+ in .* wins$", "put the winners in brackets: `(each …) wins`"),
+    ("inside", r"^[^:]* § , .* wins$", "several winners are a list: `[A, B] wins`"),
     ("any", r"^set (\w+) § ([-+*])=", "write `set {0} = usual {1} …`"),
     ("top", r"§ for each player\b", "write `of each player`"),
     ("top", r"^(?:change )?§ (\w+) =", "to change a setting, start the line with `set`: `set {0} = …`"),
@@ -60,10 +66,12 @@ CERTAIN: Slips = (
     ("card", r"^play with (\w+) : §", "say what `{0}` is chosen from: `play with {0} from …:`"),
     ("card", r"^needs \w+ (?:§ :|§ \S+ :)", "`needs` goes under the card's `play:` or `answer`"),
     ("rule", r"^(after|before) (?:each|every) § (\w+)", "write `{0} {1}`"),
+    ("rule", r"^(after|before) play § (\w+) :", "write `{0} play when card is {1}:`"),
     ("rule", r"^forbid \w+ § (?:,|and\b|or\b)", "write one `forbid` line for each"),
     ("rule", r"^(?:after|before|forbid|instead|waive) .*§ if\b", "write `when` here, not `if`"),
     ("rule", r"^forbid play § (?!when\b)(\w+)", "name only the card: `forbid {0}`"),
     ("scenario", r"^expect (\w+) § (?:wins|won)\b", "write `expect winner {0}`"),
+    ("scenario", r"^players .*?(\w+) § - (\w+)", "a player's name is one word: write `{0}_{1}`"),
     ("scenario", r"^expect winner is § (\w+)", "write `expect winner {0}`"),
     ("scenario", r"^expect .* § (?:contains|has|holds) (\w+)", "write `expect {0} in ZONE`"),
     ("scenario", r"^(?:given|expect) .*\b(\d+) § (?:x )?([^\W\d]\w*)(?: ,|$)", "write `{0} of {1}`"),

@@ -195,7 +195,7 @@ class Part(Node):
 
     @property
     def label(self) -> str:
-        """`card birthday`, `turn` or `always "…"`."""
+        """`card NAME`, `turn` or `always "…"`."""
         if self.kind in ("players", "setup", "turn"):
             return self.kind
         return f'always "{self.name}"' if self.kind == "always" else f"{self.kind} {self.name}"

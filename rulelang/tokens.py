@@ -34,6 +34,8 @@ _HINTS = {
     "×": "write `*`",
     "&": "write `and`",
     "!": "write `not`",
+    "`": "leave out the marks that set the rules off on a page",
+    **dict.fromkeys("\v\x85\u2028\u2029", "end the line with the Enter key"),
     "%": "write `mod` for the remainder of a division",
 }
 
@@ -92,9 +94,15 @@ def _stray(line: str, at: int) -> str:
         return f"write a dot in place of `{character}s`, as in `me.{owned[1][:40]}`"
     if any(character == start for start, _ in _QUOTES):
         return "this text has no closing quote on its line"
+    if character == "{" and re.search(r"\bsay\s*$", line[max(0, at - 40) : at], re.IGNORECASE):
+        return 'what is said goes in double quotes: `say "…"`'
+    plain = unicodedata.normalize("NFKC", character)  # Such as the wide signs of an East Asian keyboard.
+    hint = _HINTS.get(character) or (
+        f"write `{plain}`" if plain != character and _TOKEN.fullmatch(plain) else ""
+    )
     name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
-    shown = f"`{character}`" if character.isascii() and character.isprintable() else f"the character {name}"
-    return f"{shown} has no meaning here" + (f": {_HINTS[character]}" if character in _HINTS else "")
+    shown = f"`{character}`" if "!" <= character <= "~" and character != "`" else f"the character {name}"
+    return f"{shown} has no meaning here{hint and ': '}{hint}"
 
 
 def inside_quotes(token: Token) -> tuple[str, int]:

@@ -16,7 +16,7 @@ from rulelang.merge import Merged
 from rulelang.source import Pos
 
 T = TypeVar("T")
-# These kinds of part share one set of names. Each other kind has its own, so `bank` can be a zone and a move.
+# These kinds of part share one set of names. Each other kind has its own, so a zone and a move may share one.
 VALUES = ("setting", "table", "row", "zone", "counter", "kind", "card", "define", "event")
 STATE = {
     "current": m.PLAYER,
@@ -66,6 +66,7 @@ class Scope:
 
     names: dict[str, m.Expr | None] = field(factory=dict)  # None marks a name whose `let` failed.
     slots: list[m.Type] = field(factory=list)
+    bound: dict[str, Pos] = field(factory=dict)  # Shared too: every name so far, even if its block is over.
     variables: frozenset[int] = frozenset()  # The slots that may be assigned.
     effects: bool = False  # Whether `random` may be used.
     fixed: bool = False  # Whether the value is worked out before the game starts.
@@ -78,7 +79,7 @@ class Scope:
     def bind(self, key: str, type: m.Type, pos: Pos) -> m.Expr:
         local = m.Expr("local", type, pos, value=len(self.slots))
         self.slots.append(type)
-        self.names[key] = local
+        self.names[key], self.bound[key] = local, pos
         return local
 
 

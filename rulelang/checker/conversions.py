@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulelang import model as m
 from rulelang.checker.context import Context
-from rulelang.diagnostics import Diagnostic, RulesError, error
+from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.source import fold
 
 _OPTIONAL = ("player", "card", "row")
@@ -54,11 +54,25 @@ def mismatch(cx: Context, expr: m.Expr, needed: str, want: m.Type | None = None)
         advice = "A text goes in double quotes."
     elif expr.type == m.Type("event", m.TURN) and want == m.NUMBER:
         advice = "Perhaps you meant `turn_number`."
+    elif expr.type in (m.ZONE, m.CARDS) and want == m.NUMBERS:
+        advice = "Say which number of each card, as in `(card.TRAIT for card in …)`."
+    elif expr.type == m.PLAYERS and want == m.PLAYER:
+        advice = "To do it for each of them, write `for p in …:` above it. `first(…)` gives just one."
+    elif expr.type == m.PLAYER and want == m.ZONE and (own := _own_zones(cx)):
+        advice = f"Say which zone of theirs: {listing((f'`{expr.pos.text}.{name}`' for name in own), 'or')}."
+    elif expr.type == m.NUMBER and want == m.TRUTH:
+        advice = "Compare it with something, as in `… > 0`."
+    elif expr.op == "const" and expr.type.kind in ("sort", "row") and not expr.type.many and want == m.TRUTH:
+        advice = f"Each side of `and` and `or` is a whole test, as in `… is {expr.pos.text}`."
     elif expr.type.many or expr.type == m.ZONE:
         hints = {m.TRUTH: "any …", m.NUMBER: "count(…)", expr.type.item: "first(…)", m.CARD: "top(…)"}
         advice = f"Perhaps you meant `{hints[want]}`." if want in hints else ""
     message = f"{needed} is needed here, but this is {cx.describe(expr.type)}"
     return RulesError([Diagnostic(expr.pos, message, advice=advice)])
+
+
+def _own_zones(cx: Context) -> list[str]:
+    return [each.part.name.text for each in cx.all("zone") if each.part.owned and not each.part.index]
 
 
 def as_list(cx: Context, expr: m.Expr) -> m.Expr:
@@ -77,6 +91,10 @@ def alike(cx: Context, left: m.Expr, right: m.Expr) -> tuple[m.Expr, m.Expr]:
             return one, other
     both = f"{cx.describe(left.type)} and {cx.describe(right.type)}"
     advice = "A name is written without quotes." if right.type == m.TEXT and right.op == "const" else ""
+    if right.type == m.NUMBER and (left.type.many or left.type == m.ZONE):
+        advice = "Perhaps you meant `count(…)`."
+    elif left.type == m.CARD and right.type.kind == "row":
+        advice = "Compare one of the card's traits with it, as in `card.TRAIT is …`."
     message = f"these are {both}, and they must be of one type here"
     raise RulesError([Diagnostic(left.pos.through(right.pos), message, advice=advice)])
 

@@ -117,6 +117,16 @@ def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
     if key in ("opponent", "victim", "target") and "this" in scope.names and "me" in scope.names:
         advice = f"To let the player choose one, write `play with {name} from opponents(me):`."
         raise RulesError([Diagnostic(pos, message, advice=advice)])
+    if key in ("opponent", "victim", "player") and "actor" in scope.names:
+        people = [each for each, known in scope.names.items() if known and known.type == m.PLAYER]
+        raise RulesError([Diagnostic(pos, message, advice=f"This event has {listing(people)}.")])
+    if key in scope.bound:
+        advice = (
+            "A name lasts to the end of its own block or loop. After `if` or `whenever`,\n"
+            "only the first `some` names its item for the lines below."
+        )
+        related = ((scope.bound[key], "it is named here"),)
+        raise RulesError([Diagnostic(pos, message, related=related, advice=advice)])
     failure = cx.unknown(name, message, names)
     raise failure if key in cx.merged.removed else _UnknownName(failure.problems)
 

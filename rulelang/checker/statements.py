@@ -89,6 +89,12 @@ def _assign(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
         if target.type == m.ZONE:
             raise error(node.pos, "a zone is changed with `put CARDS in ZONE`")
         if isinstance(node, s.Name) and node.key not in scope.names and cx.get("setting", node.key):
+            if cx.values[node.key].part.owned:
+                raise error(
+                    node.pos,
+                    f"to change one player's, say whose: `current.{node}`. "
+                    f"For everyone and all game, write `set {node} = …` at the margin",
+                )
             raise error(node.pos, f"a setting stays the same all game: write `set {node} = …` at the margin")
         raise error(
             node.pos, "only a counter, a field of an event, `next_player` or a `let` name can be changed"
@@ -163,6 +169,8 @@ def _do(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     name, nodes = _called(line.args[0]) or (None, ())
     if name and cx.get("event", name.key):
         raise error(name.pos, f"`{name}` is an event: write `announce` before it")
+    if name and name.key in cx.symbols.get("move", {}) and not cx.get("define", name.key):
+        raise error(name.pos, f"`{name}` is a move, which a player makes: write `ask PLAYER to {name}`")
     symbol = cx.find(name, "define") if name else None
     if symbol is None or symbol.part.value is not None:
         raise error(line.pos, "this line works out a value and does nothing with it")

@@ -63,7 +63,7 @@ def test_a_condition_comes_with_the_rule_that_waives_it(toy, write, cli):
         ("ruby", "`ruby` is removed by my.rules:2."),
         ("gems", "Nothing is called `gems`, but these speak of it:\n    toy.rules:4  setting goal"),
         ("current", "`current` is mentioned by:\n    toy.rules:22  step draw_card:"),
-        ("win", "To change it, paste"),
+        ("win", "Every game has the event `win`"),
     ],
 )
 def test_words_that_name_no_part(toy, write, cli, word, start):
@@ -71,7 +71,7 @@ def test_words_that_name_no_part(toy, write, cli, word, start):
 
 
 @pytest.mark.parametrize(
-    ("word", "end"), [("victry", " Did you mean `victory`?"), ("", " ``"), ("((", " `((`")]
+    ("word", "end"), [("victry", " Did you mean `victory`?"), ("", " the name of a card"), ("((", " `((`")]
 )
 def test_an_unknown_word_gets_the_nearest_name(toy, cli, word, end):
     code, out, err = cli("explain", toy, word)
