@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +12,7 @@ from attrs import asdict
 from interpreter import saves
 from interpreter.server.messages import Refused
 from interpreter.server.plans import Plan, new_token, plan_as_stored
+from rulelang import writing
 from rulelang.diagnostics import misuse
 
 _PLAN = ".table.json"
@@ -24,13 +24,8 @@ def default_folder(port: int) -> Path:
 
 
 def _write(path: Path, text: str) -> None:
-    """All or nothing, and for this user alone to read."""
-    draft = path.with_name(f".{path.name}.saving")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode("utf-8"))
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+    """These files hold tokens, so they are for this user alone to read."""
+    writing.replace(path, text.encode("utf-8"), 0o600)
 
 
 class Store:
