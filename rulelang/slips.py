@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 
-from rulelang.diagnostics import RulesError, error
+from rulelang.diagnostics import RulesError, did_you_mean, error
 from rulelang.tokens import Token
 
 # Where the line is (in any block, at the top of one, or inside one of that sort), its pattern, the message.
+# After ` → ` comes what should stand in place of the pattern's first group, which editors offer as a fix.
 Slips = tuple[tuple[str, str, str], ...]
 
 _NAMED = r"(?:(?:change|replace|remove) )?(?:card|kind|row|rule|step|setting|counter)"
@@ -20,7 +21,7 @@ _BROKEN_NAME = r"(\w+ § (?:- )?\w+(?: (?:- )?\w+)*?)"
 CERTAIN: Slips = (
     ("top", r"^(extends|uses) .*§", 'commas go between files, and a name with spaces in quotes: `{0} "A B"`'),
     ("any", r"/ § [/*]|§ / [/*]", "a comment starts with `#`"),
-    ("any", r"= § =", "write `is`, or a single `=`"),
+    ("any", r"(= § =)", "there is no `==`: `is` and a single `=` both compare → ="),
     ("any", r"\b\d+ § , \d{3}\b", "write a number with digits alone, with no comma"),
     ("any", r"\. §$", "a line does not end with a full stop"),
     ("any", r"§ then\b", "write a colon (`:`) after the condition, with no `then`"),
@@ -42,8 +43,8 @@ CERTAIN: Slips = (
     ("any", r"^set (\w+) § ([-+*])=", "write `set {0} = usual {1} …`"),
     ("top", r"§ for each player\b", "write `of each player`"),
     ("top", r"^(?:change )?§ (\w+) =", "to change a setting, start the line with `set`: `set {0} = …`"),
-    ("top", r"^§ (?:delete|drop|erase)\b", "write `remove` and then the part, as in `remove card NAME`"),
-    ("top", r"^§ (?:alter|edit|modify|update)\b", "write `change` and then the part: `change card NAME:`"),
+    ("top", r"^§ (delete|drop|erase)\b", "`{0}` is not a word of the language → remove"),
+    ("top", r"^§ (alter|edit|modify|update)\b", "`{0}` is not a word of the language → change"),
     ("top", r"^§ (add|create|new) (\w+)", "a new part needs no `{0}`: start the line with `{1}`"),
     ("top", r'^§ (?:name|title) "', 'a variant gets its title from the line `variant "TITLE"`'),
     (
@@ -52,9 +53,9 @@ CERTAIN: Slips = (
         "`{0}` belongs in a rule: write `rule NAME:` above it, and indent it",
     ),
     ("top", r"^set (\w+) § \. (\w+)", "write `change card {0}:`, and under it `{1}` with its new value"),
-    ("any", rf"^set {_BROKEN_NAME} =", "a name is one word: write `{0}`"),
+    ("any", rf"^set {_BROKEN_NAME} =", "a name is one word → {0}"),
     ("any", r"^set (\w+) §", "a setting is changed with `=`, as in `set {0} = 3`"),
-    ("top", rf'^{_NAMED} § "(\w+)"', "a name is one word, with no quotes: write `{0}`"),
+    ("top", rf'^{_NAMED} § ("\w+")', "a name is one word, with no quotes → {0}"),
     ("top", r"^remove (\w+) §$", "say what to remove and then its name, as in `remove card NAME`"),
     ("top", r"^remove \w+ \w+ § (?:,|and\b)", "write one `remove` line for each part"),
     ("top", r"^players (\d+) § - (\d+)", "write `players {0} to {1}`"),
@@ -68,7 +69,7 @@ CERTAIN: Slips = (
     ("rule", r"^(after|before) (?:each|every) § (\w+)", "write `{0} {1}`"),
     ("rule", r"^(after|before) play § (\w+) :", "write `{0} play when card is {1}:`"),
     ("rule", r"^forbid \w+ § (?:,|and\b|or\b)", "write one `forbid` line for each"),
-    ("rule", r"^(?:after|before|forbid|instead|waive) .*§ if\b", "write `when` here, not `if`"),
+    ("rule", r"^(?:after|before|forbid|instead|waive) .*§ (if)\b", "`if` cannot stand here → when"),
     ("rule", r"^forbid play § (?!when\b)(\w+)", "name only the card: `forbid {0}`"),
     ("scenario", r"^expect (\w+) § (?:wins|won)\b", "write `expect winner {0}`"),
     ("scenario", r"^players .*?(\w+) § - (\w+)", "a player's name is one word: write `{0}_{1}`"),
@@ -84,9 +85,9 @@ CERTAIN: Slips = (
 
 # These yield to a keyword that is merely misspelt.
 LIKELY: Slips = (
-    ("rule", rf"^forbid {_BROKEN_NAME}(?: when\b|$)", "a name is one word: write `{0}`"),
-    ("inside", rf"^{_BROKEN_NAME} \|", "a name is one word: write `{0}`"),
-    ("top", rf'^{_NAMED} {_BROKEN_NAME}(?: [:="]| is\b|$)', "a name is one word: write `{0}`"),
+    ("rule", rf"^forbid {_BROKEN_NAME}(?: when\b|$)", "a name is one word → {0}"),
+    ("inside", rf"^{_BROKEN_NAME} \|", "a name is one word → {0}"),
+    ("top", rf'^{_NAMED} {_BROKEN_NAME}(?: [:="]| is\b|$)', "a name is one word → {0}"),
     (
         "top",
         r"^(change|replace) § (?:\w+ )?(\w+)",
@@ -118,9 +119,16 @@ def slip(slips: Slips, tokens: list[Token], at: int) -> RulesError | None:
     places = {"any", "inside", *heading} if start else {"any", "top"}
     for place, pattern, message in slips:
         if place in places and (found := re.search(pattern, shape, re.IGNORECASE)):
-            return error(tokens[at].pos, message.format(*map(_one_word, found.groups())))
+            message, _, fix = message.format(*map(_one_word, found.groups())).partition(" → ")
+            if not fix:
+                return error(tokens[at].pos, message)
+            before, through = (len(shape[:upto].replace("§", "").split()) for upto in found.span(1))
+            first, last = tokens[start + before].pos, tokens[start + through - 1].pos
+            if first.line != last.line:
+                return error(tokens[at].pos, f"{message}{did_you_mean(fix)}")
+            return error(first.through(last), message, fix)
     return None
 
 
 def _one_word(words: str) -> str:
-    return re.sub("[ §-]+", "_", words).lower() if " " in words else words
+    return re.sub("[ §-]+", "_", words).lower() if " " in words else words.strip('"')

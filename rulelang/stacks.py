@@ -86,7 +86,7 @@ def with_causes(problems: Sequence[Diagnostic], layers: Sequence[Layer]) -> list
             {*re.findall(r"\w+", fold(pos.text)), *(part.name.key for part in around)},
             {node.key for node in s.walk(*around) if isinstance(node, s.Name)},
         ):
-            if causes := [part.pos for part in changes if part.name.key in names][:_MOST_CAUSES]:
+            if causes := [part.name.pos for part in changes if part.name.key in names][:_MOST_CAUSES]:
                 return evolve(problem, related=tuple((at, "this change may be the cause") for at in causes))
         return problem
 

@@ -14,6 +14,8 @@ from interpreter import load
 from interpreter.scenarios import Runner
 from rulelang.diagnostics import did_you_mean
 from rulelang.loader import diagnose
+from rulelang.parser import parse
+from rulelang.source import Source
 
 FILES = sorted((Path(__file__).parent / "mistakes").glob("*.rules"))
 
@@ -58,3 +60,22 @@ def test_a_file_gets_the_messages_in_its_comments_and_no_others(path):
         else:
             missing.append((line, sort, text))
     assert (missing, unexpected) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("set hand  limit = 9", "set hand_limit = 9"),
+        ("remove card Just-Say No", "remove card just_say_no"),
+        ('change card "Pass Go": copies 2', "change card pass_go: copies 2"),
+        ("delete card jackpot", "remove card jackpot"),
+        ('always "a b": 1 == 1', 'always "a b": 1 = 1'),
+        ("rule r:\n    forbid pass go", "rule r:\n    forbid pass_go"),
+        ("rule r:\n    forbid bank if yes", "rule r:\n    forbid bank when yes"),
+    ],
+)
+def test_a_suggestion_in_place_of_the_marked_text_mends_the_slip(wrong, right):
+    parse(Source("my.rules", wrong), found := [])
+    (problem,) = found
+    line, at = problem.pos.source_line, problem.pos.column - 1
+    assert wrong.replace(line, line[:at] + problem.suggestion + line[at + problem.pos.width :]) == right
