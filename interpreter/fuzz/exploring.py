@@ -16,6 +16,7 @@ from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.habits import LONGEST_GAME, STYLES, Habit, Plan, Players, optional_verbs, player_names
 from interpreter.fuzz.margins import margins, nearness
 from interpreter.fuzz.scripts import Script, charged, counted
+from interpreter.fuzz.variations import own_sources
 from interpreter.game import Game
 from interpreter.rules import Rules
 from interpreter.scenarios.breaches import Breach, Step, breach, from_error
@@ -26,7 +27,7 @@ from rulelang.diagnostics import Diagnostic
 
 # The chance that a position is tested for a property. Together the tests take about as long as the play.
 _CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 150, "turns": 1 / 120, "copies": 1 / 500}
-_ANY_CHECK = sum(_CHANCES.values())
+_WITH_OWN_EXCUSES = _CHANCES | {"moves": 1 / 12}
 _ALL_MOVES = 1 / 40  # The chance that the moves which were not chosen are tried too.
 _MOST_TRIED = 30
 _REPLAYED = 8  # One game in so many.
@@ -83,6 +84,8 @@ class Explorer:
         pickles: bool = False,
     ) -> None:
         self._pickles = pickles
+        self._chances = _WITH_OWN_EXCUSES if _has_own_excuses(rules) else _CHANCES
+        self._any_check = sum(self._chances.values())
         self.rules, self._budget, self._tally, self._found = rules, budget, tally, found
         self.won = False
         self.fruitless = 0  # Games in which nothing broke down and nobody won.
@@ -215,8 +218,8 @@ class Explorer:
         if self._margins and (deeper or luck < 0.3):
             features += [("margin", at, nearness(game, each)) for at, each in enumerate(self._margins)]
         new = self._note(run, game, run.trail, features)
-        if self._rng.random() < (0.3 if new else _ANY_CHECK):
-            name = self._rng.choices(list(_CHANCES), list(_CHANCES.values()))[0]
+        if self._rng.random() < (0.3 if new else self._any_check):
+            name = self._rng.choices(list(self._chances), list(self._chances.values()))[0]
             # The first pickle compiles the rules again, which a short visit to them is not worth.
             if name != "copies" or self._pickles:
                 self._check(run, name)
@@ -262,6 +265,14 @@ class Explorer:
     def _report(self, run: _Run, found: Breach, last: Step | None = None, check: str | None = None) -> None:
         script = Script(run.game.players, run.plan.seed, steps_of(run.trail), last, check)
         self._found(Witness(found, script, run.plan if run.dealt else None))
+
+
+def _has_own_excuses(rules: Rules) -> bool:
+    """Whether a `needs` of the user's works out its text, which only a refused move makes it do."""
+    own = own_sources(rules)
+    offers: list[m.Move | m.Way] = [*rules.ruleset.moves, *rules.ruleset.ways]
+    texts = [each.message for offer in offers for each in offer.conditions if each.message]
+    return any(text.args and text.pos.source in own for text in texts)
 
 
 def unwinnable(rules: Rules, games: int) -> Breach:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import re
@@ -15,7 +16,7 @@ from interpreter.fuzz.variations import Variation, named_layers, settings_given
 from interpreter.rules import Rules, load
 from interpreter.scenarios.breaches import Breach, Cause
 from interpreter.scenarios.writing import scenario_text
-from rulelang import files
+from rulelang import files, writing
 from rulelang.diagnostics import Diagnostic, printable
 from rulelang.printing import rules_text
 from rulelang.source import fold
@@ -73,19 +74,10 @@ class Finding:
         name = "-".join(re.findall(r"\w+", fold(f"{self.kind} {place}")))[:80]
         for number in itertools.count(1):
             path = Path(folder, f"{name}{f'-{number}' * (number > 1)}.rules")
-            try:
-                file = path.open("xb")
-            except FileExistsError:
-                if path.is_file() and path.read_bytes() == data:
-                    break
-                continue
-            try:
-                with file:
-                    file.write(data)
-            except BaseException:
-                path.unlink()
-                raise
-            break
+            with contextlib.suppress(FileExistsError):
+                if not (path.is_file() and path.read_bytes() == data):
+                    writing.create(path, data)
+                break
         return path
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from interpreter.errors import RuleFailure
+from interpreter.fuzz.variations import own_sources
 from interpreter.game import Game
 from interpreter.rules import Rules
 from rulelang import model as m
@@ -14,7 +15,7 @@ _FAR = -(10**9)
 
 def margins(rules: Rules) -> list[m.Expr]:
     """For each comparison in the user's own `always` lines, a number that rises to 0 as its sides meet."""
-    own = {layer.file.source for layer in rules.loaded.merged.layers if not layer.shipped}
+    own = own_sources(rules)
     return [
         margin for each in rules.ruleset.invariants if each.pos.source in own for margin in _of(each.value)
     ]

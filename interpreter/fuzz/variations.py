@@ -13,7 +13,7 @@ from interpreter.rules import Rules, load
 from rulelang import catalogue, files
 from rulelang.diagnostics import RulesError, misuse
 from rulelang.differences import base_of
-from rulelang.source import fold
+from rulelang.source import Source, fold
 
 _MOST_KEPT = 12
 
@@ -29,6 +29,11 @@ class Variation:
 
 def named_layers(rules: Rules) -> list[files.Layer]:
     return [layer for layer in rules.loaded.merged.layers if layer.named]
+
+
+def own_sources(rules: Rules) -> set[Source]:
+    """The files that are the user's, and so the likeliest to hold a fault."""
+    return {layer.file.source for layer in rules.loaded.merged.layers if not layer.shipped}
 
 
 def settings_given(rules: Rules) -> dict[str, str]:

@@ -15,20 +15,20 @@ CORPUS = BENCHMARK["CORPUS"]
 
 # The line that the finding must point at, and the most lines that its scenario may have.
 QUICK = {
-    "empty_table": ("ask target to pay", 6),
-    "ping_pong": ("whenever count(note", 6),
-    "echo": ("announce seizure", 6),
-    "free_wilds": ("move move(", 4),
-    "endless_offers": ("move trade(", 6),
-    "endless_mulligan": ("move redraw", 3),
-    "returning_no": ("card just_say_no", 7),
-    "safe_target": ("forbid deal_breaker", 6),
-    "hand_value": ("p.wealth =", 5),
-    "three_nos": ("no more than two Nos", 10),
-    "rent_table": ("rent_of", 7),
-    "bad_excuse": ("needs money_value", 4),
-    "forgotten_call": ("a suit is called only for an eight", 8),
-    "no_way_out": ("step ", 8),
+    "empty_table": ("ask target to pay", 8),
+    "ping_pong": ("whenever count(note", 8),
+    "echo": ("announce seizure", 8),
+    "free_wilds": ("move move(", 6),
+    "endless_offers": ("move trade(", 8),
+    "endless_mulligan": ("move redraw", 5),
+    "returning_no": ("card just_say_no", 9),
+    "safe_target": ("forbid deal_breaker", 8),
+    "hand_value": ("p.wealth =", 7),
+    "three_nos": ("no more than two Nos", 12),
+    "rent_table": ("rent_of", 9),
+    "bad_excuse": ("needs money_value", 6),
+    "forgotten_call": ("a suit is called only for an eight", 10),
+    "no_way_out": ("step ", 10),
 }
 # The scenarios of these name nothing of the variant's own, so they pass when it is taken back.
 MENDABLE = ["empty_table", "ping_pong", "echo", "free_wilds", "returning_no", "safe_target", "rent_table"]

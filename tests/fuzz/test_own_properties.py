@@ -53,14 +53,14 @@ def test_a_machine_passes_on_sound_rules_and_sees_every_move():
 
 def test_a_machine_that_fails_prints_a_scenario_that_replays():
     class Small(GameMachine):
-        game_rules, checks = EIGHTS, ()
+        game_rules, checks, players = EIGHTS, (), 2
 
         @invariant()
-        def few_discards(self):
-            assert len(self.game.zones()["discard"]) < 3
+        def few_turns(self):
+            assert self.game.turn < 3
 
     with pytest.raises(AssertionError) as failure:
         run_state_machine_as_test(Small, settings=QUICK)
     text = next(note for note in failure.value.__notes__ if note.startswith("scenario "))
     rules = load("crazy_eights", Source("found.rules", text))
-    assert len(Runner(rules).run(rules.loaded.scenarios()[-1]).game.zones()["discard"]) == 3
+    assert Runner(rules).run(rules.loaded.scenarios()[-1]).game.turn == 3

@@ -76,14 +76,16 @@ always "few draws": debt > -3 or not seen or last_drawer is nobody or count(draw
 
 
 def test_an_attachment_is_made_by_a_move_since_it_cannot_be_given():
-    text = """extends deal, padlock
-change card padlock:
-    copies 10
-always "a locked card is never paid": every p in players has every card in padlock among p.group
-    has host(card) is nothing or not during charge or charge.actor is not p or charge.paid is 0
+    text = """extends crazy_eights
+zone table is face up
+move tie(card from me.hand) along with play:
+    needs a_pile: table is empty and count(me.hand) > 2 and any discard
+    put top(discard) in table
+    attach card to top(table)
+always "little follows a tie": not some card in table has any attached(card) and count(discard) > 1
 """
     finding = fuzz(variant(text), games=3).findings[0]
-    assert "play padlock" in finding.scenario and finding.lines <= 12
+    assert ": tie " in finding.scenario and finding.lines <= 12
     assert outcome(text, finding).failure.kind == "always"
 
 
