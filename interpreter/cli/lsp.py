@@ -9,6 +9,7 @@ example: rulelang lsp
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 
 from rulelang.diagnostics import misuse
@@ -23,5 +24,7 @@ def run(args: argparse.Namespace) -> int:
         raise misuse("`lsp` is for an editor to start. At a terminal, use `rulelang check FILE --watch`")
     from rulelang.editor.server import make_server
 
-    make_server().start_io()
+    # The server closes its stream when it ends, and the command's own must outlive that.
+    with open(os.dup(sys.stdout.fileno()), "wb") as output:
+        make_server().start_io(stdout=output)
     return 0

@@ -1,5 +1,6 @@
 """The command at a shell: its help, Tab completion, and `--watch`."""
 
+import json
 import os
 import queue
 import re
@@ -141,6 +142,18 @@ def test_lsp_at_a_terminal_says_what_to_use_instead(cli, monkeypatch):
     monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
     code, _, err = cli("lsp")
     assert code == 2 and "--watch" in err
+
+
+def test_lsp_ends_quietly_when_the_editor_says_so():
+    calls = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0", **call}) for call in calls)
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    done = subprocess.run([sys.executable, "-m", "interpreter.cli", "lsp"], input=sent, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"") and b"capabilities" in done.stdout
 
 
 def test_a_wrong_call_is_not_watched(write):
