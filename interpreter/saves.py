@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import itertools
 import os
 import re
@@ -20,7 +21,7 @@ from interpreter.rules import Rules, load
 from interpreter.scenarios.runner import Runner
 from interpreter.scenarios.writing import INDENT, move_line, scenario_text
 from interpreter.story import Story
-from rulelang import files, reading
+from rulelang import files, reading, writing
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
 from rulelang.printing import rules_text
@@ -32,7 +33,7 @@ _HEADER = (
     "# A saved game: its rules, and then its moves.\n"
     "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
 )
-_DRAFT, _DRAFT_SECONDS = ".rulelang-*.saving", 3600
+_DRAFT_SECONDS = 3600
 _BOT = re.compile(r"\s*#\s*(\S+) is the bot (\S+)\s*")
 
 
@@ -171,7 +172,7 @@ def open_save(
 
     Any file with a scenario opens. It is written over only if nothing in it would be lost by that.
     """
-    path = files.locate(Path(path))
+    path = files.locate(path)
     stamp = _stamp(path)
     source = reading.read(path)
     rules = load(source).with_options(**options)
@@ -205,7 +206,7 @@ def _text_of_save(path: Path) -> str:
     return text if f"\nscenario {quote(_TITLE)}:" in text else ""
 
 
-def is_save(name: str) -> bool:
+def is_save(name: str | os.PathLike[str]) -> bool:
     return bool(_text_of_save(files.locate(name)))
 
 
@@ -251,22 +252,15 @@ class SaveFile:
     def write(self, record: Record, failing: tuple[str, str] | None = None) -> Path:
         """All or nothing: after an OSError, or a kill, the file is as it was."""
         data = record.text(failing).encode("utf-8")
-        draft = self.path.parent / _DRAFT.replace("*", f"{os.getpid()}-{id(self):x}")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if self._stamp is None or _stamp(self.path) != self._stamp:
-                self._claim()
-            os.replace(draft, self.path)
-            self._stamp = _stamp(self.path)
-        except OSError as failure:
-            raise OSError(failure.errno, failure.strerror, str(self.path)) from None
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+        except FileExistsError:  # The system's words for it would blame the save itself.
+            raise OSError(errno.ENOTDIR, f"`{self.path.parent}` is not a folder", str(self.path)) from None
+        if self._stamp is None or _stamp(self.path) != self._stamp:
+            self._create(data)
+        else:
+            writing.replace(self.path, data)
+        self._stamp = _stamp(self.path)
         return self.path
 
     def write_failure(self, record: Record, player: str, move: str) -> Path:
@@ -274,9 +268,9 @@ class SaveFile:
         name = f"{files.stem(self.path) or self.path.stem}-failure.rules"
         return SaveFile(self.path.with_name(name)).write(record, (player, move))
 
-    def _claim(self) -> None:
-        """Create an empty file under the first name that is free."""
-        for draft in self.path.parent.glob(_DRAFT):  # A kill in the middle of a write leaves one.
+    def _create(self, data: bytes) -> None:
+        """Write under the first name that is free."""
+        for draft in self.path.parent.glob(writing.DRAFTS):
             with contextlib.suppress(OSError):
                 if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
                     draft.unlink()
@@ -284,6 +278,7 @@ class SaveFile:
         others = (self.path.with_name(f"{stem}-{n}{self.path.name[len(stem) :]}") for n in itertools.count(2))
         for path in itertools.chain([self.path], others):
             with contextlib.suppress(FileExistsError):
-                path.touch(exist_ok=False)
-                self.path, self._stamp = path, _stamp(path)
-                return
+                if not os.path.lexists(path):
+                    writing.create(path, data)
+                    self.path = path
+                    return

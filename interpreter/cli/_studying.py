@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import base, make_bots
 from interpreter.cli._common import add_rules, add_table, report, whole
-from interpreter.studies.plan import MOST_MOVES, Arm, Plan, command_line
+from interpreter.studies.plan import MOST_MOVES, Arm, Plan
 from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
+from rulelang.shell import command_line
 
 if TYPE_CHECKING:
     from interpreter.studies.figures import Summary
@@ -91,7 +92,8 @@ def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Pla
     """Whatever is wrong with the call shows here, before any game is played."""
     bots = bot_names(args)
     for arm in arms:
-        make_bots(bots, arm.rules.table(arm.players).names.players, args.seed)
+        with contextlib.redirect_stdout(sys.stderr):  # A user's module may print as it loads.
+            make_bots(bots, arm.rules.table(arm.players).names.players, args.seed)
     if args.json and args.csv == _STANDARD_OUTPUT:
         raise misuse("`--json` and `--csv` cannot both print: give `--csv` a file")
     for option, path in _files(args).items():
@@ -151,17 +153,8 @@ def play(args: argparse.Namespace, plan: Plan) -> Study:
 
 def command(name: str, args: argparse.Namespace, plan: Plan, own: Sequence[str]) -> str:
     """The command that gives the same figures. `own` are the words that name the rules."""
-    words = [
-        "rulelang",
-        name,
-        *own,
-        "--games",
-        str(plan.games),
-        "--seed",
-        str(plan.seed),
-        "--bots",
-        ",".join(plan.bots),
-    ]
+    words = ["rulelang", name, *own, "--games", str(plan.games), "--seed", str(plan.seed)]
+    words += ["--bots", ",".join(plan.bots)]
     words += [] if args.players is None else ["--players", str(args.players)]
     words += ["--rotate"] * plan.rotate + ["--keep-going"] * plan.keep_going
     return command_line(words + ["--max-moves", str(plan.most_moves)] * (plan.most_moves != MOST_MOVES))

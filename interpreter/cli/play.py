@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.saves import SaveFile
+    from interpreter.saves import SaveFile, is_save
     from interpreter.terminal import seating
     from interpreter.terminal.session import Session
 
@@ -54,6 +54,10 @@ def run(args: argparse.Namespace) -> int:
         file = SaveFile.named_for(record.game.rules)
         report(record.game.rules.warnings)
     notes = seating.seat(record, args.people or (None if resumed or args.start else "1"), args.bots, resumed)
+    if not (resumed or args.start) and is_save(args.rules[0]):
+        notes.append(
+            f"This is a new game under the rules in `{args.rules[0]}`. `--resume` goes on with its own."
+        )
     session = Session(
         record, SaveFile.called(args.save, record.game.rules) if args.save else file, args.open_answers
     )
@@ -98,8 +102,6 @@ def _deal(args: argparse.Namespace) -> Record:
 
 
 def _from_scenario(args: argparse.Namespace) -> Record:
-    from pathlib import Path
-
     from attrs import evolve
 
     from interpreter import saves
@@ -109,7 +111,7 @@ def _from_scenario(args: argparse.Namespace) -> Record:
 
     _refuse(args, "cannot go with `--from`: the scenario names its players", "players")
     path = files.locate(args.start)
-    written = files.parse_file(reading.read(Path(path)))
+    written = files.parse_file(reading.read(path))
     scenario = saves.choose_scenario(written.scenarios, args.start, args.scenario)
     # A file that is a whole game, as a save is, lends only its scenario to other rules.
     whole_game = args.rules and written.heading and written.heading.role == "game"
@@ -119,7 +121,12 @@ def _from_scenario(args: argparse.Namespace) -> Record:
     if args.seed is not None:
         seed = s.Scene(scenario.pos, "seed", (s.Number(scenario.pos, args.seed),))
         scenario = evolve(scenario, scenes=(seed, *(each for each in scenario.scenes if each.op != "seed")))
-    return saves.from_scenario(rules, scenario, args.moves)
+    record = saves.from_scenario(rules, scenario, args.moves)
+    if len(record.moves) < (args.moves or 0):
+        raise misuse(
+            f"`--moves {args.moves}` is too many: the scenario has {plural(len(record.moves), 'move')}"
+        )
+    return record
 
 
 def _resume(args: argparse.Namespace) -> tuple[Record, SaveFile]:

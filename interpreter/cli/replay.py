@@ -11,7 +11,9 @@ import argparse
 
 from interpreter.cli._common import say
 from interpreter.cli._telling import Teller, add_telling
+from rulelang import files
 from rulelang.diagnostics import misuse
+from rulelang.shell import command_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,12 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pathlib import Path
-
     from interpreter import saves
     from interpreter.rules import load
 
-    path = Path(args.file) if args.file else saves.latest()
+    path = files.locate(args.file) if args.file else saves.latest()
     if path is None:
         raise misuse(f"there is no saved game in `{saves.folder()}`: name a file")
     if args.viewer and (args.trace or args.json):
@@ -40,5 +40,7 @@ def run(args: argparse.Namespace) -> int:
     for _ in moves:
         teller.tell(record.game)
     if not record.game.over and not args.json:
-        say("\nThe game is not over: `rulelang play --resume` goes on with it.")
+        words = ["rulelang", "play", "--resume" if saves.is_save(path) else "--from", args.file or str(path)]
+        words += ["--scenario", args.scenario] if args.scenario else []
+        say(f"\nThe game is not over. To go on:\n  {command_line(words)}")
     return 0

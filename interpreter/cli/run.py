@@ -6,6 +6,7 @@ example: rulelang run deal --players 4 --seed 7
 from __future__ import annotations
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Mapping
 
@@ -30,7 +31,8 @@ def run(args: argparse.Namespace) -> int:
     names = [name.strip() for name in args.bots.split(",")]
     players = len(names) if args.players is None and len(names) > 1 else args.players
     game = rules.new_game(players, args.seed)
-    bots = make_bots(names, game.players, args.seed)
+    with contextlib.redirect_stdout(sys.stderr):  # What a bot prints is no part of the results.
+        bots = make_bots(names, game.players, args.seed)
     record = Record(game, args.seed, {name: names[at % len(names)] for at, name in enumerate(game.players)})
     file = SaveFile.called(args.save, rules) if args.save else None
     if file:
@@ -44,7 +46,8 @@ def _play(record: Record, bots: Mapping[str, Bot], teller: Teller, file: SaveFil
     teller.begin(game, record.seed)
     while not game.over:
         player = game.to_act[0]
-        move = game.resolve(player, bots[player].choose(Seat(game, player)))
+        with contextlib.redirect_stdout(sys.stderr):
+            move = game.resolve(player, bots[player].choose(Seat(game, player)))
         try:
             record.apply(player, move)
         except RuleFailure:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shlex
-import subprocess
 
 from attrs import frozen
 
 from interpreter import chance
 from interpreter.rules import Rules
 from rulelang.diagnostics import misuse
+from rulelang.shell import command_line
 
 MOST_MOVES = 20_000
 MOST_VALUES = 50
@@ -60,10 +58,6 @@ class Plan:
         words = ["rulelang", "run", *self.arms[arm].words, "--players", str(self.arms[arm].players)]
         words += ["--seed", str(self.seed_of(number)), "--bots", ",".join(self.bots_of(number))]
         return command_line(words)
-
-
-def command_line(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def read_sweep(text: str) -> tuple[str, list[int | str]]:

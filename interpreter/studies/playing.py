@@ -102,11 +102,11 @@ def play_game(arm: Arm, seed: int, bots: tuple[str, ...], most_moves: int) -> Co
     return {**counts, **cards.counts(winners)}
 
 
-def _failure(number: int, arm: int, cause: BaseException) -> Failure:
+def _failure(number: int, arm: int, cause: Exception) -> Failure:
     if not isinstance(cause, RulesError):
         where = traceback.extract_tb(cause.__traceback__)[-1]
         what = traceback.format_exception_only(cause)[-1].strip()
-        cause = error(None, f"a bot broke down at {where.filename}:{where.lineno}: {what}")
+        cause = error(None, f"the game broke down at {where.filename}:{where.lineno}: {what}")
     kind = "rule" if isinstance(cause, RuleFailure) else "endless" if isinstance(cause, _Endless) else "bot"
     return Failure(number, arm, kind, cause.problems)
 
@@ -116,7 +116,7 @@ def _play_seed(plan: Plan, number: int, results: Results) -> None:
     for at, arm in enumerate(plan.arms):
         try:
             finished[at] = play_game(arm, plan.seed_of(number), plan.bots_of(number), plan.most_moves)
-        except (Exception, SystemExit) as cause:  # A user's bot may raise anything.
+        except Exception as cause:  # Even a fault of our own comes back with its game's seed.
             results.fail(_failure(number, at, cause))
             if not plan.keep_going:
                 return

@@ -130,7 +130,9 @@ class Painter:
     def _gauge(self, gauge: Gauge) -> Text:
         parts = [] if gauge.goal is None else [f"{gauge.progress}/{gauge.goal}{'✓' * gauge.complete}"]
         parts += [] if gauge.total is None else [self.looks.amount(gauge.total)]
-        return Text.assemble((" ".join(parts), "bold green" if gauge.complete else ""))
+        # Without colour, only the brackets tell a total from a card that is named for its worth.
+        words = " ".join(parts) if self.screen.colour or not parts else f"({' '.join(parts)})"
+        return Text.assemble((words, "bold green" if gauge.complete else ""))
 
     def _contents(self, view: View, place: Place) -> list[Text]:
         cards: list[str | None] = view["zones"][place.key]
@@ -219,4 +221,4 @@ class Painter:
             if value not in (None, [], "", self._defaults[event["event"]].get(name))
             and not (isinstance(value, str) and value in self._defaults)  # An event has a line of its own.
         ]
-        return line + f" ({', '.join(words)})" * bool(words) + ", cancelled" * event["cancelled"]
+        return Text.assemble(line, f" ({', '.join(words)})" * bool(words), ", cancelled" * event["cancelled"])

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shlex
-import subprocess
 
 from interpreter import saves
 from interpreter.saves import Record, SaveFile
 from interpreter.scenarios.writing import INDENT, move_line
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import printable
+from rulelang.shell import command_line
 
 
-def _quoted(path: str) -> str:
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
+def _offer(*words: str) -> None:
+    """A command to paste, which must not be wrapped."""
+    print(printable(f"  {command_line(['rulelang', *words])}"))
 
 
 class Keeper:
@@ -67,7 +67,7 @@ class Keeper:
         with contextlib.suppress(OSError):
             path = self.file.write_failure(self._record, player, move)
             self._screen.show("To see the failure again:")
-            print(printable(f"  rulelang test {_quoted(str(path))}"))
+            _offer("test", str(path))
 
     def close(self) -> bool:
         """Say how to come back to the game. If it cannot be saved, print what the save lacks."""
@@ -78,8 +78,7 @@ class Keeper:
             self._screen.show(
                 "To see the game again:" if record.game.over else "The game is saved. To go on:"
             )
-            command = "replay" if record.game.over else "play --resume"
-            print(printable(f"  rulelang {command}{'' if latest else ' ' + _quoted(path)}"))
+            _offer(*(["replay"] if record.game.over else ["play", "--resume"]), *[path] * (not latest))
             return True
         self._screen.refuse(f"The game could not be saved in {self.trouble}")
         kept = self._kept

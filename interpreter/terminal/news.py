@@ -1,19 +1,96 @@
-"""What has happened, as one player saw it."""
+"""What has happened, as one player saw it, and how much of it each person has been told."""
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
 
 from interpreter.game import Game
 from interpreter.looks import looks
 from interpreter.saves import Record
 from interpreter.story import Happening
+from interpreter.terminal import tells
+from interpreter.terminal.drawing import Painter
 from interpreter.terminal.questions import is_kind
 from rulelang.diagnostics import listing, plural
 
 
-def told(record: Record, at: int, player: str | None) -> list[Happening]:
+class News:
+    """The player None is the room, which is told what a spectator saw."""
+
+    def __init__(self, painter: Painter, record: Record, people: Sequence[str]) -> None:
+        self._painter, self._record = painter, record
+        last_moves = {mover: at for at, (mover, _) in enumerate(record.moves, 1)}
+        # For each person: the first position whose story they have not been told.
+        self._untold = {player: last_moves.get(player, 0) for player in people}
+        self._notes: dict[str, dict[int, list[Text]]] = {player: {} for player in people}
+
+    def note(self, player: str, text: Text) -> None:
+        """Something for one person alone, before the story of the next move."""
+        self._notes[player].setdefault(len(self._record.positions), []).append(text)
+
+    def rewind(self) -> None:
+        """Forget what came after the record's last move."""
+        self._untold = {player: min(at, len(self._record.positions)) for player, at in self._untold.items()}
+        for notes in self._notes.values():
+            notes.clear()
+
+    def _stories(self, player: str | None, start: int, stop: int) -> list[Happening]:
+        return [each for at in range(start, stop) for each in _told(self._record, at, player)]
+
+    def _tell(self, player: str, stop: int) -> None:
+        notes = self._notes[player]
+        for at in sorted({stop, *(at for at in notes if at < stop)}):
+            self._painter.happenings(self._stories(player, self._untold[player], at))
+            self._untold[player] = max(at, self._untold[player])
+            self._show_notes(notes.pop(at, []))
+
+    def _show_notes(self, notes: Sequence[Text]) -> None:
+        for note in notes:
+            self._painter.screen.show(note, "dim", "  ")
+
+    def tell(self, player: str | None) -> None:
+        """All that is new to a person. The room hears all that is new to anyone."""
+        end = len(self._record.positions)
+        if player is None:
+            self._painter.happenings(self._stories(None, min(self._untold.values()), end))
+        else:
+            self._tell(player, end)
+
+    def tell_the_end(self, player: str | None) -> None:
+        """The last move is told even to those who know it."""
+        self._untold = {each: min(at, len(self._record.moves)) for each, at in self._untold.items()}
+        self.tell(player)
+
+    def tell_until_answers(self, player: str) -> None:
+        """Stop where answers were called for: whether the game went on would show who holds one."""
+        at = tells.last_open_move(self._record)
+        self._tell(player, at)
+        story = self._stories(player, at, at + 1)
+        self._painter.happenings(itertools.takewhile(lambda each: each.kind != "window", story))
+        self._show_notes([note for notes in self._notes[player].values() for note in notes])
+        self._notes[player].clear()
+
+    def tell_own(self, player: str) -> bool:
+        """Tell what came of a person's move, if some of it is theirs alone and none could be answered."""
+        stories = [game.story for game in self._record.positions[self._untold[player] :]]
+        public = [each for story in stories for each in story]
+        own = [each for story in stories for each in story.told_to(player) if each.kind != "move"]
+        if any(each.kind == "window" for each in public) or (own == public and not self._notes[player]):
+            return False
+        self.tell(player)
+        return True
+
+    def repeat(self, player: str, count: int) -> None:
+        """The last few happenings."""
+        lines = self._stories(player, 0, len(self._record.positions))
+        self._painter.happenings([each for each in lines if each.kind != "window"][-count:])
+
+
+def _told(record: Record, at: int, player: str | None) -> list[Happening]:
     """The happenings that led to the position `at`."""
     found = [each for each in record.positions[at].story.told_to(player) if each.kind != "move"]
     if not at or any(each.kind == "say" for each in found):

@@ -62,15 +62,22 @@ def is_pick(before: Game, after: Game, player: str) -> bool:
         return len(after.view(player)["picks"]) > len(before.view(player)["picks"])
     if debt := owed(before, player):
         return (owed(after, player) or debt) < debt
-    # Otherwise it must fill in an event, such as an offer, and leave the table as it was.
+    # Otherwise it must fill in an event and leave the table as it was.
     old, new = before.view(player), after.view(player)
     inside = bool(old["stack"]) and old["stack"][-1]["event"] != "turn"
     return inside and not after.story and old["zones"] == new["zones"] and not gathers(after, player)
 
 
+def was_choice(record: Record, at: int) -> bool:
+    """Whether the move from the position `at` was more than the only answer."""
+    player, move = record.moves[at]
+    return asked_moves(record.positions[at], player) != [move]
+
+
 def first_pick(record: Record, player: str, end: int | None = None) -> int:
     """Where the picks begin that the player had made after `end` moves, or has made by now."""
     at = len(record.moves) if end is None else end
-    while at and record.moves[at - 1][0] == player and is_pick(*record.positions[at - 1 : at + 1], player):
+    positions = record.positions
+    while at and record.moves[at - 1][0] == player and is_pick(positions[at - 1], positions[at], player):
         at -= 1
     return at

@@ -48,15 +48,18 @@ class Screen:
 
     def flow(self, items: Iterable[Text], lead: Text | str = "", gap: str = " ") -> None:
         """Show items in lines that break only between them."""
-        line = _safe(lead)
-        margin, fresh = min(line.cell_len, self.width // 2), True
+        lead, line = _safe(lead), Text()
+        margin = Text(" " * min(lead.cell_len, self.width // 2))
+        if lead.cell_len > margin.cell_len:
+            self.show(lead)
+            lead = margin
         for item in map(_safe, items):
-            if line.cell_len > margin and line.cell_len + len(gap) * 2 + item.cell_len > self.width + 1:
-                self.show(line + (gap.rstrip() if not fresh else ""))
-                line, fresh = Text(" " * margin), True
-            line, fresh = line + ("" if fresh else gap) + item, False
-        if line:
-            self.show(line)
+            if line and lead.cell_len + line.cell_len + len(gap) * 2 + item.cell_len > self.width + 1:
+                self.show(line + gap.rstrip(), lead=lead)
+                lead, line = margin, Text()
+            line += Text(gap * bool(line)) + item
+        if line or lead.plain.strip():
+            self.show(line, lead=lead)
 
     def heading(self, title: str) -> None:
         bar = "─" if self.colour else "-"

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+import re
 
 from interpreter.bots import DEFAULT, is_shipped, make_bot
 from interpreter.rules import Rules
 from interpreter.saves import Record
-from rulelang.diagnostics import listing, misuse, plural
+from rulelang.diagnostics import UsageError, listing, misuse, plural
 from rulelang.source import fold, tidy
 
 _NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal")
@@ -19,7 +19,17 @@ def _split(text: str) -> list[str]:
 
 
 def _how_many(people: str) -> int | None:
-    return int(people) if people.isascii() and people.isdigit() and len(people) < 4 else None
+    if not re.fullmatch(r"[-+0-9]+", people):
+        return None
+    if not re.fullmatch(r"[1-9][0-9]{0,2}", people):
+        raise misuse(
+            f"`--people` takes names, or how many people are at the keyboard, and not `{people[:20]}`"
+        )
+    return int(people)
+
+
+def _too_many(people: int, seats: int) -> UsageError:
+    return misuse(f"{people} people do not fit in {plural(seats, 'seat')}")
 
 
 def new_table(rules: Rules, players: int | None, people: str | None, bots: str | None) -> list[str]:
@@ -33,7 +43,7 @@ def new_table(rules: Rules, players: int | None, people: str | None, bots: str |
         players = count + listed if listed > 1 else max(count + listed, fewest)
     rules.table(players)  # Refuses a size that the rules do not allow.
     if count > players:
-        raise misuse(f"{count} people do not fit in {plural(players, 'seat')}")
+        raise _too_many(count, players)
     spare = itertools.chain(_NAMES, (f"P{number}" for number in itertools.count(len(_NAMES) + 1)))
     free = (name for name in spare if fold(name) not in map(fold, named))
     return [*named, *itertools.islice(free, players - len(named))]
@@ -45,8 +55,8 @@ def _people(record: Record, people: str | None) -> list[str]:
         return [each for each in players if each not in record.bots] if record.bots else []
     count = _how_many(people)
     if count is not None:
-        if not 1 <= count <= len(players):
-            raise misuse(f"`--people` takes names, or a number from 1 to {len(players)}")
+        if count > len(players):
+            raise _too_many(count, len(players))
         return list(players[:count])
     for name in _split(people):
         if fold(name) not in map(fold, players):
@@ -54,7 +64,7 @@ def _people(record: Record, people: str | None) -> list[str]:
     return [each for each in players if fold(each) in map(fold, _split(people))]
 
 
-def seat(record: Record, people: str | None, bots: str | None, resumed: bool = False) -> Sequence[str]:
+def seat(record: Record, people: str | None, bots: str | None, resumed: bool = False) -> list[str]:
     """Fill in `record.bots`, keeping those that it has unless told otherwise. Gives notes for the people."""
     players, notes = record.game.players, []
     humans = _people(record, people) or (players if resumed and not record.bots else players[:1])

@@ -13,11 +13,12 @@ from interpreter.bots import Bot, Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.moves import Move
 from interpreter.saves import Record, SaveFile
-from interpreter.terminal import news, questions, tells, why
+from interpreter.terminal import questions, tells, why
 from interpreter.terminal.asking import Asker, Command
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.keeper import Keeper
 from interpreter.terminal.menu import Menus
+from interpreter.terminal.news import News
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import listing
 
@@ -42,14 +43,13 @@ class Session:
         self._holder = None if self._shared else self._people[0]  # Who has the keyboard.
         self._unasked = False  # The holder has not yet had time to read the screen.
         self._calls: list[str] = []  # Who gets the keyboard whether or not they can answer.
-        # For each person, and for the room: the first position whose story they have not been told.
-        self._untold: dict[str | None, int] = {player: self._last_move(player) for player in self._people}
-        self._untold[None] = len(record.positions)
-        self._notes: dict[str, dict[int, Text]] = {player: {} for player in self._people}
+        self._news = News(self._painter, record, self._people)
         self._last_asked = dict.fromkeys(self._people, record.game.turn)
         self._drawn = False  # The table on the screen still holds, apart from picks.
         self._stay = False  # The next question is put even if it has one answer.
         self._waited = time.monotonic()
+        for at in range(tells.last_open_move(record), len(record.positions)):  # It may go on in mid-answer.
+            self._call(at)
 
     def _fresh_bots(self) -> dict[str, Bot]:
         record = self._record
@@ -58,9 +58,6 @@ class Session:
             for seat, player in enumerate(record.game.players)
             if player in record.bots
         }
-
-    def _last_move(self, player: str) -> int:
-        return max((at for at, (mover, _) in enumerate(self._record.moves, 1) if mover == player), default=0)
 
     def run(self, greeting: Sequence[str]) -> bool:
         """Play until the game ends or the people leave. Says whether the game is safe on the disk."""
@@ -83,20 +80,21 @@ class Session:
         if bot and (not self._calls or questions.is_kind(game, "answers")):
             return self._bot_moves(bot)
         waiting = [player for player in game.to_act if player in self._people]
-        player = (
-            self._calls.pop(0) if self._calls else self._holder if self._holder in waiting else waiting[0]
-        )
+        called = bool(self._calls)
+        player = self._calls.pop(0) if called else self._holder if self._holder in waiting else waiting[0]
         assert player is not None
-        if player == self._holder and player not in waiting:
+        # Any other question would show that those who are still to be called hold no answer.
+        asked = player in waiting and (not self._calls or questions.is_kind(game, "answers"))
+        if player == self._holder and not asked:
             return None
-        self._hand_over(player)
-        if player not in waiting:
-            self._note(
+        self._hand_over(player, called)
+        if not asked:
+            self._news.note(
                 player, Text("You have nothing to answer. You got the keyboard so that nobody can tell.")
             )
         elif move := self._only_move(player):
             phrase = Menus(self._painter, game, player).phrase(move)
-            self._note(player, Text.assemble("Your only move is made for you: ", phrase))
+            self._news.note(player, Text.assemble("Your only move is made for you: ", phrase))
             self._apply(player, move, by_choice=False)
         else:
             self._ask(player)
@@ -116,24 +114,25 @@ class Session:
             self._report(failure, player, move, by_choice)
             raise
         self._keeper.write()
+        self._call(len(self._record.moves))
+
+    def _call(self, at: int) -> None:
         if self._shared and not self._open_answers:
-            called = tells.may_answer(self._record, self._people)
+            called = tells.may_answer(self._record, self._people, at)
             self._calls += [each for each in called if each not in self._calls]
 
     def _report(self, failure: RuleFailure, player: str, move: Move, by_choice: bool) -> None:
         if not by_choice:
-            self._tell(self._holder if not self._shared else None)
+            self._news.tell(None if self._shared else self._holder)
         self._screen.refuse("the rules broke down in that move, so it was not made")
         self._keeper.write_failure(player, move)
 
     def _only_move(self, player: str) -> Move | None:
-        game = self._record.game
+        record, game = self._record, self._record.game
         asked = questions.asked_moves(game, player)
-        if (
-            len(asked) != 1
-            or self._stay
-            or questions.first_pick(self._record, player) < len(self._record.moves)
-        ):
+        picks = range(questions.first_pick(record, player), len(record.moves))
+        # A pick that was a choice may still be taken back.
+        if len(asked) != 1 or self._stay or any(questions.was_choice(record, at) for at in picks):
             return None
         # Moves that are open at any time need a prompt, so there is one at least once a round.
         overdue = game.turn - self._last_asked[player] >= len(game.players)
@@ -170,7 +169,7 @@ class Session:
                 move = game.resolve(player, move)
             except IllegalMove:
                 rest = listing(f"`{each}`" for each in moves[number:])
-                return self._note(player, Text(f"That changed things, so you have not made {rest}."))
+                return self._news.note(player, Text(f"That changed things, so you have not made {rest}."))
             self._apply(player, move, by_choice=True)
 
     def _obey(self, player: str, command: Command) -> None:
@@ -182,8 +181,7 @@ class Session:
         elif command.name == "log":
             wanted = command.words[0][:6] if command.words else ""
             count = int(wanted) if wanted.isascii() and wanted.isdigit() else _LOG_LINES
-            lines = [each for at in range(len(record.positions)) for each in news.told(record, at, player)]
-            self._painter.happenings([each for each in lines if each.kind != "window"][-max(count, 1) :])
+            self._news.repeat(player, max(count, 1))
         elif questions.first_pick(record, player) < len(record.moves):
             self._rewind(
                 len(record.moves) - 1 if command.name == "back" else questions.first_pick(record, player)
@@ -195,12 +193,8 @@ class Session:
 
     def _undo(self, player: str) -> None:
         record, positions = self._record, self._record.positions
-        chosen = (
-            at
-            for at, (mover, move) in reversed(list(enumerate(record.moves)))
-            if mover == player and questions.asked_moves(positions[at], player) != [move]
-        )
-        last = next(chosen, None)
+        own = (at for at in reversed(range(len(record.moves))) if record.moves[at][0] == player)
+        last = next((at for at in own if questions.was_choice(record, at)), None)
         if last is None:
             return self._screen.refuse("you have made no move that could be taken back")
         start = questions.first_pick(record, player, last)
@@ -209,62 +203,39 @@ class Session:
         menus = Menus(self._painter, positions[start], player)
         phrases = [menus.phrase(move) for _, move in record.moves[start : last + 1]]
         self._rewind(start)
-        self._note(player, Text.assemble("You took back: ", Text(", ").join(phrases)))
+        self._news.note(player, Text.assemble("You took back: ", Text(", ").join(phrases)))
         self._drawn, self._bots = False, self._fresh_bots()
 
     def _rewind(self, count: int) -> None:
         self._record.rewind(count)
         self._keeper.write()
-        self._untold = {player: min(at, count + 1) for player, at in self._untold.items()}
-        for notes in self._notes.values():
-            notes.clear()
+        self._news.rewind()
 
-    # Telling
-
-    def _note(self, player: str, text: Text) -> None:
-        """Something for one person's news, before the story of the next move."""
-        notes, at = self._notes[player], len(self._record.positions)
-        notes[at] = Text.assemble(notes[at], "\n", text) if at in notes else text
-
-    def _tell(self, player: str | None) -> None:
-        record, notes = self._record, self._notes.get(player or "", {})
-        for at in range(self._untold[player], len(record.positions) + 1):
-            if at in notes:
-                self._screen.show(notes.pop(at), "dim", "  ")
-            if at < len(record.positions):
-                self._painter.happenings(news.told(record, at, player))
-        self._untold[player] = len(record.positions)
+    # Showing
 
     def _draw(self, player: str) -> None:
         game = self._record.game
         self._painter.table(game, player, self._record.bots)
         self._screen.show()
-        self._tell(player)
+        self._news.tell(player)
         if player in game.to_act:
             self._painter.chain(game.view(player))
 
-    def _hand_over(self, player: str) -> None:
+    def _hand_over(self, player: str, called: bool) -> None:
+        """`called` says that they get the keyboard whether or not they can answer."""
         if player == self._holder:
             return
         if self._holder is not None:
-            if self._unasked:
+            if self._unasked and called:
+                self._news.tell_until_answers(self._holder)
+            elif self._unasked:
                 self._draw(self._holder)
-            if self._unasked or self._tell_own(self._holder):
+            if self._unasked or (not called and self._news.tell_own(self._holder)):
                 self._pause(f"Press Enter to hide your cards, {self._holder}> ")
             self._screen.clear()
         self._screen.heading(f"Pass the keyboard to {player}")
         self._pause(f"Press Enter when only {player} can see the screen> ")
         self._holder, self._unasked, self._drawn = player, True, False
-
-    def _tell_own(self, player: str) -> bool:
-        """Tell what came of a person's move, if some of it is theirs alone and none could be answered."""
-        stories = [game.story for game in self._record.positions[self._untold[player] :]]
-        public = [each for story in stories for each in story]
-        own = [each for story in stories for each in story.told_to(player) if each.kind != "move"]
-        if any(each.kind == "window" for each in public) or (own == public and not self._notes[player]):
-            return False
-        self._tell(player)
-        return True
 
     def _pause(self, prompt: str) -> None:
         # A move typed by habit must not uncover the next person's cards.
@@ -278,9 +249,7 @@ class Session:
         viewer = None if self._shared else self._holder
         if self._shared:
             self._screen.clear()
-            self._untold[None] = min(self._untold[player] for player in self._people)
         self._painter.table(self._record.game, viewer, self._record.bots)
         self._screen.show()
-        self._untold[viewer] = min(self._untold[viewer], len(self._record.moves))
-        self._tell(viewer)
+        self._news.tell_the_end(viewer)
         self._painter.reasons(why.ending(self._record)[:1])

@@ -18,27 +18,38 @@ def _windows(story: Story) -> int:
     return sum(each.kind == "window" for each in story)
 
 
-def may_answer(record: Record, people: Sequence[str]) -> list[str]:
-    """Those who, for all that the mover knows, could answer the last move, in the order of asking.
+def may_answer(record: Record, people: Sequence[str], at: int) -> list[str]:
+    """Those who, for all that the mover knows, could answer the move that led to `at`, in order.
 
     They all get the keyboard, so that getting it shows nothing.
     """
-    opened = _windows(record.game.story)
+    opened = _windows(record.positions[at].story) if at else 0
     if not opened:
         return []
-    (mover, move), before = record.moves[-1], record.positions[-2]
-    found: set[str] = set()
+    (mover, move), before = record.moves[at - 1], record.positions[at - 1]
+    found: dict[str, int] = {}  # The first of the move's windows in which each could be asked.
     for seed in range(_WORLDS):
         with contextlib.suppress(IllegalMove, RuleFailure):
             game = before.imagine(mover, seed)
             count = _windows(game.apply(mover, move))
             while is_kind(game, "answers") and count <= opened:
-                found.add(game.to_act[0])
+                found[game.to_act[0]] = min(count, found.get(game.to_act[0], count))
                 count += _windows(game.apply(game.to_act[0], "pass"))
-        if found.issuperset(people):
+        if all(found.get(each) == 1 for each in people):
             break
-    at = before.players.index(mover) + 1
-    return [each for each in before.players[at:] + before.players[:at] if each in found and each in people]
+    left = before.players.index(mover) + 1
+    seats = (
+        each for each in before.players[left:] + before.players[:left] if each in found and each in people
+    )
+    return sorted(seats, key=found.__getitem__)
+
+
+def last_open_move(record: Record) -> int:
+    """The position after the last move that everyone knows of. Nobody knows of a pass."""
+    at = len(record.moves)
+    while at and record.moves[at - 1][1].verb == "pass" and is_kind(record.positions[at - 1], "answers"):
+        at -= 1
+    return at
 
 
 def against_undo(record: Record, player: str, start: int) -> str | None:

@@ -24,7 +24,8 @@ def squashed(words: str) -> str:
 @lru_cache(maxsize=4)
 def titles(known: Looks) -> dict[str, str]:
     """The name for each way to write a card or a row. A title that two of them share is left out."""
-    pairs = {(squashed(each.title), each.name) for each in (*known.faces.values(), *known.families.values())}
+    pairs = {(squashed(face.title), face.name) for face in known.faces.values()}
+    pairs |= {(squashed(family.title), family.name) for family in known.families.values()}
     for name, short in short_titles(known).items():
         face = known.faces[name]
         pairs |= {(squashed(form), name) for form in (short, face.corner + face.families[0].title[:1])}
@@ -79,9 +80,17 @@ class Reader:
             return found, True
         if found := [move for move in legal if words and move.verb in verbs and self.mentions(words, move)]:
             return found, verb is not None and self._means(*read(names[0])[0], found[0].arguments[0])
+        if found := [move for move in legal if verb and move.verb == verb and self._begins(words, move)]:
+            return found, False
         if verb is None and fold(names[0].partition("@")[0]) in self._names:
             raise IllegalMove(f"no move takes `{' '.join(words)}` now: `why not {' '.join(words)}` says why")
         return [game.resolve(player, " ".join([verb, *names] if verb else words))], True
+
+    def _begins(self, words: Sequence[str], move: Move) -> bool:
+        """Whether the words, though they name one card, are the first words of the title of the move's."""
+        titles = (self._looks.word(each.kind, each.name) for each in move.arguments if each.kind == "card")
+        typed = fold(" ".join(words)).split()
+        return self.is_title(words) and any(fold(title).split()[: len(typed)] == typed for title in titles)
 
     def is_title(self, words: Sequence[str]) -> bool:
         return squashed(" ".join(words)) in self._titles

@@ -99,10 +99,6 @@ def why(record: Record, player: str, words: str = "") -> Iterator[Line]:
             yield from _source(record.game, cause.part, cause.pos, f"The {event} was set going by")
 
 
-def rule_names(game: Game) -> list[str]:
-    return [part.name.text for part in game.rules.loaded.merged.parts if part.kind == "rule"]
-
-
 def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]:
     """Why a rule did not apply, or why a move or a card is not offered."""
     game, reader = record.game, Reader(record.game)
@@ -116,7 +112,7 @@ def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]
     elif words and (names := reader.names(words))[0].partition("@")[0] in looks(game.rules).faces:
         yield from _card(game, player, names)
     else:
-        known = rule_names(game)
+        known = [part.name.text for part in rules]
         start = f"There is no rule, move or card called `{' '.join(words)}`" if words else "Say what"
         meant = did_you_mean(nearest(wanted, known)) if words else ""
         yield f"{start}{meant or '.'} The rules with names are: {', '.join(known) or 'none'}.", ""
@@ -141,6 +137,9 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
     verdicts = [_verdict(game, player, " ".join([verb, *names])) for verb in verbs]
     # A move that is for other cards altogether is beside the point.
     apt = [verdict for verdict in verdicts if " must come from " not in verdict]
+    seen = {card for cards in game.view(player)["zones"].values() for card in cards}
+    if verdicts and not apt and names[0] in looks(game.rules).faces.keys() - seen:
+        apt = [f"You hold no {looks(game.rules).faces[names[0]].title}, and none lies face up."]
     for verdict in apt or verdicts or ["You are not being asked for a card."]:
         yield verdict, ""
 

@@ -9,7 +9,8 @@ from interpreter import saves
 
 @pytest.fixture(autouse=True)
 def saves_folder(tmp_path, monkeypatch):
-    """No test writes among the user's own saved games."""
+    """No test writes among the user's own saved games, or in the checkout."""
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RULELANG_SAVES", str(tmp_path / "saves"))
     return tmp_path / "saves"
 

@@ -36,7 +36,9 @@ def test_seats(play, options, seats):
         ("", "name the rules to play"),
         ("deal --players 9", "is for 2 to 5 players, not 9"),
         ("deal --people 3 --players 2", "3 people do not fit in 2 seats"),
-        ("deal --people 0", "a number from 1"),
+        ("deal --people 0", "how many people are at the keyboard, and not `0`"),
+        ("deal --people 9999999999", "how many people are at the keyboard"),
+        ("--resume deal", "holds no saved game or other scenario"),
         ("deal --people Ann,ann", "two players are called"),
         ("deal --people Ann,", "a player's name is one word"),
         ("deal --bots gredy", "Did you mean `greedy`?"),
@@ -145,3 +147,38 @@ def test_replay_keeps_secrets_unless_asked(cli, position):
     assert "Ann: tuck hotel" in cli("replay", path, "--as", "ann")[1]
     assert "put Hotel under deck" in cli("replay", path, "--trace")[1]
     assert cli("replay", path, "--as", "Cy")[:2] == (2, "")
+
+
+def test_more_moves_than_a_scenario_has_are_refused(play, position):
+    start = position("given Ann.hand = money_1", "Ann: bank money_1")
+    assert "the scenario has 1 move" in play(f"{start} --moves 2", code=2)
+
+
+def test_a_save_that_is_named_as_rules_points_to_resume(play):
+    assert "This is a new game" not in play("deal --save old")
+    assert "This is a new game under the rules in `old`. `--resume`" in play("old")
+
+
+def test_replay_gives_the_command_that_goes_on_with_that_file(play, position, cli):
+    play("deal --save old")
+    assert cli("replay", "old.rules")[1].endswith("  rulelang play --resume old.rules\n")
+    position()
+    assert cli("replay", "start", "--scenario", 1)[1].endswith("  rulelang play --from start --scenario 1\n")
+    assert "holds no saved game" in cli("replay", "deal")[2]
+
+
+def test_a_file_in_the_place_of_the_folder_is_named(cli, write):
+    write("mine", "notes")
+    code, _, err = cli("run", "deal", "--save", "notes/game.rules")
+    assert code == 2 and "`notes` is not a folder" in err
+
+
+def test_what_a_bot_prints_stays_out_of_the_results(cli, write):
+    for command in (["run"], ["simulate", "--games", 1]):
+        name = f"talker_{command[0]}"
+        write(
+            "print('loading')\ndef bot(seat):\n    print('thinking')\n    return seat.moves[0]", f"{name}.py"
+        )
+        code, out, err = cli(*command, "crazy_eights", "--bots", f"{name}:bot", "--json")
+        assert code == 0 and all(map(json.loads, out.splitlines()))
+        assert "loading" in err and "thinking" in err

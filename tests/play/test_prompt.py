@@ -20,8 +20,8 @@ def test_the_table_shows_progress_totals_and_only_your_own_hand(play, position):
     out = play(
         position(HAND, "given Bob.hand = hotel", "given Bob.group[red] = kentucky, indiana", *DEBT[1:2])
     )
-    assert "Bob (greedy bot) · Hand 1 Red 2/3 3M Kentucky Avenue, Indiana Avenue" in out
-    assert "Bank 7M 2×1M, 5M Hand Baltic Avenue" in out and "Hotel" not in out
+    assert "Bob (greedy bot) · Hand 1 Red (2/3 3M) Kentucky Avenue, Indiana Avenue" in out
+    assert "Bank (7M) 2×1M, 5M Hand Baltic Avenue" in out and "Hotel" not in out
     assert "\x1b" not in out
 
 
@@ -195,3 +195,23 @@ def test_the_first_entry_of_every_menu_plays_a_whole_game(play, game):
     out = play(f"{game} --seed 2 --bots random", *["1"] * 200)
     assert "the end" in out and "It was ended by" in out and "rulelang replay" in out
     assert max(len(line) for line in out.splitlines()[:-1]) <= 80
+
+
+def test_a_title_that_begins_another_is_offered_as_a_guess(play, position, moves):
+    out = play(
+        position("given Ann.bank = 3 of note, money_5", *DEBT[:1], *DEBT[3:]), "pay 1M", "1", "pay 1M note"
+    )
+    assert "Do you mean this?" in out.after("pay 1M") and moves().count("Ann: pay note@bank") == 2
+    assert "Ann pays Bob with 1M Note. (2 times)" in out
+
+
+def test_a_debt_that_can_be_met_in_one_way_only_is_met_for_you(play, position, moves):
+    out = play(position("given Ann.bank = 3 of money_1", *DEBT[:1], *DEBT[3:]))
+    assert "Ann: pay" not in out and moves().count("Ann: pay money_1@bank") == 2
+
+
+def test_a_wide_title_stays_in_its_column(play, position):
+    rules = f'extends deal\nchange card hotel: title "{"宿" * 50}"'
+    lines = play(position("given Ann.hand = hotel", rules=rules)).splitlines()
+    assert all(line.startswith("  ") and len(line) + line.count("宿") <= 80 for line in lines if "宿" in line)
+    assert any(line.startswith("  Hand 宿") for line in lines)

@@ -182,7 +182,7 @@ def test_no_color_is_plain_and_a_real_write_failure_loses_nothing(terminal, posi
 
     start = position("given Ann.hand = money_1, money_2, money_3")
     table = terminal(start, prompt="Ann> $", NO_COLOR="1")
-    assert "Bank 1M" in table.type("1", "quit") and "\x1b" not in table.raw
+    assert "Bank (1M)" in table.type("1", "quit") and "\x1b" not in table.raw
     size = saves.latest().stat().st_size
     table = terminal(
         "--resume",

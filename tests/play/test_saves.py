@@ -124,12 +124,12 @@ def test_a_full_disk_leaves_the_earlier_save_whole(tmp_path, monkeypatch):
 
 
 def test_old_drafts_are_cleared_away(tmp_path):
-    for name in (".rulelang-1.saving", ".rulelang-2.saving", "notes.saving"):
+    for name in (".rulelang-1.draft", ".rulelang-2.draft", "notes.draft"):
         (tmp_path / name).touch()
-    for name in (".rulelang-1.saving", "notes.saving"):
+    for name in (".rulelang-1.draft", "notes.draft"):
         os.utime(tmp_path / name, (0, 0))
     SaveFile(tmp_path / "game.rules").write(played(moves=0))
-    assert sorted(os.listdir(tmp_path)) == [".rulelang-2.saving", "game.rules", "notes.saving"]
+    assert sorted(os.listdir(tmp_path)) == [".rulelang-2.draft", "game.rules", "notes.draft"]
 
 
 def test_a_damaged_save_names_the_line(tmp_path):

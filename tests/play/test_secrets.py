@@ -88,6 +88,43 @@ def test_getting_the_keyboard_does_not_show_who_can_answer(play, position):
     assert round_with("steal", "--open-answers") == ["Ann"]
 
 
+def screens(out, player):
+    """What one person saw, each time that they had the keyboard."""
+    return [each for each in out.split("Pass the keyboard to ")[1:] if each.startswith(player)]
+
+
+def test_one_who_is_called_cannot_see_whether_the_next_can_answer(play, position):
+    def bob_sees(own, next_hand, *lines):
+        givens = ("given Ann.hand = draw_2", f"given Bob.hand = {own}", f"given Cy.hand = {next_hand}")
+        start = position(*givens, rules="extends bid", players="Ann, Bob, Cy")
+        return screens(play(f"{start} --people 3", "", "play", "", *lines), "Bob")
+
+    assert bob_sees("wild", "nope", "") == bob_sees("wild", "steal", "")
+    assert "Ann plays Draw 2." in bob_sees("wild", "steal", "")[0]
+    assert bob_sees("nope", "nope", "0") == bob_sees("nope", "steal", "0")
+
+
+def test_a_later_question_waits_for_those_who_might_answer(play, position):
+    def round_with(card, answer):
+        givens = (f"given Ann.hand = birthday, {card}", "given Bob.hand = just_say_no")
+        start = position(*givens, "given Cy.bank = money_1, money_4", players="Ann, Bob, Cy")
+        return play(f"{start} --people 3", "", "play birthday", "", "play", "", answer, "")
+
+    holds, lacks = round_with("just_say_no", "0"), round_with("money_2", "")
+    assert hand_overs(holds) == hand_overs(lacks) == ["Ann", "Bob", "Ann", "Cy"]
+    assert screens(holds, "Cy") == screens(lacks, "Cy") and "Cy: pay 2M" in holds
+
+
+def test_a_game_that_goes_on_in_mid_answer_calls_everyone(play, position):
+    givens = ("given Ann.hand = draw_2", "given Bob.hand = wild", "given Cy.hand = nope", "Ann: play draw_2")
+    start = position(*givens, rules="extends bid", players="Ann, Bob, Cy")
+    assert hand_overs(play(f"{start} --people 3", "", "", "")) == ["Bob", "Cy"]
+
+
+def test_why_not_says_that_a_card_is_not_held(play, position):
+    assert "You hold no Deal Breaker" in play(position(*BIRTHDAY), "why not deal breaker")
+
+
 def test_sealed_picks_stay_with_their_player(play, position):
     start = position("given Ann.hand = money_5, money_1", "given Bob.hand = money_2", rules="extends bid")
     out = play(f"{start} --people 2", "", "2 0", "", "", "log", "why", "undo")
