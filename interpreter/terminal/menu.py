@@ -15,7 +15,7 @@ from interpreter.terminal.drawing import Painter, padded, short_titles
 from interpreter.terminal.questions import asked_moves, closing_move
 
 _MOST_SPELLED_OUT = 12  # More moves than this are chosen an argument at a time.
-_LABEL_WIDTH = 44
+_LABEL_SHARE = 55  # Per cent of the screen's width.
 
 
 @frozen
@@ -138,7 +138,7 @@ class Menus:
         details = Counter(entry.detail for entry in menu.values() if entry.detail)
         # Where every card is for the same bare verb, the question has said so.
         alike = len(details) == 1 and " " not in next(iter(details)) and len(self._card_verbs()) == 1
-        width = min(max(entry.label.cell_len for entry in menu.values()), _LABEL_WIDTH)
+        width = min(max(entry.label.cell_len for entry in menu.values()), screen.width * _LABEL_SHARE // 100)
         cells: list[Text] = []
         for number, entry in menu.items():
             lead = Text.assemble((f"  {number:>{digits}}", "bold cyan"), "  ")

@@ -18,7 +18,7 @@ from rulelang.source import tidy
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
-WIDEST, _NARROWEST = 80, 30
+WIDEST, _NARROWEST, _HANGING = 80, 30, 6
 # For the text before the cursor: how many characters to replace, with what, and a note on each.
 Completions = Callable[[str], Iterable[tuple[int, str, str]]]
 
@@ -38,21 +38,27 @@ class Screen:
         columns = shutil.get_terminal_size().columns if self.live else WIDEST
         return max(_NARROWEST, min(WIDEST, columns))
 
+    def _beside(self, lead: Text | str) -> Text:
+        """What a line starts with. A lead that would leave little room is shown on a line of its own."""
+        lead = _safe(lead)
+        if lead.cell_len <= self.width * 3 // 5:
+            return lead
+        if lead.plain.strip():
+            self.show(lead)
+        return Text(" " * _HANGING)
+
     def show(self, text: Text | str = "", style: str = "", lead: Text | str = "") -> None:
         """Show a paragraph after `lead`, with its later lines indented as far."""
-        lead, body = _safe(lead), _safe(text)
+        lead, body = self._beside(lead), _safe(text)
         body.stylize_before(style)
-        for line in body.wrap(self._console, max(self.width - lead.cell_len, 10)):
+        for line in body.wrap(self._console, self.width - lead.cell_len):
             self._line(lead + line)
             lead = Text(" " * lead.cell_len)
 
     def flow(self, items: Iterable[Text], lead: Text | str = "", gap: str = " ") -> None:
         """Show items in lines that break only between them."""
-        lead, line = _safe(lead), Text()
-        margin = Text(" " * min(lead.cell_len, self.width // 2))
-        if lead.cell_len > margin.cell_len:
-            self.show(lead)
-            lead = margin
+        lead, line = self._beside(lead), Text()
+        margin = Text(" " * lead.cell_len)
         for item in map(_safe, items):
             if line and lead.cell_len + line.cell_len + len(gap) * 2 + item.cell_len > self.width + 1:
                 self.show(line + gap.rstrip(), lead=lead)

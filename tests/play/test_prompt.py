@@ -215,3 +215,10 @@ def test_a_wide_title_stays_in_its_column(play, position):
     lines = play(position("given Ann.hand = hotel", rules=rules)).splitlines()
     assert all(line.startswith("  ") and len(line) + line.count("宿") <= 80 for line in lines if "宿" in line)
     assert any(line.startswith("  Hand 宿") for line in lines)
+
+
+def test_a_narrow_terminal_is_never_overrun(play, position, monkeypatch):
+    monkeypatch.setattr("interpreter.terminal.screen.WIDEST", 30)
+    start = position(HAND, "given Bob.group[light_blue] = oriental, vermont, connecticut")
+    lines = play(start, "help", "hint", "help baltic", "bank 1M", "why", "rules").splitlines()
+    assert [line for line in lines if len(line) > 30] == []
