@@ -19,7 +19,6 @@ from pathlib import Path
 
 from interpreter.cli._common import report
 from rulelang.diagnostics import RulesError, UsageError, did_you_mean, nearest, printable
-from rulelang.files import passed_over
 
 _DESCRIPTION = "Write, check and play card-game rules. `rulelang COMMAND --help` explains a command."
 # In the order in which a newcomer needs them.
@@ -96,6 +95,8 @@ def _dispatch(words: Sequence[str]) -> int:
         words = [*words[1:2], "--help"]
     if words and words[0] in commands():
         args = _configure(_Parser(prog=f"rulelang {words[0]}"), words[0]).parse_intermixed_args(words[1:])
+        from rulelang.files import passed_over  # It brings the parser, which `--help` does not need.
+
         report(passed_over(getattr(args, "files" if words[0] == "test" else "rules", None) or ()))
         return int(args.run(args))
     parser = _top_parser(_overview())
