@@ -27,6 +27,7 @@ class Style:
     haste: float = 0.25  # How much they like a move that finishes, where other verbs count 1.
     hoards: int = 0  # The number of turns in which they do as little as they can.
     builds: bool = False  # While they hoard, they hold back only the cards that can be played.
+    lurks: bool = False  # They stop hoarding once every card that can answer has been drawn.
     saves: bool = False  # They use a card that can answer for nothing else.
     performs: float = 1  # How much they like a move that plays a card.
     meddles: float = 0.04  # How much they like a move that is open at any time.
@@ -43,6 +44,7 @@ STYLES = {
     "hoarder": Style(answers=1, haste=0.02, hoards=20, saves=True, performs=6),
     "builder": Style(answers=1, haste=0.02, hoards=14, builds=True, saves=True, performs=6),
     "architect": Style(answers=1, haste=0.02, hoards=28, builds=True, saves=True, performs=6),
+    "ambusher": Style(answers=1, haste=0.02, hoards=60, lurks=True, saves=True, performs=20),
     "miser": Style(answers=1, haste=0.02, hoards=40, saves=True, performs=6),
 }
 _HURRIED = Style(haste=20, meddles=0)
@@ -113,6 +115,8 @@ class Players:
         self._performing = {move.verb for move in ruleset.moves if move.performs is not None}
         self._answering = {card.name for card in ruleset.cards if card.answer is not None}
         self._playable = {card.name for card in ruleset.cards if card.play is not None}
+        self._face_down = {zone.name for zone in ruleset.zones if zone.sight == "down"}
+        self._lurking = any(STYLES[habit.style].lurks for habit in habits)
         self._scored = any(hint.name == "score" for hint in ruleset.hints)
 
     def choose(self, game: Game, failed: Collection[Step] = ()) -> Step | None:
@@ -123,6 +127,10 @@ class Players:
         if game.turn != self._turn:
             self._turn = game.turn
             self._made.clear()
+            self._lurking = self._lurking and any(
+                mentions.family(name) in self._face_down and not self._answering.isdisjoint(cards)
+                for name, cards in game.zones().items()
+            )
         player = waiting[0] if len(waiting) == 1 else rng.choice(waiting)
         if self._anytime:
             other = rng.choice(game.players)
@@ -143,7 +151,8 @@ class Players:
         return _HURRIED if self.moves > _PATIENCE * (3 if style.keen else 1) else style
 
     def _hoards(self, style: Style) -> bool:
-        return self._turn - self._began < min(style.hoards, self._wait)
+        waiting = self._lurking or not style.lurks
+        return waiting and self._turn - self._began < min(style.hoards, self._wait)
 
     def _pick(self, game: Game, player: str, moves: Sequence[Move]) -> Move:
         style, rng = self._style(player), self._rng

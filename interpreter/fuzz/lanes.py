@@ -29,6 +29,7 @@ _BEFORE_TRYING = 2  # Games without a winner, after which the players try hard t
 FRUITLESS = 6  # So many without a winner make the rules unwinnable.
 _FRUITLESS_VARIATION = 20  # Among many variations, some will be hard to win.
 _UNDEALT = 20
+_DUELS = 7  # One game in so many.
 _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
 
 
@@ -124,7 +125,14 @@ class Lane:
                     plans = self._draw(strategy, min(max(games, played), _BATCH), chance.derive(seed, played))
                 plan, trying = plans.pop(), not explorer.won and explorer.fruitless >= _BEFORE_TRYING
                 self._left, played = self._left - 1, played + 1
-                explorer.play(_trying(plan, played) if trying and played % 4 else plan)
+                if trying and played % 4:
+                    plan = _trying(plan, played)
+                elif harvest.tally.games % _DUELS == 2:
+                    plan = _duel(plan, rules)
+                fruitless = explorer.fruitless
+                explorer.play(plan)
+                harvest.fruitless += (explorer.fruitless - fruitless) * (variation == Variation())
+                harvest.won |= {variation} if explorer.won else set()
                 for _ in range(1 if trying else _EXCURSIONS):
                     explorer.explore()
                 if played >= _UNDEALT and not explorer.dealt:
@@ -133,7 +141,6 @@ class Lane:
         finally:
             harvest.tally.coverage.note_rules(rules)
             harvest.won |= {variation} if explorer.won else set()
-            harvest.fruitless += explorer.fruitless * (variation == Variation())
         if variation != Variation() and not explorer.won and explorer.fruitless >= enough:
             self._unwinnable(variation, explorer.fruitless)
 
@@ -194,6 +201,13 @@ class Lane:
         finally:
             rules = self._shelf.load(variation)
             self.harvest.findings[found.cause] = finding(rules, variation, unwinnable(rules, games), None, 0)
+
+
+def _duel(plan: Plan, rules: Rules) -> Plan:
+    """The longest chains need every card that can answer to be in few hands at once."""
+    if all(card.answer is None for card in rules.ruleset.cards):
+        return plan
+    return evolve(plan, habits=(Habit("ambusher"),) * rules.player_counts[0])
 
 
 def _trying(plan: Plan, number: int) -> Plan:

@@ -20,9 +20,8 @@ QUICK = {
     "echo": ("announce seizure", 8),
     "free_wilds": ("move move(", 6),
     "endless_offers": ("move trade(", 8),
-    "endless_mulligan": ("move redraw", 5),
     "returning_no": ("card just_say_no", 9),
-    "safe_target": ("forbid deal_breaker", 8),
+    "pickpocket": ("loot from victim.hand", 8),
     "hand_value": ("p.wealth =", 7),
     "three_nos": ("no more than two Nos", 12),
     "rent_table": ("rent_of", 9),
@@ -31,7 +30,7 @@ QUICK = {
     "no_way_out": ("step ", 10),
 }
 # The scenarios of these name nothing of the variant's own, so they pass when it is taken back.
-MENDABLE = ["empty_table", "ping_pong", "echo", "free_wilds", "returning_no", "safe_target", "rent_table"]
+MENDABLE = ["empty_table", "ping_pong", "echo", "free_wilds", "returning_no", "rent_table"]
 
 
 def run_file(path):
