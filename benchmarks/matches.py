@@ -23,8 +23,8 @@ from interpreter.studies.tally import Sums
 MATCHES = {
     "deal:greedy,random": 400,
     "bid:greedy,random": 400,
-    "deal:search=1s,greedy": 100,
-    "bid:search=1s,greedy": 100,
+    "deal:search=1s,greedy": 70,
+    "bid:search=1s,greedy": 70,
 }
 
 
