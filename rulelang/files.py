@@ -85,8 +85,8 @@ def locate(name: str | os.PathLike[str]) -> Path:
         return path
     if found := beside(Path(), str(path)) or (os.path.isdir(path) and str(name) and path):
         return found
-    known = [*shipped(), *(str(each) for each in rules_in(path.parent).values())]
-    meant = nearest(str(name), known) or nearest(stem(path) or "", shipped(), cutoff=1)
+    known = {each: each for each in shipped()} | {key: str(at) for key, at in rules_in(path.parent).items()}
+    meant = known.get(nearest(stem(path) or path.name, known) or "")  # A shared ending is no likeness.
     raise misuse(f"there is no rules file or shipped ruleset called `{name}`", meant)
 
 

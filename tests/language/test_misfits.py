@@ -93,3 +93,17 @@ def test_a_move_that_gives_a_title_is_told_the_name(sandbox, title):
     game = sandbox('change card tip: title "Big Tip!"').new_game(["Ann"], given={"Ann.hand": ["tip"]})
     with pytest.raises(IllegalMove, match=r"not its title\. Did you mean `tip`"):
         game.apply("Ann", f"play {title}")
+
+
+@pytest.mark.parametrize("command", ["check", "show", "test"])
+def test_a_command_warns_of_the_file_that_a_shipped_name_hides(write, cli, command):
+    write("extends crazy_eights\nset starting_hand = 6", "crazy_eights.rules")
+    code, _, err = cli(command, "crazy_eights")
+    assert code == 0 and err.count("write `crazy_eights.rules` in full") == 1
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("wv.rules", None), ("mien", "mine.rules"), ("deel", "deal")])
+def test_a_missing_file_is_likened_to_others_by_its_name_alone(write, typed, meant):
+    write("extends deal", "mine.rules")
+    write("extends deal", "a.rules")
+    assert problems(typed)[0].suggestion == meant
