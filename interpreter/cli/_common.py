@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable
 
 import interpreter
+from interpreter.endless import MOST_MOVES
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, misuse, printable
 
@@ -67,6 +68,16 @@ def add_table(parser: argparse.ArgumentParser) -> None:
         default=0,
         metavar="N",
         help="the same seed deals the same game",
+    )
+
+
+def add_most_moves(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--max-moves",
+        type=whole(1),
+        default=MOST_MOVES,
+        metavar="N",
+        help="moves after which a game counts as endless (default: %(default)s)",
     )
 
 

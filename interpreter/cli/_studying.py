@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import base, make_bots
-from interpreter.cli._common import add_rules, add_table, report, whole
-from interpreter.studies.plan import MOST_MOVES, Arm, Plan
+from interpreter.cli._common import add_most_moves, add_rules, add_table, report, whole
+from interpreter.endless import MOST_MOVES
+from interpreter.studies.plan import Arm, Plan
 from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
 from rulelang.shell import command_line
@@ -65,13 +66,7 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     work.add_argument(
         "--keep-going", action="store_true", help="leave out games that fail, instead of stopping"
     )
-    work.add_argument(
-        "--max-moves",
-        type=whole(1),
-        default=MOST_MOVES,
-        metavar="N",
-        help="moves after which a game counts as endless (default: %(default)s)",
-    )
+    add_most_moves(work)
 
 
 def bot_names(args: argparse.Namespace) -> tuple[str, ...]:

@@ -12,8 +12,6 @@ import argparse
 import contextlib
 import json
 import math
-import os
-import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -22,6 +20,7 @@ from typing import TYPE_CHECKING
 from interpreter.cli._common import add_rules, load_rules, report, say, whole
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, listing, misuse, plural
+from rulelang.shell import command_line
 
 if TYPE_CHECKING:
     from interpreter.fuzz import Finding, Report
@@ -132,8 +131,7 @@ def _tell(result: Report, paths: dict[int, Path], folder: str) -> None:
     say(f"{'Interrupted. ' * result.interrupted}{found} in {work}.")
     if paths:
         target = str(next(iter(paths.values()))) if len(paths) == 1 else folder
-        quoted = (f'"{target}"' if " " in target else target) if os.name == "nt" else shlex.quote(target)
-        say(f"Mend the rules, then run: rulelang test {quoted}")
+        say(f"Mend the rules, then run: {command_line(['rulelang', 'test', target])}")
 
 
 def _tell_finding(finding: Finding, path: Path | None) -> None:

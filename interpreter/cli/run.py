@@ -11,11 +11,12 @@ import sys
 from collections.abc import Mapping
 
 from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
-from interpreter.cli._common import add_rules, add_table, load_rules
+from interpreter.cli._common import add_most_moves, add_rules, add_table, load_rules
 from interpreter.cli._telling import Teller, add_telling
+from interpreter.endless import not_over
 from interpreter.errors import RuleFailure
 from interpreter.saves import Record, SaveFile
-from rulelang.diagnostics import printable
+from rulelang.diagnostics import RulesError, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_table(parser)
     parser.add_argument("--bots", default=DEFAULT, metavar="NAME,…", help=HELP)
     add_telling(parser)
+    add_most_moves(parser)
     parser.add_argument("--save", metavar="FILE", help="save the game; a file that exists is never replaced")
 
 
@@ -37,14 +39,16 @@ def run(args: argparse.Namespace) -> int:
     file = SaveFile.called(args.save, rules) if args.save else None
     if file:
         _note(f"saving the game as {file.write(record)}")
-    _play(record, bots, Teller(trace=args.trace, as_json=args.json), file)
+    _play(record, bots, Teller(trace=args.trace, as_json=args.json), file, args.max_moves)
+    if not game.over:
+        raise RulesError([not_over(game, args.max_moves)])
     return 0
 
 
-def _play(record: Record, bots: Mapping[str, Bot], teller: Teller, file: SaveFile | None) -> None:
+def _play(record: Record, bots: Mapping[str, Bot], teller: Teller, file: SaveFile | None, most: int) -> None:
     game = record.game
     teller.begin(game, record.seed)
-    while not game.over:
+    while not game.over and len(record.moves) < most:
         player = game.to_act[0]
         with contextlib.redirect_stdout(sys.stderr):
             move = game.resolve(player, bots[player].choose(Seat(game, player)))

@@ -7,11 +7,11 @@ import re
 from attrs import frozen
 
 from interpreter import chance
+from interpreter.endless import MOST_MOVES
 from interpreter.rules import Rules
 from rulelang.diagnostics import misuse
 from rulelang.shell import command_line
 
-MOST_MOVES = 20_000
 MOST_VALUES = 50
 
 

@@ -12,13 +12,14 @@ from functools import lru_cache
 from attrs import frozen
 
 from interpreter.bots import make_bots, play_out
+from interpreter.endless import not_over
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.story import Story
 from interpreter.studies.plan import Arm, Plan
 from interpreter.studies.tally import Counts, Failure, Key, Results
-from rulelang.diagnostics import Diagnostic, RulesError, error, plural
+from rulelang.diagnostics import RulesError, error
 
 # A cluster's worker may run tasks in threads, which would share one `Rules` and gain nothing by it.
 _ONE_AT_A_TIME = threading.Lock()
@@ -85,12 +86,7 @@ def play_game(arm: Arm, seed: int, bots: tuple[str, ...], most_moves: int) -> Co
         cards.see_move(player, move)
         cards.see_story(story)
         if moves >= most_moves and not game.over:
-            message = f"this game is not over after {plural(moves, 'move')}, in turn {game.turn:,}"
-            advice = (
-                "If it can go on for ever, add a limit: `if turn_number > 500: the game is drawn`.\n"
-                "If it is only long, allow more with `--max-moves`."
-            )
-            raise _Endless([Diagnostic(arm.rules.ruleset.pos, message, advice=advice)])
+            raise _Endless([not_over(game, moves)])
     winners = game.winners
     counts = {Key("drawn"): (int(not winners), 1), Key("turns"): (game.turn, 1), Key("moves"): (moves, 1)}
     for seat, player in enumerate(game.players):

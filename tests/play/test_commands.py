@@ -182,3 +182,9 @@ def test_what_a_bot_prints_stays_out_of_the_results(cli, write):
         code, out, err = cli(*command, "crazy_eights", "--bots", f"{name}:bot", "--json")
         assert code == 0 and all(map(json.loads, out.splitlines()))
         assert "loading" in err and "thinking" in err
+
+
+def test_run_gives_up_a_game_that_does_not_end(cli):
+    code, out, err = cli("run", "deal", "--bots", "random", "--max-moves", "7")
+    assert code == 1 and "Turn 1" in out
+    assert "error: this game is not over after 7 moves" in err and "--max-moves" in err
