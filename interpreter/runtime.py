@@ -115,6 +115,7 @@ class Runtime:
             _forget(g, zone)
         if len(g.zones[zone]) > 1:
             g.rng, g.zones[zone] = chance.shuffled(g.rng, g.zones[zone])
+            g.steps -= len(g.zones[zone]) // 4  # So that a loop of shuffles is caught as soon as another.
             g.dirty |= self._bits[zone]
 
     def sight(self, g: State, card: int) -> int:
