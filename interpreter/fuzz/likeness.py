@@ -40,6 +40,10 @@ class Likeness:
         self._verdict = verdict
         return True
 
+    def suits_base_better(self, script: Script) -> bool:
+        """Then it is the likelier to pass once the variant is mended."""
+        return self._verdict != _PASSES and self._in_base(script) == _PASSES
+
     def _in_base(self, script: Script) -> int:
         if self._base is None or not script.given:
             return _FAILS

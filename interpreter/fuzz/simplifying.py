@@ -75,6 +75,7 @@ class Simplifier:
             self._try(evolve(self.script, seed=0))
             self._drop_moves()
             if self.script.given:
+                self._end_sooner()
                 self._deal_early()
                 self._open_piles()
         for name in self.script.zones:
@@ -167,6 +168,20 @@ class Simplifier:
         for name in sorted(self._closed):
             zones = {other: cards for other, cards in self.script.zones.items() if other != name}
             self._try(evolve(self.script, zones=zones or self._bare(), piles=self.script.piles | {name}))
+
+    def _end_sooner(self) -> None:
+        """Only the fault may be asking for the last move. Without its card, the move before can break."""
+        script = self.script
+        if not (script.moves and script.last):
+            return
+        named = {word.partition("@")[0] for word in script.last[1].split()[1:]}
+        for name, cards in script.zones.items():
+            for card in sorted(named.intersection(cards)):
+                at = cards.index(card)
+                zones = {**script.zones, name: cards[:at] + cards[at + 1 :]}
+                sooner = evolve(script, zones=zones, moves=script.moves[:-1], last=script.moves[-1])
+                if self._likeness.suits_base_better(sooner) and self._try(sooner):
+                    return
 
     def _deal_early(self) -> None:
         """Turns may pass only so that a card is drawn. They can go if its player has it from the start."""

@@ -120,3 +120,11 @@ def test_a_game_that_only_the_turn_limit_ends_can_end():
     assert CHECKS["ending"](load("crazy_eights").new_game(2, given=given)) is None
     endless = variant("extends crazy_eights\nremove step look_for_a_draw\n")
     assert "can never end" in CHECKS["ending"](endless.new_game(2, given=given))
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_move_that_only_the_fault_asks_for_is_left_out(seed):
+    broken = "extends deal\nset hand_limit = -1\n"
+    (finding,) = fuzz(variant(broken), games=1, seed=seed).findings
+    assert "has no legal move" in outcome(broken, finding).problems[0].message
+    assert outcome("extends deal\nset hand_limit = 7\n", finding).passed
