@@ -23,7 +23,7 @@ from interpreter.studies.tally import Sums
 MATCHES = {
     "deal:greedy,random": 400,
     "bid:greedy,random": 400,
-    "deal:search=1s,greedy": 70,
+    "deal:search=1s,greedy": 280,
     "bid:search=1s,greedy": 70,
 }
 
