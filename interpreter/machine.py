@@ -7,10 +7,9 @@ The procedures here are the engine's own: they ask the questions.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from interpreter.compiler import Options, Program
+from interpreter.compiler import Function, Options, Program
 from interpreter.errors import Fault, GameOver
 from interpreter.layout import VOLATILE, Layout
 from interpreter.moves import told_apart
@@ -19,7 +18,6 @@ from interpreter.state import (
     ANSWERS,
     ASK,
     BEGIN,
-    FIELDS,
     KIND,
     OPEN,
     PASS,
@@ -31,13 +29,13 @@ from interpreter.state import (
     Binding,
     Listing,
     State,
+    actor_slot,
 )  # fmt: skip
 from rulelang import limits
 from rulelang import model as m
 from rulelang.diagnostics import listing
 
 Picks = tuple[tuple[Binding, ...], ...]
-Function = Callable[..., Any]
 SETTLED, NEXT, ANSWERED, PICKED = range(BEGIN + 1, 5)  # Positions in the engine's procedures.
 
 
@@ -53,10 +51,7 @@ class Machine:
         self._procedures: list[Function] = [
             *program.procedures, self.ask, self.sealed, self.answers, self.reveal, self.settle,
         ]  # fmt: skip
-        self._actors = [
-            next((FIELDS + at for at, each in enumerate(event.fields) if each.name == "actor"), None)
-            for event in rules.events
-        ]
+        self._actors = [actor_slot(event) for event in rules.events]
         self._card_slots = [
             [at + 1 for at, choice in enumerate(move.choices) if choice.source.type == m.CARDS]
             for move in rules.moves

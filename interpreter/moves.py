@@ -155,10 +155,3 @@ def fitting(typed: Typed, moves: Iterable[Move]) -> list[Move]:
     ]
     whole = [move for move in fits if len(move.arguments) == len(words)]
     return [move for move in whole if read(move) == typed] or whole or fits
-
-
-def split_repeats(text: str) -> list[str]:
-    """`pay money_1, baltic` is two moves."""
-    first, *more = (part.strip() for part in text.split(","))
-    verb = first.split()[0] if first else ""
-    return [first, *(f"{verb} {part}" for part in more if part)]

@@ -8,6 +8,7 @@ from attrs import define, field
 
 from interpreter import chance
 from interpreter.layout import Layout
+from rulelang import model as m
 
 # A frame is (procedure, position, slots…). The engine's own procedures have negative numbers.
 Frame = tuple[Any, ...]
@@ -77,6 +78,11 @@ class State:
         """Keep a frame for later. Callers pause after their callees, and so end up below them."""
         self.stack.insert(self.base, frame)
         return True
+
+
+def actor_slot(event: m.Event) -> int | None:
+    """Where an event on the stack holds its `actor`, if it has one."""
+    return next((FIELDS + at for at, each in enumerate(event.fields) if each.name == "actor"), None)
 
 
 def new_state(layout: Layout, books: list[Any], seed: int, main: int, memos: int) -> State:

@@ -21,6 +21,7 @@ from interpreter.state import (
     REPLACING,
     STAGE,
     TURN_BEGAN,
+    actor_slot,
 )
 from rulelang import model as m
 from rulelang.source import Pos
@@ -152,9 +153,7 @@ class Lowered:
             pos, run = event.pos or self.rules.pos, self.runners[number]
             if event.afresh is not None:
                 # The stage says whether a choice was made: choosing opens the event.
-                who = next(
-                    (FIELDS + at for at, each in enumerate(event.fields) if each.name == "actor"), None
-                )
+                who = actor_slot(event)
                 seat = m.Expr("python", m.PLAYER, pos, value="g.current" if who is None else f"{_TOP}[{who}]")
                 move = self.rules.moves[self.rules.questions[event.afresh].moves[0]]
                 chosen = self.procedures[move.procedure]
