@@ -260,6 +260,12 @@ def numbers(first: int, last: int) -> tuple[int, ...]:
     return tuple(range(first, last + 1))
 
 
+def rounds(times: int) -> tuple[int, ...]:
+    if times > limits.LIST_LENGTH:
+        raise Fault("limit", f"this repeats too many times: the limit is {limits.LIST_LENGTH:,}")
+    return numbers(1, times)
+
+
 def bounded(number: int) -> int:
     if limits.SMALLEST_NUMBER <= number <= limits.LARGEST_NUMBER:
         return number

@@ -8,7 +8,8 @@ from interpreter.machine import Machine
 from interpreter.moves import MoveBook
 from interpreter.names import SPECTATOR, Names
 from interpreter.state import State
-from rulelang.diagnostics import Diagnostic
+from rulelang import model as m
+from rulelang.diagnostics import Diagnostic, listing
 
 # Compiled rules do not test for `nothing` or for zero: Python's own errors do that at no cost.
 FAULTS = (Fault, TypeError, ZeroDivisionError, RecursionError)
@@ -24,7 +25,8 @@ class Table:
 
     def failure(self, g: State, cause: Exception) -> Exception:
         """What to raise for one of `FAULTS`. Anything that did not come from a rule is passed on."""
-        pos = self.machine.program.blame(cause.__traceback__)
+        blame = self.machine.program.blame
+        pos = blame.place(cause.__traceback__)
         if isinstance(cause, Fault):
             fault = cause
         elif isinstance(cause, RecursionError):
@@ -32,9 +34,7 @@ class Table:
         elif isinstance(cause, ZeroDivisionError):
             fault = Fault("value", "this divides by zero")
         elif pos and "NoneType" in str(cause):
-            fault = Fault(
-                "value", "this line needs a player, card or row, and one of them is nobody or nothing"
-            )
+            fault = Fault("value", _lacking(blame.missing(cause.__traceback__)))
         else:
             return cause
         who = "" if fault.seat is None else f"{self.names.players[fault.seat]} "
@@ -54,3 +54,13 @@ class Table:
             if lines
             else f"{when}, no event was going on."
         )
+
+
+def _lacking(missing: list[m.Expr]) -> str:
+    if not missing:
+        return "this line needs a player, card or row, and one of them is nobody or nothing"
+    kinds = dict.fromkeys(f"a {each.type.kind}" for each in missing)
+    facts = dict.fromkeys(
+        f"`{each.pos.text}` is {'nobody' if each.type == m.PLAYER else 'nothing'}" for each in missing
+    )
+    return f"this line needs {listing(list(kinds), 'or')}, but {listing(list(facts))}"

@@ -65,7 +65,8 @@ class Expr:
     tables   cell [column] (row)
     logic    not · and · or · if (condition, then, otherwise) · = · < · <= · > · >= · same (lists) ·
              waive [rule] (when, condition): `or`, on behalf of a rule
-    numbers  neg · + · - · * · / · mod · sum, min, max (list) · numbers (first, last)
+    numbers  neg · + · - · * · / · mod · sum, min, max (list) ·
+             numbers [`repeat`, if they count its rounds] (first, last)
     lists    list (items…) · one (item, or nothing) · join · without · contains (list, item) · count ·
              any · first · last · take (list, n) · item (list, n) · random (list)
     loops    each, some, every [slot] (list, condition) · for [slot] (list, condition, result)

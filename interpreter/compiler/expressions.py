@@ -42,6 +42,11 @@ class Expressions:
         self._depth = 0
 
     def __call__(self, expr: m.Expr) -> str:
+        code = self._written(expr)
+        self.writer.blame.note(expr, code)
+        return code
+
+    def _written(self, expr: m.Expr) -> str:
         if self._depth >= _DEEPEST and expr.args:
             name, slots = self.function(expr)
             return f"{name}({names('g', slots)})"
@@ -256,6 +261,9 @@ class Expressions:
         return f"{expr.op}({', '.join(map(self, items.args))})" if several else None
 
     _max = _min
+
+    def _numbers(self, expr: m.Expr) -> str | None:
+        return f"rounds({self(expr.args[1])})" if expr.value == "repeat" else None
 
     def _contains(self, expr: m.Expr) -> str:
         return f"({self(expr.args[1])} in {self(expr.args[0])})"

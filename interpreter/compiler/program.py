@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from types import TracebackType
 from typing import Any
 
 from attrs import evolve
@@ -13,17 +12,17 @@ from interpreter.compiler import listers
 from interpreter.compiler.expressions import Expressions
 from interpreter.compiler.lowering import Lowered
 from interpreter.compiler.procedures import ProcedureWriter, pausing
-from interpreter.compiler.writer import POSITIONS, Options, Writer
+from interpreter.compiler.writer import Options, Writer
 from interpreter.layout import VOLATILE, Layout
 from interpreter.state import State
 from rulelang import limits
 from rulelang import model as m
-from rulelang.source import Pos
 
 Function = Callable[..., Any]
 _FUNCTIONS = (
     "attached_to", "bounded", "check_stack", "counted", "during", "end", "idle_turns", "item", "numbers",
-    "one", "overrun", "pick", "replacing", "seats_in", "show", "sized", "too_long", "trace", "without",
+    "one", "overrun", "pick", "replacing", "rounds", "seats_in", "show", "sized", "too_long", "trace",
+    "without",
 )  # fmt: skip
 _METHODS = ("attach", "cancel", "nearest", "put", "put_one", "repeated", "shuffle", "sighted", "sighted_one")
 
@@ -38,7 +37,7 @@ class Program:
         writer.globals |= {name: getattr(self.runtime, name) for name in _METHODS}
         self.memos = len(code.caches.remembered)
         self._evaluators: dict[m.Expr, tuple[Function, list[int]]] = {}
-        self.sites = writer.sites
+        self.sites, self.blame = writer.sites, writer.blame
 
         lowered = Lowered(layout, code.caches)
         repeaters = lowered.add_repeaters()
@@ -149,15 +148,6 @@ class Program:
         function, free = self._evaluators[expr]
         g.steps = limits.STEPS
         return function(g, *((slots or {})[slot] for slot in free))
-
-    def blame(self, traceback: TracebackType | None) -> Pos | None:
-        """The line of the rules that was running when an exception was raised."""
-        found = None
-        while traceback:
-            lines = self._writer.globals[POSITIONS].get(traceback.tb_frame.f_code.co_filename)
-            found = (lines and lines[traceback.tb_lineno - 1]) or found
-            traceback = traceback.tb_next
-        return found
 
 
 def _conditions(whenever: m.Procedure) -> tuple[m.Expr, ...]:

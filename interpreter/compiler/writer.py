@@ -8,12 +8,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from interpreter.compiler.blame import Blame
+from interpreter.compiler.blame import Line as Line
 from interpreter.layout import Layout
 from rulelang import model as m
 from rulelang.source import Pos
-
-Line = tuple[str, Pos | None]
-POSITIONS = "__positions__"  # In a module's globals: the rule behind each line, by the module's name.
 
 
 @frozen
@@ -38,7 +37,8 @@ class Site:
 class Writer:
     def __init__(self, layout: Layout, options: Options, names: dict[str, Any]) -> None:
         self.layout, self.rules, self.options = layout, layout.rules, options
-        self.globals: dict[str, Any] = {**names, POSITIONS: {}}
+        self.globals: dict[str, Any] = dict(names)
+        self.blame = Blame()
         self.sites: list[Site] = []
         self.covered: dict[tuple[str, Pos], int] = {}
         self._lines: list[Line] = []
@@ -85,7 +85,7 @@ class Writer:
         """Define the functions written so far."""
         lines, self._lines = self._lines, []
         name = f"<{self.fresh('rules')}>"
-        self.globals[POSITIONS][name] = [pos for _, pos in lines]
+        self.blame.modules[name] = lines
         exec(compile("\n".join(code for code, _ in lines), name, "exec"), self.globals)
 
 

@@ -142,7 +142,7 @@ def _for(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
 
 def _repeat(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     one = m.Expr("const", m.NUMBER, line.pos, value=1)
-    turns = m.Expr("numbers", m.NUMBERS, line.pos, (one, typed(cx, line.args[0], scope, m.NUMBER)))
+    turns = m.Expr("numbers", m.NUMBERS, line.pos, (one, typed(cx, line.args[0], scope, m.NUMBER)), "repeat")
     slot = scope.inner().bind("", m.NUMBER, line.pos).value
     return m.Stmt("for", line.pos, (turns,), slot, block(cx, line.body, scope))
 
