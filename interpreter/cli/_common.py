@@ -7,6 +7,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import interpreter
 from interpreter.endless import MOST_MOVES
@@ -89,6 +90,13 @@ def settings(args: argparse.Namespace) -> dict[str, object]:
             raise misuse(f"`--set {pair}` needs the form NAME=VALUE")
         found[name] = value
     return found
+
+
+def need_folder(option: str, folder: Path) -> None:
+    """Refuse a folder that could not be made because a file is in its way."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not existing.is_dir():
+        raise misuse(f"`{option}` needs a folder, and `{existing}` is a file")
 
 
 def load_rules(args: argparse.Namespace) -> interpreter.Rules:

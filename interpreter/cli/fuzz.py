@@ -17,9 +17,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_rules, load_rules, report, say, whole
+from interpreter.cli._common import add_rules, load_rules, need_folder, report, say, whole
 from rulelang import limits
-from rulelang.diagnostics import Diagnostic, listing, misuse, plural
+from rulelang.diagnostics import Diagnostic, listing, plural
 from rulelang.shell import command_line
 
 if TYPE_CHECKING:
@@ -84,9 +84,7 @@ def _progress(seconds: float | None, games: int | None) -> Iterator[Callable[[Re
 def run(args: argparse.Namespace) -> int:
     from interpreter.fuzz import fuzz, hunting
 
-    existing = next(path for path in (Path(args.out), *Path(args.out).absolute().parents) if path.exists())
-    if not existing.is_dir():
-        raise misuse(f"`--out` needs a folder, and `{existing}` is a file")
+    need_folder("--out", Path(args.out))
     rules = load_rules(args)
     seconds = args.seconds or (None if args.games else hunting.SECONDS)
     with _progress(seconds, args.games) as show:

@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_rules, load_rules, report, say, settings, whole
+from interpreter.cli._common import add_rules, load_rules, need_folder, report, say, settings, whole
 from rulelang.diagnostics import listing, plural
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.server.running import Server
     from interpreter.server.site import EVERYWHERE, LOOPBACK
 
+    if args.saves:
+        need_folder("--saves", args.saves)
     rules = load_rules(args)
     report(rules.warnings)
     host = args.host or (EVERYWHERE if args.lan else LOOPBACK)

@@ -91,6 +91,14 @@ def test_two_servers_cannot_share_a_folder(cli, server):
     assert code == 2 and "another server" in err
 
 
+@pytest.mark.parametrize("folder", ["notes", "notes/saves"])
+def test_a_file_in_the_way_of_the_saves_is_named_and_kept(cli, tmp_path, folder):
+    (tmp_path / "notes").write_text("mine", encoding="utf-8")
+    code, _, err = cli("serve", "crazy_eights", "--port", 0, "--saves", tmp_path / folder)
+    assert code == 2 and f"`--saves` needs a folder, and `{tmp_path / 'notes'}` is a file" in err
+    assert (tmp_path / "notes").read_text(encoding="utf-8") == "mine"
+
+
 def test_the_docs_state_every_limit():
     page = (Path(__file__).parents[2] / "docs" / "serving.md").read_text(encoding="utf-8")
     stated = re.findall(r"\d[\d,]*\d|\d", page[page.index("| limit |") :])
