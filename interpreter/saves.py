@@ -19,7 +19,7 @@ from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.rules import Rules, load
 from interpreter.scenarios.runner import Runner
-from interpreter.scenarios.writing import INDENT, move_line, scenario_text
+from interpreter.scenarios.writing import INDENT, ending_line, move_line, scenario_text
 from interpreter.story import Story
 from rulelang import files, reading, writing
 from rulelang import syntax as s
@@ -90,8 +90,7 @@ class Record:
         if failing:
             lines.append(move_line(*failing))
         elif game.over:
-            winners = ", ".join(game.winners)
-            lines.append(f"expect winner {winners}" if winners else "expect a drawn game")
+            lines.append(ending_line(game.winners))
         return scenario_text(_FAILING_TITLE if failing else _TITLE, game.players, self.seed, lines)
 
 

@@ -15,6 +15,7 @@ from interpreter.game import Game
 from interpreter.moves import Move
 from interpreter.story import Story
 from rulelang.diagnostics import listing, misuse, nearest
+from rulelang.source import fold
 
 
 class RandomBot:
@@ -36,6 +37,12 @@ HELP = "random, greedy, search, search=500 (iterations), search=2s (seconds) or 
 def is_shipped(name: str) -> bool:
     """Whether making the bot runs no code but ours."""
     return ":" not in name and name.lower().partition("=")[0] in BOTS
+
+
+def bot_names(text: str) -> tuple[str, ...]:
+    """The bots in a list with commas. Only the name of a user's bot has a letter case."""
+    names = (name.strip() for name in text.split(","))
+    return tuple(name if ":" in name else fold(name) for name in names)
 
 
 def make_bot(name: str, seed: int) -> Bot:

@@ -69,13 +69,8 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     add_most_moves(work)
 
 
-def bot_names(args: argparse.Namespace) -> tuple[str, ...]:
-    """Only the name of a user's bot has a letter case."""
-    return tuple(name.strip() if ":" in name else name.strip().lower() for name in args.bots.split(","))
-
-
 def seats(args: argparse.Namespace, allowed: Sequence[int]) -> int:
-    names = bot_names(args)
+    names = base.bot_names(args.bots)
     return int(args.players if args.players is not None else len(names) if len(names) > 1 else allowed[0])
 
 
@@ -85,7 +80,7 @@ def rules_words(names: Sequence[str], settings: Sequence[str]) -> tuple[str, ...
 
 def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Plan:
     """Whatever is wrong with the call shows here, before any game is played."""
-    bots = bot_names(args)
+    bots = base.bot_names(args.bots)
     for arm in arms:
         with contextlib.redirect_stdout(sys.stderr):  # A user's module may print as it loads.
             make_bots(bots, arm.rules.table(arm.players).names.players, args.seed)

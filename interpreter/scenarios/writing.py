@@ -17,3 +17,7 @@ def scenario_text(title: str, players: Sequence[str], seed: int, lines: Iterable
     """`lines` are the scenario's own after its seed: `set`, `given`, moves and `expect`, in that order."""
     head = [f"players {', '.join(players)}", *([f"seed {seed}"] if seed else [])]
     return f"scenario {quote(title)}:\n" + "".join(f"{INDENT}{line}\n" for line in (*head, *lines))
+
+
+def ending_line(winners: Sequence[str]) -> str:
+    return f"expect winner {', '.join(winners)}" if winners else "expect a drawn game"

@@ -9,7 +9,7 @@ from typing import Any
 from interpreter.errors import IllegalMove
 from interpreter.game import Game
 from interpreter.names import counted_names
-from interpreter.scenarios.writing import move_line
+from interpreter.scenarios.writing import ending_line, move_line
 
 View = dict[str, Any]
 _MOST_CARDS_NAMED = 8
@@ -18,7 +18,7 @@ _MOST_CARDS_NAMED = 8
 def _status(game: Game) -> str:
     if not game.over:
         return f"expect waiting for {', '.join(sorted(game.to_act))}"
-    return f"expect winner {', '.join(sorted(game.winners))}" if game.winners else "expect a drawn game"
+    return ending_line(sorted(game.winners))
 
 
 def _zone_lines(ours: Game, theirs: Game, ignored: frozenset[str]) -> list[str]:

@@ -6,6 +6,7 @@ import itertools
 import re
 
 from interpreter.bots import DEFAULT, is_shipped, make_bot
+from interpreter.bots.base import bot_names
 from interpreter.rules import Rules
 from interpreter.saves import Record
 from rulelang.diagnostics import UsageError, listing, misuse, plural
@@ -38,7 +39,7 @@ def new_table(rules: Rules, players: int | None, people: str | None, bots: str |
     named = [] if count is not None else _split(people or "")
     count = count or len(named)
     if players is None:
-        listed = len(_split(bots)) if bots else 0
+        listed = len(bot_names(bots)) if bots else 0
         fewest = 2 if 2 in rules.player_counts else rules.player_counts[0]
         players = count + listed if listed > 1 else max(count + listed, fewest)
     rules.table(players)  # Refuses a size that the rules do not allow.
@@ -70,7 +71,7 @@ def seat(record: Record, people: str | None, bots: str | None, resumed: bool = F
     humans = _people(record, people) or (players if resumed and not record.bots else players[:1])
     others = [each for each in players if each not in humans]
     if bots:
-        names = _split(bots)
+        names = bot_names(bots)
         if len(names) not in (1, len(others), len(players)):
             raise misuse(f"name one bot for all, or one for each of the {len(others)} seats without a person")
         seats = players if len(names) == len(players) else others
