@@ -17,7 +17,7 @@ def trouble(script):
     return script("house_pairs").trouble
 
 
-@pytest.mark.parametrize("game", ["deal", "bid"])
+@pytest.mark.parametrize("game", WITH_A_SHELF)
 def test_every_pair_loads_without_a_warning(game):
     rng = random.Random(game)
     for pair in combinations(SHELVES[game], 2):
