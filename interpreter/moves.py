@@ -155,3 +155,8 @@ def fitting(typed: Typed, moves: Iterable[Move]) -> list[Move]:
     ]
     whole = [move for move in fits if len(move.arguments) == len(words)]
     return [move for move in whole if read(move) == typed] or whole or fits
+
+
+def names_in(move: str) -> set[str]:
+    """The names that follow the verb of a written move, without their places."""
+    return {word.partition("@")[0] for word in move.split()[1:]}

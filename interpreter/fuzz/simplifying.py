@@ -12,6 +12,7 @@ from interpreter.fuzz.likeness import Likeness
 from interpreter.fuzz.reducer import Follower, Reducer
 from interpreter.fuzz.scripts import Script
 from interpreter.game import Game
+from interpreter.moves import names_in
 from interpreter.rules import Rules
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Cause, Step
@@ -130,7 +131,7 @@ class Simplifier:
                 return True
             return slots == gone
 
-        named = {word.partition("@")[0] for _, move in self.script.steps for word in move.split()[1:]}
+        named = {name for _, move in self.script.steps for name in names_in(move)}
         idle = [
             [(name, at) for at, card in enumerate(cards) if card not in named]
             for name, cards in zones.items()
@@ -174,7 +175,7 @@ class Simplifier:
         script = self.script
         if not (script.moves and script.last):
             return
-        named = {word.partition("@")[0] for word in script.last[1].split()[1:]}
+        named = names_in(script.last[1])
         for name, cards in script.zones.items():
             for card in sorted(named.intersection(cards)):
                 at = cards.index(card)

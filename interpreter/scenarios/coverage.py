@@ -8,6 +8,7 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from interpreter.game import Game
+from interpreter.moves import names_in
 from interpreter.rules import Rules
 from interpreter.scenarios import mentions
 from rulelang import model as m
@@ -61,7 +62,7 @@ class Coverage:
         return game.copy() if game.depth > len(self.longest_chain) else None
 
     def note_move(self, before: Game | None, move: str, after: Game) -> None:
-        self.named.update(word.partition("@")[0] for word in move.split()[1:])
+        self.named.update(names_in(move))
         plays = [(card, depth) for what, _, card, depth in after.story.plays() if what == "played"]
         self.performed.update(card for card, _ in plays)
         # Each card of a chain is an event on the stack, so a shallow one cannot be the longest.
