@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from itertools import takewhile
-from types import FrameType, TracebackType
+from types import TracebackType
 
 from interpreter.errors import Fault
 from rulelang import limits
@@ -29,15 +29,17 @@ class Blame:
     def place(self, traceback: TracebackType | None) -> Pos | None:
         """The line of the rules that was running when an exception was raised."""
         found = self._running(traceback)
-        return found[2] if found else None
+        return found[1] if found else None
 
     def missing(self, traceback: TracebackType | None) -> list[m.Expr]:
         """The values of that line that were nothing, found by working each out again on a copy."""
         found = self._running(traceback)
-        if not found or "g" not in found[0].f_locals:
+        if not found or "g" not in found[0].tb_frame.f_locals:
             return []
-        frame, line, pos = found
-        line = _TARGET.sub("", line)
+        level, pos = found
+        frame = level.tb_frame
+        *above, (line, _) = self.modules[frame.f_code.co_filename][: level.tb_lineno]
+        line = _TARGET.sub("", line) + "".join(code for code, _ in takewhile(_is_held, reversed(above)))
         state, missing = frame.f_locals["g"].copy(), []
         names = {**frame.f_globals, **frame.f_locals, "g": state}
         for code, expr in self._may_be_missing.get((pos.source, pos.line), {}).items():
@@ -48,14 +50,13 @@ class Blame:
                         missing.append(expr)
         return missing
 
-    def _running(self, traceback: TracebackType | None) -> tuple[FrameType, str, Pos] | None:
+    def _running(self, traceback: TracebackType | None) -> tuple[TracebackType, Pos] | None:
+        """The innermost level that a line of the rules wrote, and that line."""
         found = None
         while traceback:
-            if lines := self.modules.get(traceback.tb_frame.f_code.co_filename):
-                code, pos = lines[traceback.tb_lineno - 1]
-                for earlier, _ in takewhile(_is_held, reversed(lines[: traceback.tb_lineno - 1])):
-                    code += earlier
-                found = (traceback.tb_frame, code, pos) if pos else found
+            lines = self.modules.get(traceback.tb_frame.f_code.co_filename)
+            if lines and (pos := lines[traceback.tb_lineno - 1][1]):
+                found = traceback, pos
             traceback = traceback.tb_next
         return found
 
