@@ -14,7 +14,7 @@ from itertools import permutations
 
 from interpreter import RulesError, load
 from interpreter.scenarios.properties import CHECKS
-from rulelang.catalogue import games, house_rules
+from rulelang.files.catalogue import games, house_rules
 
 MOST_MOVES = 100_000
 CHECK_EVERY = 200  # Moves, on average.

@@ -11,7 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from rulelang import files, loader
+from rulelang import loader
+from rulelang.files import lookup
 from rulelang.source import Source
 
 
@@ -23,7 +24,7 @@ def load_seconds(source: Source) -> float:
 
 def deal_times(factor: int) -> Source:
     """Deal's text, followed by renamed copies of its cards and rules until it is `factor` times as long."""
-    text = files.shipped()["deal"].read_text(encoding="utf-8")
+    text = lookup.shipped()["deal"].read_text(encoding="utf-8")
     filler = """
 setting gift_N = 2 from 1 to 6 "What each opponent pays."
 define richer_N(p: player) = each q in opponents(p) where count(q.bank) > count(p.bank) + gift_N

@@ -29,7 +29,7 @@ from typing import Any
 
 from websockets.asyncio.client import connect
 
-from interpreter.saves import open_save
+from interpreter.play.saves import open_save
 
 PLAYERS = ("Ann", "Bob", "Cy", "Dee")
 TARGET = 0.1

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from interpreter.errors import IllegalMove, RuleFailure
-    from interpreter.game import Game
-    from interpreter.moves import Move
-    from interpreter.rules import Rules, load
+    from interpreter.game import Game, Move, Rules, load
     from rulelang.diagnostics import RulesError
 
 __all__ = ["Game", "IllegalMove", "Move", "RuleFailure", "Rules", "RulesError", "load"]
@@ -18,11 +16,11 @@ __all__ = ["Game", "IllegalMove", "Move", "RuleFailure", "Rules", "RulesError", 
 _HOMES = {
     "Game": "interpreter.game",
     "IllegalMove": "interpreter.errors",
-    "Move": "interpreter.moves",
+    "Move": "interpreter.game",
     "RuleFailure": "interpreter.errors",
-    "Rules": "interpreter.rules",
+    "Rules": "interpreter.game",
     "RulesError": "rulelang.diagnostics",
-    "load": "interpreter.rules",
+    "load": "interpreter.game",
 }
 
 

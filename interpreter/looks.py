@@ -15,10 +15,9 @@ from typing import Any
 
 from attrs import frozen
 
-from interpreter.game import Game
-from interpreter.rules import Rules
-from rulelang import model as m
+from interpreter.game import Game, Rules
 from rulelang.diagnostics import Diagnostic, RulesError, printable
+from rulelang.ir import model as m
 
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 _PLACE = re.compile(r"(?:([^.\[]+)\.)?([^.\[]+)(?:\[(.*)\])?")

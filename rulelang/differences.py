@@ -13,12 +13,12 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from rulelang import loader
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import declarations
 from rulelang.diagnostics import RulesError, listing
-from rulelang.merge import Key
+from rulelang.ir import model as m
 from rulelang.source import Pos, fold
+from rulelang.variants.merge import Key
 
 _KINDS = (
     "players", "setting", "table", "row", "card", "kind", "trait", "zone", "counter", "setup", "turn", "step",

@@ -17,8 +17,8 @@ from rulelang.printing import part_text, resolved_parts
 from rulelang.printing.document import inner_parts
 from rulelang.printing.lines import INDENT, WIDTH, Break, wrapped
 from rulelang.printing.values import value
-from rulelang.provenance import Provenance
 from rulelang.source import Pos, fold
+from rulelang.variants.provenance import Provenance
 
 _MOST_LINES = 25
 _BUILT_IN = {

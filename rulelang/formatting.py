@@ -8,13 +8,14 @@ from itertools import groupby, pairwise
 
 from attrs import define
 
-from rulelang import layout, reading
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, error, in_order
-from rulelang.parser import parse, parse_block
+from rulelang.files import reading
+from rulelang.parsing import indentation
+from rulelang.parsing.parser import parse, parse_block
+from rulelang.parsing.tokens import Token, inside_quotes, scan
 from rulelang.printing.lines import INDENT, aligned, columns
 from rulelang.source import Pos, Source
-from rulelang.tokens import Token, inside_quotes, scan
 
 Place = tuple[int, int]
 _FITS_PLAIN_QUOTES = re.compile(r'(?:[^\\"]|\\.)*')
@@ -56,7 +57,7 @@ def _code(source: Source) -> dict[int, _Line]:
     """The lines that hold code, by their numbers."""
     code: dict[int, _Line] = {}
     apart = False
-    for block in layout.blocks(source, []):
+    for block in indentation.blocks(source, []):
         lines = _Block(block, parse_block(block)).lines()
         lines[min(lines)].apart, apart = apart, len(block) > 2
         code |= lines
@@ -70,7 +71,7 @@ def _place(pos: Pos) -> Place:
 class _Block:
     """A top-level block. Its tree says what its tokens alone cannot, such as which `-` is a sign."""
 
-    def __init__(self, block: Sequence[layout.Line], nodes: Sequence[s.Node]) -> None:
+    def __init__(self, block: Sequence[indentation.Line], nodes: Sequence[s.Node]) -> None:
         self._block = block
         self._signs: set[Place] = set()
         self._entries: set[Place] = set()
@@ -95,14 +96,14 @@ class _Block:
         return found
 
     @staticmethod
-    def _is_row(line: layout.Line) -> bool:
+    def _is_row(line: indentation.Line) -> bool:
         on_one_line = line.tokens[0].pos.line == line.tokens[-1].pos.line
         return on_one_line and any(token.key == "|" for token in line.tokens)
 
     def _cells(self, tokens: list[Token]) -> list[str]:
         return [self._joined(list(cell)) for bar, cell in groupby(tokens, lambda t: t.key == "|") if not bar]
 
-    def _continued(self, line: layout.Line, depth: int) -> dict[int, _Line]:
+    def _continued(self, line: indentation.Line, depth: int) -> dict[int, _Line]:
         """The lines that continue one keep their order of indentation, and stand clear of its block."""
         first, *rest = (list(tokens) for _, tokens in groupby(line.tokens, lambda token: token.pos.line))
         is_move = _place(first[0].pos) in self._moves
@@ -144,7 +145,7 @@ def _spelled(token: Token) -> str:
 
 
 def _margin(text: str) -> int:
-    return layout.width(layout.indent_of(text))
+    return indentation.width(indentation.indent_of(text))
 
 
 def _laid_out(source: Source, code: dict[int, _Line]) -> Iterator[str]:

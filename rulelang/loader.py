@@ -8,17 +8,18 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulelang import limits, stacks
-from rulelang import model as m
+from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker.context import Context
 from rulelang.checker.ruleset import check
 from rulelang.checker.scenarios import check_scenario
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse
-from rulelang.files import Layer, Origin, gather, parse_file
-from rulelang.merge import Merged, merge
-from rulelang.parser import parse_value
+from rulelang.files.lookup import Layer, Origin, gather, parse_file
+from rulelang.ir import model as m
+from rulelang.parsing.parser import parse_value
 from rulelang.source import Source, fold
+from rulelang.variants import stacks
+from rulelang.variants.merge import Merged, merge
 
 Settings = Mapping[str, object]
 _SETTING = "--set"

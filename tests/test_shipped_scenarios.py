@@ -3,7 +3,7 @@ import pytest
 from interpreter import load
 from interpreter.scenarios import Runner
 from interpreter.scenarios.finding import scenario_files
-from rulelang.files import SHIPPED
+from rulelang.files.lookup import SHIPPED
 
 
 @pytest.mark.parametrize(

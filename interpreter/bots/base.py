@@ -11,9 +11,7 @@ from interpreter.bots.own import OwnBot
 from interpreter.bots.search import SearchBot
 from interpreter.bots.seat import Bot as Bot
 from interpreter.bots.seat import Seat as Seat
-from interpreter.game import Game
-from interpreter.moves import Move
-from interpreter.story import Story
+from interpreter.game import Game, Move, Story
 from rulelang.diagnostics import listing, misuse, nearest
 from rulelang.source import fold
 

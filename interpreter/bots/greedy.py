@@ -10,7 +10,7 @@ from interpreter.bots.judging import Instinct, margin
 from interpreter.bots.planner import Plan, best_plan
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
-from interpreter.moves import Move
+from interpreter.game.moves import Move
 
 _PATIENCE = 200  # Decisions in one turn, after which the bot only tries to end it.
 

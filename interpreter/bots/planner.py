@@ -20,8 +20,7 @@ from interpreter.bots.judging import (
     question,
 )
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 
 Plan = list[tuple[Game, Move]]  # Each move, with the game in which the player expects to make it.
 # Guesses at the others' sealed picks: as a rule, and when the game hangs on them. At a large table each

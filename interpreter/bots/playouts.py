@@ -17,8 +17,7 @@ from interpreter.bots.judging import (
     question,
 )
 from interpreter.bots.planner import Plan, Planner, best_plan
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 
 _LONGEST = 600  # Moves in one playout.
 _CHECKED = 2  # Of the moves that have done best so far, how many are tried again.

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 
 
 class Seat:

@@ -21,8 +21,7 @@ from interpreter.bots.judging import WON, decisive, lead, question
 from interpreter.bots.planner import Line, Plan, Planner
 from interpreter.bots.playouts import Playouts
 from interpreter.bots.seat import Seat
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 
 _SEALED_WORLDS = 6
 _EXPAND_AT = 4

@@ -95,7 +95,7 @@ def _dispatch(words: Sequence[str]) -> int:
         words = [*words[1:2], "--help"]
     if words and words[0] in commands():
         args = _configure(_Parser(prog=f"rulelang {words[0]}"), words[0]).parse_intermixed_args(words[1:])
-        from rulelang.files import passed_over  # It brings the parser, which `--help` does not need.
+        from rulelang.files.lookup import passed_over  # It brings the parser, which `--help` does not need.
 
         report(passed_over(getattr(args, "files" if words[0] == "test" else "rules", None) or ()))
         return int(args.run(args))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import interpreter
-from interpreter.endless import MOST_MOVES
+from interpreter.play.endless import MOST_MOVES
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, misuse, printable
 

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import base, make_bots
 from interpreter.cli._common import add_most_moves, add_rules, add_table, report, whole
-from interpreter.endless import MOST_MOVES
+from interpreter.play.endless import MOST_MOVES
 from interpreter.studies.plan import Arm, Plan
-from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
+from rulelang.files import writing
 from rulelang.shell import command_line
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Pla
     bots = base.bot_names(args.bots)
     for arm in arms:
         with contextlib.redirect_stdout(sys.stderr):  # A user's module may print as it loads.
-            make_bots(bots, arm.rules.table(arm.players).names.players, args.seed)
+            make_bots(bots, arm.rules.roster(arm.players).names.players, args.seed)
     if args.json and args.csv == _STANDARD_OUTPUT:
         raise misuse("`--json` and `--csv` cannot both print: give `--csv` a file")
     for option, path in _files(args).items():

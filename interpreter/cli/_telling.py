@@ -7,8 +7,7 @@ import json
 from typing import Any
 
 from interpreter.cli._common import say
-from interpreter.game import Game
-from interpreter.story import Happening
+from interpreter.game import Game, Happening
 from rulelang.diagnostics import listing
 
 

@@ -13,9 +13,9 @@ import watchfiles
 from rich.console import Console
 
 from interpreter.cli._common import report
-from rulelang import files
 from rulelang.diagnostics import RulesError, UsageError, plural
 from rulelang.editor import links
+from rulelang.files import lookup
 
 _LOOK_MS = 1000  # Looking now and then catches what was saved during a run, and drives that send no events.
 
@@ -32,8 +32,8 @@ class _Watched:
         found: list[Path] = []
         for name in self._names:
             with contextlib.suppress(UsageError):  # It may come back.
-                found += files.rules_under(Path(name)) if os.path.isdir(name) else []
-                found += [files.locate(name), *self._more(name)]
+                found += lookup.rules_under(Path(name)) if os.path.isdir(name) else []
+                found += [lookup.locate(name), *self._more(name)]
         return [path for path in found if not path.is_dir()]
 
     def _look(self) -> links.Stamps:
@@ -79,7 +79,7 @@ def watch(
             status = f"[{time.strftime('%H:%M:%S')}] Watching {plural(len(watched), 'file')}. Ctrl-C ends it."
             print(status, file=sys.stderr, flush=True)
             watched.wait()
-            files.forget()
+            lookup.forget()
             Console().clear()  # Only a terminal is cleared.
             first = False
     return 0

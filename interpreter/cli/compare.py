@@ -13,10 +13,10 @@ import argparse
 
 from interpreter.cli import _studying as studying
 from interpreter.cli._common import load_rules, settings
-from interpreter.rules import Rules, load
+from interpreter.game import Rules, load
 from interpreter.studies.plan import Arm
-from rulelang import files
 from rulelang.diagnostics import misuse
+from rulelang.files import lookup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def _variant(args: argparse.Namespace) -> tuple[list[str], Rules]:
     if not (args.variant or args.with_set):
         raise misuse("say what to compare it with: `--with RULES`, or `--with-set NAME=VALUE`")
     names = args.variant
-    if not (names and any(layer.base for layer in files.gather(names, []))):
+    if not (names and any(layer.base for layer in lookup.gather(names, []))):
         names = [*args.rules, *names]
     rules = load(*names, settings=settings(args))
     own = settings(argparse.Namespace(set=args.with_set))

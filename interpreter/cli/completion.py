@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
     from interpreter.bots import NAMES
     from interpreter.cli import full_parser
-    from rulelang.catalogue import catalogue, games
+    from rulelang.files.catalogue import catalogue, games
 
     parser = full_parser()
     call, definition = _RULES[args.shell]

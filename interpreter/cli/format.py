@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 from interpreter.cli._common import report, say
-from rulelang import files, reading, writing
 from rulelang.diagnostics import RulesError, UsageError, misuse, nearest, plural
+from rulelang.files import lookup, reading, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,10 +50,10 @@ def run(args: argparse.Namespace) -> int:
 def _paths(name: str) -> list[Path]:
     path = Path(name)
     if name and os.path.isdir(path):
-        return files.rules_under(path)
-    found = path if os.path.isfile(path) else files.beside(Path(), name)
+        return lookup.rules_under(path)
+    found = path if os.path.isfile(path) else lookup.beside(Path(), name)
     if found is None:
-        known = map(str, files.rules_in(path.parent).values())
+        known = map(str, lookup.rules_in(path.parent).values())
         raise misuse(f"there is no file or folder called `{name}`", nearest(name, known))
     return [found]
 

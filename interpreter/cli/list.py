@@ -11,8 +11,8 @@ import argparse
 from itertools import groupby
 
 from interpreter.cli._common import say
-from rulelang.catalogue import Entry, catalogue, games, house_rules
 from rulelang.diagnostics import listing, misuse, nearest
+from rulelang.files.catalogue import Entry, catalogue, games, house_rules
 from rulelang.source import fold
 
 

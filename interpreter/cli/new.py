@@ -12,8 +12,8 @@ import os
 from pathlib import Path
 
 from interpreter.cli._common import add_settings, load_rules, say
-from rulelang import files, writing
 from rulelang.diagnostics import misuse
+from rulelang.files import lookup, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.starter import starter_text
+    from interpreter.authoring.starter import starter_text
 
     path = _free_path(args.name)
     writing.create(path, starter_text(path, load_rules(args).loaded).encode("utf-8", "replace"))
@@ -36,12 +36,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _free_path(name: str) -> Path:
-    path = Path(name) if files.stem(Path(name)) else Path(f"{name}.rules")
-    if not (files.stem(path) or "").strip(". ") or path.name.lower() == ".rules.rules":
+    path = Path(name) if lookup.stem(Path(name)) else Path(f"{name}.rules")
+    if not (lookup.stem(path) or "").strip(". ") or path.name.lower() == ".rules.rules":
         raise misuse("give the variant a name, as in `rulelang new my_house --from GAME`")
     if not os.path.isdir(path.parent):
         raise misuse(f"there is no folder called `{path.parent}`")
     # A name in another letter case, or with .txt after it, would be hidden by the new file.
-    if taken := path if os.path.lexists(path) else files.beside(path.parent, path.name):
+    if taken := path if os.path.lexists(path) else lookup.beside(path.parent, path.name):
         raise misuse(f"`{taken}` exists already: choose another name")
     return path

@@ -16,7 +16,7 @@ from rulelang import limits
 from rulelang.diagnostics import listing, misuse, plural
 
 if TYPE_CHECKING:
-    from interpreter.saves import Record, SaveFile
+    from interpreter.play.saves import Record, SaveFile
 
 _LATEST = ""
 
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.saves import SaveFile, is_save
+    from interpreter.play.saves import SaveFile, is_save
     from interpreter.terminal import seating
     from interpreter.terminal.session import Session
 
@@ -90,7 +90,7 @@ def _refuse(args: argparse.Namespace, reason: str, *options: str) -> None:
 def _deal(args: argparse.Namespace) -> Record:
     import secrets
 
-    from interpreter.saves import Record
+    from interpreter.play.saves import Record
     from interpreter.terminal import seating
 
     _refuse(args, "goes with `--from`", "scenario", "moves")
@@ -104,14 +104,14 @@ def _deal(args: argparse.Namespace) -> Record:
 def _from_scenario(args: argparse.Namespace) -> Record:
     from attrs import evolve
 
-    from interpreter import saves
-    from interpreter.rules import load
-    from rulelang import files, reading
+    from interpreter.game import load
+    from interpreter.play import saves
     from rulelang import syntax as s
+    from rulelang.files import lookup, reading
 
     _refuse(args, "cannot go with `--from`: the scenario names its players", "players")
-    path = files.locate(args.start)
-    written = files.parse_file(reading.read(path))
+    path = lookup.locate(args.start)
+    written = lookup.parse_file(reading.read(path))
     scenario = saves.choose_scenario(written.scenarios, args.start, args.scenario)
     # A file that is a whole game, as a save is, lends only its scenario to other rules.
     whole_game = args.rules and written.heading and written.heading.role == "game"
@@ -130,7 +130,7 @@ def _from_scenario(args: argparse.Namespace) -> Record:
 
 
 def _resume(args: argparse.Namespace) -> tuple[Record, SaveFile]:
-    from interpreter import saves
+    from interpreter.play import saves
 
     _refuse(
         args, "cannot go with `--resume`: a save has its own; try `--from`", "set", "players", "seed", "moves"

@@ -11,8 +11,8 @@ import argparse
 
 from interpreter.cli._common import say
 from interpreter.cli._telling import Teller, add_telling
-from rulelang import files
 from rulelang.diagnostics import misuse
+from rulelang.files import lookup
 from rulelang.shell import command_line
 
 
@@ -24,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter import saves
-    from interpreter.rules import load
+    from interpreter.game import load
+    from interpreter.play import saves
 
-    path = files.locate(args.file) if args.file else saves.latest()
+    path = lookup.locate(args.file) if args.file else saves.latest()
     if path is None:
         raise misuse(f"there is no saved game in `{saves.folder()}`: name a file")
     if args.viewer and (args.trace or args.json):

@@ -14,8 +14,8 @@ import sys
 from pathlib import Path
 
 from interpreter.cli._common import add_rules, load_rules, report
-from rulelang import writing
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
+from rulelang.files import writing
 
 _ENDINGS = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt": False}
 

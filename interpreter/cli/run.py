@@ -14,9 +14,9 @@ from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
 from interpreter.bots.base import bot_names
 from interpreter.cli._common import add_most_moves, add_rules, add_table, load_rules
 from interpreter.cli._telling import Teller, add_telling
-from interpreter.endless import not_over
 from interpreter.errors import RuleFailure
-from interpreter.saves import Record, SaveFile
+from interpreter.play.endless import not_over
+from interpreter.play.saves import Record, SaveFile
 from rulelang.diagnostics import RulesError, printable
 
 

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from rulelang.printing import rules_text
-    from rulelang.provenance import Provenance
+    from rulelang.variants.provenance import Provenance
 
     loaded = load_rules(args).loaded
     text = rules_text(loaded) if args.plain else rules_text(loaded, Provenance(loaded).comments)

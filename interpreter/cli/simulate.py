@@ -14,7 +14,7 @@ import argparse
 
 from interpreter.cli import _studying as studying
 from interpreter.cli._common import load_rules
-from interpreter.rules import Rules
+from interpreter.game import Rules
 from interpreter.studies.plan import Arm, read_sweep
 from rulelang.diagnostics import misuse, nearest
 from rulelang.source import fold

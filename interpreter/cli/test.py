@@ -13,7 +13,7 @@ import argparse
 import sys
 
 from interpreter.cli._common import add_settings, report, say, settings
-from interpreter.rules import Rules, load
+from interpreter.game import Rules, load
 from interpreter.scenarios import Outcome, Runner
 from interpreter.scenarios.coverage import Coverage
 from interpreter.scenarios.finding import scenario_files, shipped_scenarios

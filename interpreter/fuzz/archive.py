@@ -11,12 +11,11 @@ from typing import Any
 from attrs import define
 
 from interpreter.fuzz.habits import Plan
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios.breaches import Step
 from interpreter.scenarios.mentions import family
+from rulelang.parsing.tokens import WORD
 from rulelang.source import fold
-from rulelang.tokens import WORD
 
 Trail = tuple[Any, Step] | None  # The moves of a game: those before the last, and the last.
 Moment = tuple[Game, Trail]

@@ -17,13 +17,12 @@ from interpreter.fuzz.habits import LONGEST_GAME, STYLES, Habit, Plan, Players, 
 from interpreter.fuzz.margins import margins, nearness
 from interpreter.fuzz.scripts import Script, charged, counted
 from interpreter.fuzz.variations import own_sources
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios.breaches import Breach, Step, breach, from_error
 from interpreter.scenarios.coverage import Coverage
 from interpreter.scenarios.properties import PROPERTIES, appearance
-from rulelang import model as m
 from rulelang.diagnostics import Diagnostic
+from rulelang.ir import model as m
 
 # The chance that a position is tested for a property. Together the tests take about as long as the play.
 _CHANCES = {"cards": 1 / 40, "secrets": 1 / 20, "moves": 1 / 150, "turns": 1 / 120, "copies": 1 / 500}

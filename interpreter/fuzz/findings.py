@@ -13,11 +13,11 @@ from attrs import field, frozen
 
 from interpreter.fuzz.scripts import Script
 from interpreter.fuzz.variations import Variation, named_layers, settings_given
-from interpreter.rules import Rules, load
+from interpreter.game import Rules, load
 from interpreter.scenarios.breaches import Breach, Cause
 from interpreter.scenarios.writing import scenario_text
-from rulelang import files, writing
 from rulelang.diagnostics import Diagnostic, printable
+from rulelang.files import lookup, writing
 from rulelang.printing import rules_text
 from rulelang.source import fold
 
@@ -59,8 +59,8 @@ class Finding:
     def file_text(self, rules: Rules, folder: str | os.PathLike[str]) -> str:
         """A file for that folder, which extends the rules that were fuzzed and holds the scenario."""
         paths = [Path(layer.file.source.name) for layer in named_layers(rules)]
-        paths += map(files.locate, self.house_rules)
-        if all(files.stem(path) and path.is_file() for path in paths):
+        paths += map(lookup.locate, self.house_rules)
+        if all(lookup.stem(path) and path.is_file() for path in paths):
             return f"extends {', '.join(_link(path, Path(folder)) for path in paths)}\n\n{self.scenario}"
         # Only a file whose name ends in .rules can be extended.
         sources = [layer.shipped or layer.file.source for layer in named_layers(rules)]
@@ -70,7 +70,7 @@ class Finding:
         """Write `file_text` under a name that is free, unless a file there already says the same."""
         Path(folder).mkdir(parents=True, exist_ok=True)
         data, pos = self.file_text(rules, folder).encode("utf-8"), self.problem.pos
-        place = f"{files.stem(Path(pos.source.name)) or 'line'} {pos.line}" if pos else "rulelang"
+        place = f"{lookup.stem(Path(pos.source.name)) or 'line'} {pos.line}" if pos else "rulelang"
         name = "-".join(re.findall(r"\w+", fold(f"{self.kind} {place}")))[:80]
         for number in itertools.count(1):
             path = Path(folder, f"{name}{f'-{number}' * (number > 1)}.rules")
@@ -84,8 +84,8 @@ class Finding:
 def _link(path: Path, folder: Path) -> str:
     """How a file in the folder names another. A shipped name will do unless a file there hides it."""
     real = Path(os.path.realpath(path))
-    shipped = files.shipped_name(real)
-    if shipped and files.rules_in(folder).get(shipped, real).resolve() == real:
+    shipped = lookup.shipped_name(real)
+    if shipped and lookup.rules_in(folder).get(shipped, real).resolve() == real:
         return shipped
     try:
         text = Path(os.path.relpath(real, os.path.realpath(folder))).as_posix()

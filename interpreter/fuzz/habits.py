@@ -9,9 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from attrs import frozen
 
-from interpreter.game import Game
-from interpreter.moves import Move
-from interpreter.rules import Rules
+from interpreter.game import Game, Move, Rules
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Step
 

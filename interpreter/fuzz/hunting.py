@@ -16,7 +16,7 @@ from typing import Any
 from interpreter.fuzz.lanes import Harvest, Lane, Task
 from interpreter.fuzz.reports import Report, report
 from interpreter.fuzz.variations import house_rules
-from interpreter.rules import Rules
+from interpreter.game import Rules
 from rulelang.diagnostics import misuse
 
 SECONDS = 10

@@ -18,7 +18,7 @@ from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import Habit, Plan
 from interpreter.fuzz.shrinking import Shrinker, without_changes
 from interpreter.fuzz.variations import Shelf, Variation
-from interpreter.rules import Rules
+from interpreter.game import Rules
 from interpreter.scenarios.breaches import Cause
 from rulelang.diagnostics import RulesError
 

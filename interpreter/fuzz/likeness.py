@@ -11,8 +11,7 @@ from functools import lru_cache
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach
 from rulelang.diagnostics import RulesError

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from interpreter.errors import RuleFailure
 from interpreter.fuzz.variations import own_sources
-from interpreter.game import Game
-from interpreter.rules import Rules
-from rulelang import model as m
+from interpreter.game import Game, Rules
+from rulelang.ir import model as m
 
 _FAR = -(10**9)
 

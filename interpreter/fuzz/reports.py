@@ -13,7 +13,7 @@ from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import LONGEST_GAME
 from interpreter.fuzz.lanes import FRUITLESS, Harvest
 from interpreter.fuzz.variations import Variation
-from interpreter.rules import Rules
+from interpreter.game import Rules
 from interpreter.scenarios.breaches import Cause
 from interpreter.scenarios.coverage import Coverage
 from rulelang.diagnostics import listing, plural

@@ -9,8 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios import mentions
 from rulelang.diagnostics import RulesError
 

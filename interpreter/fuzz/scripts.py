@@ -11,15 +11,14 @@ from attrs import Factory, evolve, frozen
 
 from interpreter.errors import IllegalMove
 from interpreter.fuzz.budget import Budget
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios import mentions, stalling
 from interpreter.scenarios.breaches import Breach, Cause, Step, from_error
 from interpreter.scenarios.properties import PROPERTIES
 from interpreter.scenarios.writing import INDENT, move_line
-from rulelang import model as m
 from rulelang.diagnostics import UsageError
-from rulelang.tokens import WORD, quote
+from rulelang.ir import model as m
+from rulelang.parsing.tokens import WORD, quote
 
 _WIDTH = 100
 _LONG_TURN = 150  # While shrinking, play that goes on for this many moves passes for endless.

@@ -15,11 +15,10 @@ from interpreter.fuzz.habits import Plan
 from interpreter.fuzz.scripts import Script
 from interpreter.fuzz.simplifying import Simplifier, fitted, without_what_can_go
 from interpreter.fuzz.variations import Shelf, Variation
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios.breaches import Breach
-from rulelang import model as m
 from rulelang.diagnostics import RulesError
+from rulelang.ir import model as m
 
 _SHORT = 6  # Lines. No more work goes into a script of this length.
 # Up to this length, `given` is better than a shorter game from a seed, whose cards nobody sees.

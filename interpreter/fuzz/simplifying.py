@@ -11,9 +11,8 @@ from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.likeness import Likeness
 from interpreter.fuzz.reducer import Follower, Reducer
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game
-from interpreter.moves import names_in
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
+from interpreter.game.moves import names_in
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Cause, Step
 

@@ -11,8 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from interpreter.fuzz import strategies
 from interpreter.fuzz.habits import Players
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
 from interpreter.scenarios.breaches import Step
 from interpreter.scenarios.properties import PROPERTIES
 from interpreter.scenarios.writing import move_line, scenario_text

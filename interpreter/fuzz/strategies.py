@@ -14,9 +14,8 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 from interpreter.fuzz.habits import STYLES, Habit, Plan, optional_verbs
-from interpreter.game import Game
-from interpreter.rules import Rules
-from rulelang import model as m
+from interpreter.game import Game, Rules
+from rulelang.ir import model as m
 from rulelang.source import fold
 
 T = TypeVar("T")
@@ -49,7 +48,7 @@ def plans(rules: Rules, players: int | None = None) -> st.SearchStrategy[Plan]:
     seeds, habit, shared = _bits(_SEED_BITS), habits(rules), st.booleans()
     counts = list(rules.player_counts)
     if players is not None:
-        counts = [len(rules.table(players).names.players)]
+        counts = [len(rules.roster(players).names.players)]
     sizes = among([counts[0], *counts])
 
     @st.composite

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from interpreter.rules import Rules, load
-from rulelang import catalogue, files
+from interpreter.game import Rules, load
 from rulelang.diagnostics import RulesError, misuse
 from rulelang.differences import base_of
+from rulelang.files import catalogue, lookup
 from rulelang.source import Source, fold
 
 _MOST_KEPT = 12
@@ -27,7 +27,7 @@ class Variation:
         return evolve(self, settings=tuple((dict(self.settings) | {name: str(value)}).items()))
 
 
-def named_layers(rules: Rules) -> list[files.Layer]:
+def named_layers(rules: Rules) -> list[lookup.Layer]:
     return [layer for layer in rules.loaded.merged.layers if layer.named]
 
 
@@ -81,7 +81,7 @@ class Shelf:
         problem = failure.problems[0]
         places = [pos for pos in (problem.pos, *(pos for pos, _ in problem.related)) if pos]
         sources = {os.path.realpath(pos.source.name) for pos in places}
-        blamed = [name for name in names if os.path.realpath(files.locate(name)) in sources]
+        blamed = [name for name in names if os.path.realpath(lookup.locate(name)) in sources]
         for suspects in (blamed, *([name for name in names if name in (*blamed, other)] for other in names)):
             try:
                 self.load(Variation(tuple(suspects)))
@@ -119,13 +119,13 @@ def house_rules(rules: Rules, names: Iterable[str | os.PathLike[str]]) -> tuple[
     shelf = [entry.name for entry in catalogue.house_rules(catalogue.game_of(layers) or "")]
     paths: list[Path] = []
     for name in list(names) or shelf:
-        is_folder = os.path.isdir(name) and fold(str(name)) not in files.shipped()
-        paths += files.rules_in(Path(name)).values() if is_folder else [files.locate(name)]
+        is_folder = os.path.isdir(name) and fold(str(name)) not in lookup.shipped()
+        paths += lookup.rules_in(Path(name)).values() if is_folder else [lookup.locate(name)]
     present = {os.path.realpath(layer.file.source.name) for layer in layers}
     games = {os.path.realpath(layer.file.source.name) for layer in layers if layer.base}
     fitting, foreign = [], []
     for real, path in {os.path.realpath(path): path for path in paths}.items():
-        shipped = files.shipped_name(Path(real))
+        shipped = lookup.shipped_name(Path(real))
         if real in present:
             continue
         if shipped in shelf:
@@ -141,7 +141,7 @@ def house_rules(rules: Rules, names: Iterable[str | os.PathLike[str]]) -> tuple[
 
 
 def _game_files(path: Path) -> set[str]:
-    headed = (layer.file for layer in files.gather([path], []))
+    headed = (layer.file for layer in lookup.gather([path], []))
     return {
         os.path.realpath(file.source.name) for file in headed if file.heading and file.heading.role == "game"
     }

@@ -13,12 +13,11 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[impo
 
 from interpreter import chance
 from interpreter.errors import IllegalMove
-from interpreter.moves import Move
+from interpreter.game import Move, Rules, load
 from interpreter.rl.features import Features
 from interpreter.rl.words import Words
-from interpreter.rules import Rules, load
 from rulelang.diagnostics import listing, misuse, printable
-from rulelang.files import Origin
+from rulelang.files.lookup import Origin
 from rulelang.loader import Settings
 
 

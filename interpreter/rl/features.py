@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from interpreter.game import Game
 from interpreter.rl.words import Words
-from rulelang import model as m
+from rulelang.ir import model as m
 
 Feature = tuple[str, float]
 _SEAT_KEYS = ("current", "next_player")

@@ -7,8 +7,8 @@ a number has no bound. Words can.
 from __future__ import annotations
 
 from interpreter.game import Game
-from interpreter.moves import Argument, Move
-from rulelang import model as m
+from interpreter.game.moves import Argument, Move
+from rulelang.ir import model as m
 
 END_OF_NUMBER = "digit end"
 

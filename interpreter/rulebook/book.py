@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from interpreter.game import Rules
 from interpreter.looks import Face, Looks, looks, one_line, title_of
 from interpreter.rulebook.blocks import Block, Heading, Item, Items, Paragraph, Row, grid
 from interpreter.rulebook.outline import Outline
-from interpreter.rules import Rules
-from rulelang import model as m
 from rulelang.diagnostics import listing, plural
 from rulelang.differences import Difference, base_of, differences, in_words, summary
+from rulelang.ir import model as m
 
 _SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
 # What players never meet, unless it comes with words for them.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from interpreter.game import Rules
 from interpreter.rulebook.blocks import Block, Grid, Heading, Item, Items, Paragraph
 from interpreter.rulebook.book import book
-from interpreter.rules import Rules
 
 SIGNATURE = "Made from the rules file by rulelang."
 _MARKUP = re.compile(

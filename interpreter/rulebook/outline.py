@@ -8,8 +8,8 @@ from interpreter.looks import one_line, title_of
 from interpreter.rulebook.blocks import Item
 from rulelang import syntax as s
 from rulelang.loader import Loaded
-from rulelang.merge import Key
 from rulelang.source import fold
+from rulelang.variants.merge import Key
 
 
 class Outline:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from attrs import evolve
 from markupsafe import Markup
 
+from interpreter.game import Rules
 from interpreter.looks import Face, looks
 from interpreter.rulebook import _templates, blocks
 from interpreter.rulebook.book import book, house_rules
 from interpreter.rulebook.cards import card_css, card_html
 from interpreter.rulebook.markdown import SIGNATURE
-from interpreter.rules import Rules
 from rulelang.diagnostics import misuse
 from rulelang.differences import base_of
 

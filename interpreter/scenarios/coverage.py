@@ -7,12 +7,11 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from interpreter.game import Game
-from interpreter.moves import names_in
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules
+from interpreter.game.moves import names_in
 from interpreter.scenarios import mentions
-from rulelang import model as m
 from rulelang.diagnostics import listing, plural
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _KINDS = {

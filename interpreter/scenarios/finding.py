@@ -6,15 +6,15 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rulelang import files, reading
 from rulelang.diagnostics import Diagnostic, RulesError
-from rulelang.parser import parse
+from rulelang.files import lookup, reading
+from rulelang.parsing.parser import parse
 from rulelang.source import fold
 
 
 def shipped_scenarios(name: str) -> list[Path]:
     """The files of scenarios that ship with a game."""
-    return list(files.rules_in(files.SHIPPED / "scenarios" / name).values())
+    return list(lookup.rules_in(lookup.SHIPPED / "scenarios" / name).values())
 
 
 def _survey(path: Path) -> tuple[int, bool]:
@@ -31,9 +31,9 @@ def scenario_files(names: Iterable[str]) -> dict[Path, int]:
     found: dict[Path, int] = {}
     for name in names:
         if os.path.isdir(name):
-            surveys = {path: _survey(path) for path in files.rules_under(Path(name))}
+            surveys = {path: _survey(path) for path in lookup.rules_under(Path(name))}
             found |= {path: count for path, (count, broken) in surveys.items() if count or broken}
         else:
-            extra = shipped_scenarios(fold(name)) if fold(name) in files.shipped() else []
-            found |= {path: _survey(path)[0] for path in (files.locate(name), *extra)}
+            extra = shipped_scenarios(fold(name)) if fold(name) in lookup.shipped() else []
+            found |= {path: _survey(path)[0] for path in (lookup.locate(name), *extra)}
     return found

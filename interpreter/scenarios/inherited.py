@@ -9,13 +9,14 @@ from pathlib import Path
 
 from attrs import frozen
 
-from interpreter.rules import Rules, load
+from interpreter.game import Rules, load
 from interpreter.scenarios.finding import shipped_scenarios
 from interpreter.scenarios.runner import Outcome, Runner
-from rulelang import files, loader, reading
+from rulelang import loader
 from rulelang import syntax as s
 from rulelang.diagnostics import RulesError
-from rulelang.parser import parse
+from rulelang.files import lookup, reading
+from rulelang.parsing.parser import parse
 
 
 @frozen
@@ -35,9 +36,9 @@ def variant_files(names: Iterable[str]) -> list[Path]:
     found: list[Path] = []
     for name in names:
         if os.path.isdir(name):
-            found += filter(_extends, files.rules_in(Path(name)).values())
+            found += filter(_extends, lookup.rules_in(Path(name)).values())
         else:
-            found.append(files.locate(name))
+            found.append(lookup.locate(name))
     return found
 
 
@@ -89,7 +90,7 @@ def run_inherited(rules: Rules) -> Inheritance:
 _Run = Callable[[s.Scenario], Outcome]
 
 
-def _suites(rules: Rules, below: Sequence[files.Layer]) -> Iterator[tuple[Sequence[s.Scenario], _Run, _Run]]:
+def _suites(rules: Rules, below: Sequence[lookup.Layer]) -> Iterator[tuple[Sequence[s.Scenario], _Run, _Run]]:
     """Each file's scenarios, with how to run them under the variant and without it."""
     layers = rules.loaded.merged.layers
     after, before = Runner(rules).run, _lazily(lambda: Rules(loader.build(below, {}, [])))
@@ -105,7 +106,7 @@ def _suites(rules: Rules, below: Sequence[files.Layer]) -> Iterator[tuple[Sequen
 
             def stacked(path: Path = path) -> Rules:  # The file has cards or rules of its own.
                 named = [layer.file.source.name for layer in layers if layer.named]
-                return Rules(loader.build(files.gather([path, *named], []), rules.loaded.overrides, []))
+                return Rules(loader.build(lookup.gather([path, *named], []), rules.loaded.overrides, []))
 
             def plain(path: Path = path) -> Rules:
                 return load(path, *(Path(layer.file.source.name) for layer in below))
@@ -113,18 +114,18 @@ def _suites(rules: Rules, below: Sequence[files.Layer]) -> Iterator[tuple[Sequen
             yield own[-1].file.scenarios, _lazily(stacked), _lazily(plain)
 
 
-def _scenario_files(layer: files.Layer) -> list[Path]:
+def _scenario_files(layer: lookup.Layer) -> list[Path]:
     """Those in `scenarios/NAME/` beside `NAME.rules`."""
     if layer.shipped:
         return shipped_scenarios(layer.shipped)
     path = Path(layer.file.source.name)
-    return list(files.rules_in(path.parent / "scenarios" / (files.stem(path) or path.name)).values())
+    return list(lookup.rules_in(path.parent / "scenarios" / (lookup.stem(path) or path.name)).values())
 
 
-def _layers_of(path: Path, ours: Sequence[files.Layer]) -> list[files.Layer] | None:
+def _layers_of(path: Path, ours: Sequence[lookup.Layer]) -> list[lookup.Layer] | None:
     """What a file of scenarios adds to the rules, itself last. None if it is about some other variant."""
     known = {Path(layer.file.source.name).resolve() for layer in ours}
-    own = [each for each in files.gather([path], []) if Path(each.file.source.name).resolve() not in known]
+    own = [each for each in lookup.gather([path], []) if Path(each.file.source.name).resolve() not in known]
     return own if own and not any(layer.shipped for layer in own) else None
 
 

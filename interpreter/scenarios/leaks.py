@@ -9,11 +9,10 @@ from functools import lru_cache
 from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
-from rulelang import model as m
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _IMAGININGS = 8

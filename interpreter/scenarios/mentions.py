@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from interpreter.moves import Move
-from rulelang import model as m
+from interpreter.game.moves import Move
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 

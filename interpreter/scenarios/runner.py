@@ -7,15 +7,13 @@ from collections.abc import Callable
 
 from attrs import evolve, frozen
 
-from interpreter import given
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game
-from interpreter.names import Names, counted_names
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules, given
+from interpreter.game.names import Names, counted_names
 from interpreter.scenarios.properties import CHECKS
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, listing
+from rulelang.ir import model as m
 
 _COMPARISONS = ("=", "same", "<", "<=", ">", ">=")
 
@@ -56,7 +54,7 @@ class Runner:
                 watch(game)
             for scene in checked.scenes:
                 pos = scene.pos
-                if problem := _play(game, rules.table(checked.players).names, scene):
+                if problem := _play(game, rules.roster(checked.players).names, scene):
                     message, _, advice = problem.partition("\n")
                     return Outcome(scenario, (Diagnostic(pos, message, advice=advice),), game)
                 if watch and scene.op == "move":

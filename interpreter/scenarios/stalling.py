@@ -10,13 +10,12 @@ from itertools import pairwise
 from attrs import evolve
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
 from rulelang import limits
-from rulelang import model as m
 from rulelang.diagnostics import Diagnostic, listing
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 LONGEST_TURN = 2000  # In moves.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from rulelang.tokens import quote
+from rulelang.parsing.tokens import quote
 
 INDENT = "    "
 

@@ -18,8 +18,8 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from interpreter import rulebook
+from interpreter.game import Rules
 from interpreter.looks import looks
-from interpreter.rules import Rules
 from interpreter.server import limits
 from interpreter.server.connection import FINAL, TOO_MANY, Connection, Dismissed
 from interpreter.server.guard import Guard

@@ -12,9 +12,8 @@ from typing import Any
 from attrs import frozen
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
-from rulelang import model as m
+from interpreter.game import Game, Move
+from rulelang.ir import model as m
 
 View = dict[str, Any]
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from html.parser import HTMLParser
 from typing import Any
 
+from interpreter.game import Rules
 from interpreter.looks import Looks
 from interpreter.rulebook import card_html
-from interpreter.rules import Rules
-from rulelang import model as m
+from rulelang.ir import model as m
 
 Node = list[Any]  # A tag, its classes, and then its children: nodes and texts.
 _VOID = ("br", "hr", "wbr")

@@ -5,17 +5,17 @@ from __future__ import annotations
 import secrets
 from typing import Any
 
-from interpreter import saves
+from interpreter.game import Rules, load
 from interpreter.looks import looks, title_of
-from interpreter.rules import Rules, load
+from interpreter.play import saves
 from interpreter.server import problems
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings
 from interpreter.server.plans import Plan
 from interpreter.server.workers import LOADING
 from interpreter.server.workshop import Variant
-from rulelang import model as m
 from rulelang.diagnostics import RulesError
+from rulelang.ir import model as m
 
 
 def _rules(offerings: Offerings, message: Message) -> Rules:

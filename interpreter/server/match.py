@@ -11,10 +11,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
+from interpreter.game import Game, Move
 from interpreter.looks import looks
-from interpreter.moves import Move
-from interpreter.saves import Record, SaveFile
+from interpreter.play.saves import Record, SaveFile
 from interpreter.server import drafts, pictures
 from interpreter.server.beats import Beat, Line, beats
 from interpreter.server.messages import Refused

@@ -13,8 +13,8 @@ from interpreter.looks import title_of
 from interpreter.server import limits
 from interpreter.server.messages import Message, Refused
 from interpreter.server.workers import LOADING
-from rulelang import catalogue, files
 from rulelang.diagnostics import RulesError
+from rulelang.files import catalogue, lookup
 
 
 @frozen
@@ -32,7 +32,7 @@ class Offering:
 
 def files_in(folder: Path) -> list[Path]:
     """The rules files of the served folder, without any link that leads out of it."""
-    paths = files.rules_in(folder).values()
+    paths = lookup.rules_in(folder).values()
     inside = [
         path for path in paths if path.is_file() and Path(os.path.realpath(path)).is_relative_to(folder)
     ]
@@ -42,17 +42,17 @@ def files_in(folder: Path) -> list[Path]:
 def shelf() -> list[Path]:
     """The shipped games and house rules."""
     with LOADING:
-        return [files.shipped()[entry.name] for entry in catalogue.catalogue()]
+        return [lookup.shipped()[entry.name] for entry in catalogue.catalogue()]
 
 
 def _offering(path: Path, key: str) -> Offering | None:
     with LOADING:
-        layers = files.gather([path], [])
+        layers = lookup.gather([path], [])
     own = next(layer for layer in layers if layer.named)
     heading = own.file.heading
     if own.file.scenarios and not (own.file.parts or heading):  # Scenarios alone change nothing.
         return None
-    title = heading.title if heading else title_of(files.stem(path) or path.name)
+    title = heading.title if heading else title_of(lookup.stem(path) or path.name)
     bases = frozenset(os.path.realpath(layer.file.source.name) for layer in layers if layer.base)
     return Offering(key, path, title, heading.description if heading else "", own.base, bases)
 
@@ -61,14 +61,14 @@ class Offerings:
     def __init__(self, folder: Path, named: Sequence[str], settings: Mapping[str, object]) -> None:
         """`named` and `settings` are those of the command line, which the lobby starts from."""
         self.folder, self._settings = folder.resolve(), dict(settings)
-        self._named = [files.locate(name).resolve() for name in named]
+        self._named = [lookup.locate(name).resolve() for name in named]
         self._known: dict[str, Offering] = {}
-        games = [layer for layer in files.gather(self._named, []) if layer.base and layer.file.heading]
+        games = [layer for layer in lookup.gather(self._named, []) if layer.base and layer.file.heading]
         self.game = Path(games[-1].file.source.name).resolve() if games else self._named[0]
         self._paths = [self.game, *self._named]
 
     def _key(self, path: Path) -> str:
-        if name := files.shipped_name(path):
+        if name := lookup.shipped_name(path):
             return name
         return f"file:{path.name}" if path.parent == self.folder else f"named:{self._paths.index(path)}"
 
@@ -109,5 +109,5 @@ class Offerings:
 
 
 def _entry(offering: Offering) -> dict[str, Any]:
-    file = None if files.shipped_name(offering.path) else offering.path.name
+    file = None if lookup.shipped_name(offering.path) else offering.path.name
     return {"key": offering.key, "title": offering.title, "description": offering.description, "file": file}

@@ -5,8 +5,7 @@ from __future__ import annotations
 from attrs import Factory, define
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 
 PASS = "pass"
 OPEN, EXTENDED, AWAY = "open", "extended", "away"  # AWAY: the clock waits for somebody to come back.

@@ -6,9 +6,8 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from interpreter.game import Game
+from interpreter.game import Game, Move
 from interpreter.looks import Looks
-from interpreter.moves import Move
 from interpreter.server.drafts import View, is_picking
 
 Picture = dict[str, Any]

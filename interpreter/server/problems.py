@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from rulelang import files
 from rulelang.diagnostics import Diagnostic, did_you_mean
+from rulelang.files import lookup
 
 
 def as_data(problems: Iterable[Diagnostic], folder: Path) -> list[dict[str, Any]]:
     def brief(text: str) -> str:
-        for prefix in (files.SHIPPED, folder):
+        for prefix in (lookup.SHIPPED, folder):
             text = text.replace(f"{prefix}{os.sep}", "")
         return text
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from attrs import Factory, define
 
-from interpreter import saves
+from interpreter.play import saves
 from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from attrs import asdict
 
-from interpreter import saves
+from interpreter.play import saves
 from interpreter.server.messages import Refused
 from interpreter.server.plans import Plan, new_token, plan_as_stored
-from rulelang import writing
 from rulelang.diagnostics import misuse
+from rulelang.files import writing
 
 _PLAN = ".table.json"
 

@@ -8,14 +8,15 @@ from typing import Any
 
 from attrs import frozen
 
-from interpreter.rules import Rules
+from interpreter.game import Rules
 from interpreter.scenarios import Runner
 from interpreter.server import problems
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings, files_in, shelf
-from rulelang import files, loader, reading
+from rulelang import loader
 from rulelang.diagnostics import RulesError
-from rulelang.parser import parse
+from rulelang.files import lookup, reading
+from rulelang.parsing.parser import parse
 from rulelang.source import Source
 
 _NAME = re.compile(r"\w[\w .()+,'-]{0,99}")
@@ -33,7 +34,7 @@ class Variant:
     @classmethod
     def sent(cls, message: Message, offerings: Offerings) -> Variant:
         name = message.get("name", str)
-        if not _NAME.fullmatch(name) or not files.stem(Path(name)):
+        if not _NAME.fullmatch(name) or not lookup.stem(Path(name)):
             raise Refused("Give the file a plain name that ends in .rules, such as my.rules.")
         return cls(name, message.get("text", str), offerings.folder, offerings.game)
 
@@ -51,7 +52,7 @@ def _openable(folder: Path) -> dict[str, Path]:
 
 def listing(offerings: Offerings) -> dict[str, Any]:
     found = [{"key": key, "name": path.name} for key, path in _openable(offerings.folder).items()]
-    game = files.shipped_name(offerings.game) or offerings.game.name
+    game = lookup.shipped_name(offerings.game) or offerings.game.name
     return {"files": found, "game": game}
 
 

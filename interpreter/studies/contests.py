@@ -14,7 +14,7 @@ from interpreter.studies.plan import Arm
 from interpreter.studies.positions import piles
 from interpreter.studies.trials import Item, Trial, last_turn, moved, started
 from rulelang.diagnostics import RulesError
-from rulelang.files import parse_file
+from rulelang.files.lookup import parse_file
 from rulelang.source import Source
 
 _MOST_REPLAYS = 1500

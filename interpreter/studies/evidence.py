@@ -8,7 +8,7 @@ from typing import Any
 
 from interpreter.errors import IllegalMove
 from interpreter.game import Game
-from interpreter.names import counted_names
+from interpreter.game.names import counted_names
 from interpreter.scenarios.writing import ending_line, move_line
 
 View = dict[str, Any]
@@ -42,7 +42,7 @@ def _zone_lines(ours: Game, theirs: Game, ignored: frozenset[str]) -> list[str]:
 
 
 def _counter_lines(game: Game, mine: View, other: View, ignored: frozenset[str]) -> Iterator[str]:
-    for name, type in game.rules.table(game.players).names.counters:
+    for name, type in game.rules.roster(game.players).names.counters:
         value = mine["counters"][name]
         plain = not type.many and type.kind not in ("card", "text")
         if value != other["counters"].get(name, value) and plain and name not in ignored:

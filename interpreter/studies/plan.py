@@ -7,8 +7,8 @@ import re
 from attrs import frozen
 
 from interpreter import chance
-from interpreter.endless import MOST_MOVES
-from interpreter.rules import Rules
+from interpreter.game import Rules
+from interpreter.play.endless import MOST_MOVES
 from rulelang.diagnostics import misuse
 from rulelang.shell import command_line
 

@@ -12,11 +12,9 @@ from functools import lru_cache
 from attrs import frozen
 
 from interpreter.bots import make_bots, play_out
-from interpreter.endless import not_over
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
-from interpreter.story import Story
+from interpreter.game import Game, Move, Story
+from interpreter.play.endless import not_over
 from interpreter.studies.plan import Arm, Plan
 from interpreter.studies.tally import Counts, Failure, Key, Results
 from rulelang.diagnostics import RulesError, error

@@ -8,9 +8,7 @@ from typing import TypeVar
 
 from interpreter import chance
 from interpreter.errors import RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
-from interpreter.rules import Rules
+from interpreter.game import Game, Move, Rules
 from interpreter.studies.trials import Item, Trial, started
 
 T = TypeVar("T")
@@ -62,7 +60,7 @@ class Positions:
 
     def __init__(self, sides: Sequence[Rules], players: int, wanted: Sequence[str], dice: Dice) -> None:
         self._sides, self._dice, self._players = sides, dice, player_names(players)
-        tables = [rules.table(self._players).names for rules in sides]
+        tables = [rules.roster(self._players).names for rules in sides]
         self._stock = stock(sides[0]) & stock(sides[-1])
         self._wanted = [card for card in wanted if card in self._stock]
         self._zones = set(tables[0].zones) & set(tables[-1].zones)

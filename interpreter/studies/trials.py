@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from interpreter import given
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game
-from interpreter.rules import Rules
+from interpreter.game import Game, Rules, given
 from interpreter.scenarios.writing import move_line, scenario_text
 from rulelang.diagnostics import RulesError
 
@@ -73,7 +71,7 @@ class Trial:
     def start(self, rules: Rules) -> Game:
         if self.dealt:
             return rules.new_game(self.players, self.seed)
-        names, (zones, topped) = rules.table(self.players).names, self._zones()
+        names, (zones, topped) = rules.roster(self.players).names, self._zones()
         position, counters = given.from_names(names, zones), [name for name, _ in names.counters]
         for zone in map(names.zones.index, sorted(topped)):
             position.on_top[zone] = position.exactly.pop(zone)

@@ -9,9 +9,8 @@ from rich.text import Text
 
 from interpreter.bots import DEFAULT
 from interpreter.errors import IllegalMove
-from interpreter.game import Game
-from interpreter.moves import Move
-from interpreter.saves import Record
+from interpreter.game import Game, Move
+from interpreter.play.saves import Record
 from interpreter.terminal import help, questions, why
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.keeper import Keeper

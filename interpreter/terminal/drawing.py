@@ -10,10 +10,8 @@ from typing import Any
 
 from rich.text import Text
 
-from interpreter.game import Game
+from interpreter.game import Game, Happening, Rules
 from interpreter.looks import Family, Gauge, Looks, Place, looks
-from interpreter.rules import Rules
-from interpreter.story import Happening
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import listing, plural
 

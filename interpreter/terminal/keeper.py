@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 
-from interpreter import saves
-from interpreter.saves import Record, SaveFile
+from interpreter.play import saves
+from interpreter.play.saves import Record, SaveFile
 from interpreter.scenarios.writing import INDENT, move_line
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import printable

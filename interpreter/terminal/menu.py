@@ -9,8 +9,8 @@ from attrs import frozen
 from rich.text import Text
 
 from interpreter.game import Game
+from interpreter.game.moves import Argument, Move
 from interpreter.looks import title_of
-from interpreter.moves import Argument, Move
 from interpreter.terminal.drawing import Painter, padded, short_titles
 from interpreter.terminal.questions import asked_moves, closing_move
 

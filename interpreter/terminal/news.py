@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from interpreter.game import Game
+from interpreter.game import Game, Happening
 from interpreter.looks import looks
-from interpreter.saves import Record
-from interpreter.story import Happening
+from interpreter.play.saves import Record
 from interpreter.terminal import tells
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.questions import is_kind

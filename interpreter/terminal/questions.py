@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from interpreter.game import Game
+from interpreter.game import Game, Move
 from interpreter.looks import looks
-from interpreter.moves import Move
-from interpreter.saves import Record
+from interpreter.play.saves import Record
 
 
 def asked_moves(game: Game, player: str) -> list[Move]:

@@ -7,8 +7,8 @@ import re
 
 from interpreter.bots import DEFAULT, is_shipped, make_bot
 from interpreter.bots.base import bot_names
-from interpreter.rules import Rules
-from interpreter.saves import Record
+from interpreter.game import Rules
+from interpreter.play.saves import Record
 from rulelang.diagnostics import UsageError, listing, misuse, plural
 from rulelang.source import fold, tidy
 
@@ -42,7 +42,7 @@ def new_table(rules: Rules, players: int | None, people: str | None, bots: str |
         listed = len(bot_names(bots)) if bots else 0
         fewest = 2 if 2 in rules.player_counts else rules.player_counts[0]
         players = count + listed if listed > 1 else max(count + listed, fewest)
-    rules.table(players)  # Refuses a size that the rules do not allow.
+    rules.roster(players)  # Refuses a size that the rules do not allow.
     if count > players:
         raise _too_many(count, players)
     spare = itertools.chain(_NAMES, (f"P{number}" for number in itertools.count(len(_NAMES) + 1)))

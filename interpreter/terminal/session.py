@@ -11,8 +11,8 @@ from rich.text import Text
 from interpreter import chance
 from interpreter.bots import Bot, Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.moves import Move
-from interpreter.saves import Record, SaveFile
+from interpreter.game.moves import Move
+from interpreter.play.saves import Record, SaveFile
 from interpreter.terminal import questions, tells, why
 from interpreter.terminal.asking import Asker, Command
 from interpreter.terminal.drawing import Painter

@@ -7,8 +7,8 @@ import itertools
 from collections.abc import Sequence
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.saves import Record
-from interpreter.story import Story
+from interpreter.game import Story
+from interpreter.play.saves import Record
 from interpreter.terminal.questions import is_kind, reveals
 
 _WORLDS = 200  # Enough that someone who could hold a rare answer nearly always does in one of them.

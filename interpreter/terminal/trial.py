@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 from interpreter.bots import DEFAULT, Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game
-from interpreter.moves import Move
+from interpreter.game import Game, Move
 from interpreter.terminal import questions
 from interpreter.terminal.menu import card_of
 

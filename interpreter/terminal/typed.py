@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from interpreter.errors import IllegalMove
 from interpreter.game import Game
+from interpreter.game.moves import Argument, Move, fitting, read
 from interpreter.looks import Looks, looks
-from interpreter.moves import Argument, Move, fitting, read
 from interpreter.terminal.drawing import short_titles
 from rulelang.source import fold
 

@@ -11,14 +11,13 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from interpreter.errors import IllegalMove
-from interpreter.game import Game
+from interpreter.game import Game, Happening
 from interpreter.looks import looks
-from interpreter.saves import Record
-from interpreter.story import Happening
+from interpreter.play.saves import Record
 from interpreter.terminal.typed import Reader
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.diagnostics import did_you_mean, nearest
+from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 
 Line = tuple[str, str]  # A line of the rules with the gutter before it, or a sentence with none.

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import declarations, moves
 from rulelang.checker.context import Context, Symbol
 from rulelang.diagnostics import error
+from rulelang.ir import model as m
 
 _NO_TEXT = m.Variable("text", m.TEXT, "")
 _MEANT = {"name": "title", "description": "text"} | dict.fromkeys(

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang.checker import declarations
 from rulelang.checker.context import Context
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
+from rulelang.ir import model as m
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "mod": operator.mod,

@@ -9,11 +9,11 @@ from typing import Any, TypeVar, cast
 from attrs import define, evolve, field
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, nearest
-from rulelang.merge import Merged
+from rulelang.ir import model as m
 from rulelang.source import Pos
+from rulelang.variants.merge import Merged
 
 T = TypeVar("T")
 # These kinds of part share one set of names. Each other kind has its own, so a zone and a move may share one.

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from rulelang import model as m
 from rulelang.checker.context import Context
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
+from rulelang.ir import model as m
 from rulelang.source import fold
 
 _OPTIONAL = ("player", "card", "row")

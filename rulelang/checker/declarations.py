@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from rulelang import limits, usual
-from rulelang import model as m
+from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker import constants, expressions
 from rulelang.checker.context import Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import as_list, fit, lineage, storable
 from rulelang.diagnostics import RulesError, error
+from rulelang.ir import model as m
 from rulelang.source import Pos, fold
+from rulelang.variants import usual
 
 _BUILT_IN_TRAITS = (m.Variable("title", m.TEXT, ""), m.Variable("copies", m.NUMBER, 1))
 _ACTOR = m.Variable("actor", m.PLAYER, None, required=True)

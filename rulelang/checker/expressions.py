@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import constants, declarations, operators
 from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import alike, as_list, fit, mismatch
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _ELSEWHERE = {

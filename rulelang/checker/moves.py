@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import declarations, statements
 from rulelang.checker.context import Context, Scope, Symbol
 from rulelang.checker.expressions import text, typed
 from rulelang.diagnostics import error
+from rulelang.ir import model as m
 
 
 @frozen

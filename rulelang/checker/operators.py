@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from rulelang import model as m
 from rulelang.checker.context import Context
 from rulelang.checker.conversions import alike, as_list, const, fit, mismatch
 from rulelang.diagnostics import error, plural
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _FIXED = {

@@ -6,16 +6,17 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang import syntax as s
-from rulelang.checker import declarations, lint, moves, operators, statements
+from rulelang.checker import declarations, moves, operators, statements
 from rulelang.checker.cards import check_cards
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
 from rulelang.checker.conversions import fit, lineage
 from rulelang.checker.expressions import bind_loop, typed
 from rulelang.checker.expressions import check as check_expression
 from rulelang.diagnostics import error
-from rulelang.hints import HINTS
+from rulelang.ir import model as m
+from rulelang.ir.hints import HINTS
+from rulelang.lint import unused
 
 T = TypeVar("T")
 
@@ -82,7 +83,7 @@ def check(cx: Context, warn: bool) -> m.Ruleset:
         questions=tuple(cx.questions),
     )
     if warn and not any(problem.severity == "error" for problem in cx.problems):
-        lint.warn(cx, ruleset)
+        unused.warn(cx, ruleset)
     return ruleset
 
 

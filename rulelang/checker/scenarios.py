@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import constants, declarations
 from rulelang.checker.context import LITERALS, STATE, Context, Scope
 from rulelang.checker.conversions import fit
 from rulelang.checker.expressions import check, typed
 from rulelang.diagnostics import error, plural
+from rulelang.ir import model as m
 
 PROPERTIES = ("secrets", "copies", "moves", "cards", "turns", "ending")
 

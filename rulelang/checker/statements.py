@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import declarations, operators
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
 from rulelang.checker.conversions import fit, mismatch, storable
 from rulelang.checker.expressions import arguments, bind_loop, check, text, typed
 from rulelang.diagnostics import error
+from rulelang.ir import model as m
 from rulelang.source import Pos
 
 Block = tuple[m.Stmt, ...]

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from rulelang import files
 from rulelang import syntax as s
-from rulelang.builder import REMOVABLE
 from rulelang.checker.context import LITERALS, STATE, TYPES
 from rulelang.checker.operators import FUNCTIONS
 from rulelang.checker.scenarios import PROPERTIES
@@ -15,7 +13,9 @@ from rulelang.editor import links
 from rulelang.editor.cursor import Cursor, bare, keys, written
 from rulelang.editor.knowledge import Knowledge, Word
 from rulelang.editor.scopes import last_value, local_names
-from rulelang.hints import HINTS
+from rulelang.files import lookup
+from rulelang.ir.hints import HINTS
+from rulelang.parsing.builder import REMOVABLE
 from rulelang.source import Source
 
 _VALUES = ("setting", "counter", "zone", "define", "kind", "table", "row", "event", "card")
@@ -88,12 +88,12 @@ def meaning(known: Knowledge, cursor: Cursor) -> Word | None:
 
 
 def _files(source: Source) -> list[Word]:
-    near = files.rules_in(Path(source.name).parent)
+    near = lookup.rules_in(Path(source.name).parent)
     paths = [path for path in near.values() if links.real(path) != links.real(source.name)]
     found = []
-    for path in (*paths, *files.shipped().values()):
-        name = files.stem(path) or ""
-        shipped = files.shipped_name(path) and files.gather([name], [])
+    for path in (*paths, *lookup.shipped().values()):
+        name = lookup.stem(path) or ""
+        shipped = lookup.shipped_name(path) and lookup.gather([name], [])
         heading = next(layer for layer in shipped if layer.named).file.heading if shipped else None
         found.append(Word(name, "file", text=f"{heading.title}. {heading.description}" if heading else ""))
     return found

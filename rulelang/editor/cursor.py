@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from rulelang import layout
 from rulelang.diagnostics import RulesError
-from rulelang.parser import expected
+from rulelang.parsing import indentation
+from rulelang.parsing.parser import expected
+from rulelang.parsing.tokens import WORD, Token, scan
 from rulelang.source import Pos, Source
-from rulelang.tokens import WORD, Token, scan
 
 Tokens = Sequence[Token]
 _ENDS_IN_WORD = re.compile(rf"{WORD}\Z")
@@ -74,7 +74,7 @@ def _touches(token: Token, pos: Pos) -> bool:
 
 def cursor_at(pos: Pos) -> Cursor | None:
     """None unless the cursor touches a name, a keyword, or the name of a file."""
-    for block in layout.blocks(pos.source, []):
+    for block in indentation.blocks(pos.source, []):
         for number, line in enumerate(block):
             for index, token in enumerate(line.tokens):
                 if token.pos.line > pos.line:
@@ -86,16 +86,16 @@ def cursor_at(pos: Pos) -> Cursor | None:
     return None
 
 
-def _around(lines: list[layout.Line]) -> tuple[list[Tokens], list[Tokens]]:
+def _around(lines: list[indentation.Line]) -> tuple[list[Tokens], list[Tokens]]:
     heads: list[Tokens] = []
     above: list[Tokens] = []
-    depth = layout.width(lines[-1].indent)
+    depth = indentation.width(lines[-1].indent)
     for line in reversed(lines[:-1]):
-        if line.tokens and layout.width(line.indent) <= depth:
+        if line.tokens and indentation.width(line.indent) <= depth:
             above.append(line.tokens)
-            if layout.width(line.indent) < depth:
+            if indentation.width(line.indent) < depth:
                 heads.append(line.tokens)
-                depth = layout.width(line.indent)
+                depth = indentation.width(line.indent)
     return heads[::-1], above[::-1]
 
 

@@ -20,8 +20,8 @@ from rulelang.editor.outline import Item, outline
 from rulelang.editor.positions import Ruler, typed_lines
 from rulelang.editor.project import Project
 from rulelang.formatting import format_text
+from rulelang.parsing.tokens import inside_quotes, quote
 from rulelang.source import Pos, Source
-from rulelang.tokens import inside_quotes, quote
 
 # Editors pick an icon by these names, which completions and outlines have in common.
 _ICONS = {

@@ -6,7 +6,7 @@ patterns mean the same to Python and to Oniguruma, match in any letter case, and
 
 from __future__ import annotations
 
-from rulelang.tokens import WORD
+from rulelang.parsing.tokens import WORD
 
 _END = r"(?![\w\u0300-\u036f])"
 _START = r"(?<![\w.@\u0300-\u036f])"

@@ -8,17 +8,17 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker import declarations, expressions
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Reported, Scope
 from rulelang.checker.ruleset import check
 from rulelang.diagnostics import RulesError
+from rulelang.ir import model as m
 from rulelang.loader import Loaded
-from rulelang.merge import Merged
-from rulelang.parser import parse_value
-from rulelang.provenance import Provenance
+from rulelang.parsing.parser import parse_value
 from rulelang.source import Pos, Source, fold
+from rulelang.variants.merge import Merged
+from rulelang.variants.provenance import Provenance
 
 T = TypeVar("T")
 

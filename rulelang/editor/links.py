@@ -8,10 +8,12 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from rulelang import files, layout, limits, reading
+from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import RulesError
-from rulelang.parser import parse_block
+from rulelang.files import lookup, reading
+from rulelang.parsing import indentation
+from rulelang.parsing.parser import parse_block
 from rulelang.source import Source, fold
 
 Stamps = dict[Path, tuple[int, int, int] | None]
@@ -29,7 +31,7 @@ def real(path: str | Path) -> Path:
 def opening(text: str) -> tuple[s.Node, ...]:
     """The heading and the links of a file. The rest is not parsed."""
     found: list[s.Node] = []
-    for block in layout.blocks(Source("", text), []):
+    for block in indentation.blocks(Source("", text), []):
         if block[0].tokens and block[0].tokens[0].key in ("extends", "uses", "game"):
             with contextlib.suppress(RulesError):
                 found += parse_block(block)
@@ -45,10 +47,10 @@ def target(source: Source, name: str) -> Path | None:
     name = name.replace("\\", "/")
     if name.startswith("//") or "\0" in name:
         return None
-    near = files.beside(Path(source.name).parent, name)
+    near = lookup.beside(Path(source.name).parent, name)
     if near and real(near) != real(source.name):
         return near
-    return files.shipped().get(fold(files.stem(Path(name)) or name))
+    return lookup.shipped().get(fold(lookup.stem(Path(name)) or name))
 
 
 def read(path: Path) -> Source:
@@ -85,7 +87,7 @@ class Reach:
 
     def stamps(self) -> Stamps:
         """Something that differs once any of the files has been saved, removed or supplied."""
-        neighbours = (path for folder in self.folders for path in files.rules_in(folder).values())
+        neighbours = (path for folder in self.folders for path in lookup.rules_in(folder).values())
         return stamps([*self.sources, *neighbours])
 
 

@@ -6,11 +6,11 @@ from itertools import takewhile
 
 from attrs import frozen
 
-from rulelang import layout
 from rulelang.diagnostics import printable
 from rulelang.editor.cursor import written
+from rulelang.parsing import indentation
+from rulelang.parsing.tokens import Token, inside_quotes, unescape
 from rulelang.source import Pos, Source
-from rulelang.tokens import Token, inside_quotes, unescape
 
 _VERBS = ("change", "replace", "remove")
 _INNER = ("step", "play", "answer", "before", "after", "instead", "whenever", "forbid", "waive")
@@ -28,7 +28,7 @@ class Item:
 
 
 def outline(source: Source) -> list[Item]:
-    blocks = ([line for line in block if line.tokens] for block in layout.blocks(source, []))
+    blocks = ([line for line in block if line.tokens] for block in indentation.blocks(source, []))
     return [item for block in blocks if block and (item := _declaration(block))]
 
 
@@ -37,11 +37,11 @@ def _name(token: Token) -> str:
     return printable(text).strip() or token.text
 
 
-def _declaration(block: list[layout.Line]) -> Item | None:
+def _declaration(block: list[indentation.Line]) -> Item | None:
     tokens = block[0].tokens
     lead = int(tokens[0].key in _VERBS and len(tokens) > 1)
     kind = tokens[lead].key
-    if kind not in {*layout.OPENERS, "row", "every"} - {"language", "extends", "uses"}:
+    if kind not in {*indentation.OPENERS, "row", "every"} - {"language", "extends", "uses"}:
         return None
     at = lead + (kind not in ("players", "setup", "turn")) + (kind == "cards")
     if at >= len(tokens) or tokens[at].type == "SIGN":
@@ -52,12 +52,12 @@ def _declaration(block: list[layout.Line]) -> Item | None:
     )
 
 
-def _inside(kind: str, lines: list[layout.Line]) -> tuple[Item, ...]:
+def _inside(kind: str, lines: list[indentation.Line]) -> tuple[Item, ...]:
     """A table's rows, a phase's steps, a rule's clauses, and how a card is played."""
     found = []
     for number, line in enumerate(lines):
         first = line.tokens[0]
-        if layout.width(line.indent) > layout.width(lines[0].indent):
+        if indentation.width(line.indent) > indentation.width(lines[0].indent):
             continue
         if kind in ("table", "cards"):
             row = "row" if kind == "table" else "card"

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from attrs import evolve
 
-from rulelang import files
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, did_you_mean
 from rulelang.editor import links
 from rulelang.editor.knowledge import Knowledge
 from rulelang.editor.links import Reach, real
 from rulelang.editor.outline import outline
+from rulelang.files import lookup
 from rulelang.loader import diagnose
-from rulelang.merge import Merged, merge
-from rulelang.parser import parse
+from rulelang.parsing.parser import parse
+from rulelang.parsing.tokens import WORD
 from rulelang.source import Pos, Source, fold
-from rulelang.tokens import WORD
+from rulelang.variants.merge import Merged, merge
 
 _MOST_NEIGHBOURS = 50
 
@@ -41,14 +41,14 @@ class Project:
     def _neighbours(self) -> Iterator[Source]:
         yield from self._opened.values()
         path = real(self.source.name)
-        folder = files.SHIPPED if files.shipped_name(path) else path.parent
-        yield from map(links.read, list(files.rules_in(folder).values())[:_MOST_NEIGHBOURS])
+        folder = lookup.SHIPPED if lookup.shipped_name(path) else path.parent
+        yield from map(links.read, list(lookup.rules_in(folder).values())[:_MOST_NEIGHBOURS])
 
     def changed_on_disk(self) -> bool:
         return self.reach.stamps() != self._stamps
 
     @cached_property
-    def _origins(self) -> list[files.Origin]:
+    def _origins(self) -> list[lookup.Origin]:
         """The loader reads what a file extends from disk, so unsaved texts are named ahead of the file."""
         *below, (_, root) = self.reach.sources.items()
         unsaved = {
@@ -105,12 +105,12 @@ class Project:
     @cached_property
     def knowledge(self) -> Knowledge:
         """As much of the rules as holds together: all of them, those below this file, or the file alone."""
-        below: list[files.Origin] = [path for path in self.reach.sources if path != real(self.source.name)]
+        below: list[lookup.Origin] = [path for path in self.reach.sources if path != real(self.source.name)]
         for origins in (self._origins, below):
             with contextlib.suppress(RulesError):
-                return Knowledge(merge(files.gather(origins, []), {}, []))
+                return Knowledge(merge(lookup.gather(origins, []), {}, []))
         file = parse(self.source, [])
-        layer = files.Layer(file, 0, frozenset(), True, None)
+        layer = lookup.Layer(file, 0, frozenset(), True, None)
         parts = tuple(part for part in file.parts if part.action == "add")
         return Knowledge(Merged((layer,), s.Heading(Pos(self.source), "game", "", ""), parts, {}, {}))
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from rulelang import limits
-from rulelang import model as m
 from rulelang import syntax as s
 from rulelang.checker.scenarios import seat_names
 from rulelang.editor.cursor import Cursor, Tokens, bare, keys, written
 from rulelang.editor.knowledge import Knowledge, Word
-from rulelang.tokens import Token
+from rulelang.ir import model as m
+from rulelang.parsing.tokens import Token
 
 _ENDS_OF_LIST = (",", ":", "where", "has", "when")
 

@@ -13,11 +13,11 @@ from lsprotocol import types as lsp
 from pygls import uris
 from pygls.lsp.server import LanguageServer
 
-from rulelang import files
 from rulelang.editor.features import COLOURS, Features
 from rulelang.editor.links import real
 from rulelang.editor.positions import Ruler
 from rulelang.editor.project import Project
+from rulelang.files import lookup
 from rulelang.source import Pos, Source
 
 _PAUSE_SECONDS = 0.15  # A file is checked once the typing has paused for so long.
@@ -96,7 +96,7 @@ class Server(LanguageServer):
     def watch_disk(self) -> None:
         asyncio.get_running_loop().call_later(_DISK_SECONDS, self.watch_disk)
         if changed := [uri for uri, project in self._projects.items() if project.changed_on_disk()]:
-            files.forget()
+            lookup.forget()
             self._outdate(changed)
 
     def answer(self, method: str, work: Callable[[Features, Any], object], options: object = None) -> None:

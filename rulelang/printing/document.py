@@ -11,13 +11,13 @@ from attrs import evolve
 
 from rulelang import limits
 from rulelang import syntax as s
-from rulelang.merge import Key
+from rulelang.parsing.tokens import quote
 from rulelang.printing.lines import WIDTH, Break, wrapped
 from rulelang.printing.parts import grid, part_lines, part_text
 from rulelang.printing.resolving import first_value, resolved_parts
 from rulelang.printing.statements import names
 from rulelang.printing.values import text, value
-from rulelang.tokens import quote
+from rulelang.variants.merge import Key
 
 if TYPE_CHECKING:
     from rulelang.loader import Loaded

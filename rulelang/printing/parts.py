@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang import syntax as s
-from rulelang.layout import OPENERS
+from rulelang.parsing.indentation import OPENERS
 from rulelang.printing.lines import INDENT, WIDTH, Break, Words, aligned, flat, joined, wrapped
 from rulelang.printing.statements import block, names
 from rulelang.printing.values import SUM, cell, lifted, text, value

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from rulelang import limits, usual
-from rulelang import model as m
+from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker import declarations, expressions
 from rulelang.checker.context import Context, Reported, Scope
 from rulelang.checker.conversions import storable
 from rulelang.diagnostics import RulesError
+from rulelang.ir import model as m
+from rulelang.variants import usual
 
 if TYPE_CHECKING:
     from rulelang.loader import Loaded

@@ -5,8 +5,8 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulelang import syntax as s
+from rulelang.parsing.tokens import quote
 from rulelang.printing.lines import Break, Words, flat, joined
-from rulelang.tokens import quote
 
 # How tightly each form binds, as in grammar.lark.
 ANY, EITHER, BOTH, TEST, SUM, PRODUCT, FACTOR, POSTFIX = range(8)

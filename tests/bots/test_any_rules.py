@@ -10,7 +10,7 @@ import pytest
 
 from interpreter import RuleFailure, load
 from interpreter.bots import Seat, make_bot, make_bots, play_out, search
-from rulelang.catalogue import games, house_rules
+from rulelang.files.catalogue import games, house_rules
 
 GAMES = [entry.name for entry in games()]
 TOY = """

@@ -13,7 +13,7 @@ from pettingzoo.test import api_test, seed_test
 from interpreter import IllegalMove, load
 from interpreter.bots import Seat, make_bot
 from interpreter.rl import env
-from rulelang.catalogue import games
+from rulelang.files.catalogue import games
 
 # PettingZoo advises against observations with a mask in them, except in the card games that it lists.
 pytestmark = pytest.mark.filterwarnings(

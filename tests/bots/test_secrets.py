@@ -6,7 +6,7 @@ import pytest
 
 from interpreter import load
 from interpreter.bots import Seat, make_bot, make_bots
-from rulelang.catalogue import games
+from rulelang.files.catalogue import games
 
 
 @pytest.mark.parametrize(("name", "decisions"), [("greedy", 40), ("search=3", 8)])

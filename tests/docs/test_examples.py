@@ -27,7 +27,8 @@ import pytest
 from interpreter import load
 from interpreter.cli import commands, full_parser
 from interpreter.scenarios import Runner
-from rulelang import files, loader
+from rulelang import loader
+from rulelang.files import lookup
 from rulelang.source import Source
 
 ROOT = Path(__file__).parents[2]
@@ -100,7 +101,7 @@ class Reader:
             elif not unfinished:
                 assert not (found := faults(self.saved)), "\n".join(found)
         elif block.kind == "rules part":
-            files.parse_file(Source("example", block.text))
+            lookup.parse_file(Source("example", block.text))
         elif block.kind in ("python", "python sketch"):
             code = compile(block.text, "example", "exec")
             if block.kind == "python":

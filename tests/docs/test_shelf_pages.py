@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from rulelang import files, loader
-from rulelang.catalogue import games, house_rules
+from rulelang import loader
+from rulelang.files import lookup
+from rulelang.files.catalogue import games, house_rules
 from rulelang.source import Source
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -34,14 +35,14 @@ def test_each_pair_in_the_table_has_a_scenario():
     pairs = re.findall(r"^\| `(\w+)`, `(\w+)` \|", section("shelf.md", "Together"), re.MULTILINE)
     assert pairs
     assert {"_and_".join(pair) for pair in pairs} <= set(
-        files.rules_in(files.SHIPPED / "scenarios" / "pairs")
+        lookup.rules_in(lookup.SHIPPED / "scenarios" / "pairs")
     )
 
 
 def test_the_tutorial_writes_the_shipped_game():
     text = read("write-a-game.md").partition("\n## Test it\n")[0]
     written = "\n".join(re.findall(r"^```rules.*?\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
-    assert written == "# eights.rules\n" + files.shipped()["crazy_eights"].read_text(encoding="utf-8")
+    assert written == "# eights.rules\n" + lookup.shipped()["crazy_eights"].read_text(encoding="utf-8")
 
 
 def test_each_idea_for_a_first_house_rule_checks_clean():

@@ -3,7 +3,7 @@
 import pytest
 from lsprotocol import types as lsp
 
-from rulelang import files
+from rulelang.files import lookup
 from rulelang.loader import diagnose
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -87,8 +87,10 @@ async def test_an_error_that_a_variant_causes_in_its_game_is_shown_in_the_varian
     assert problem.message.startswith("deal.rules:") and "takes 2 values" in problem.message
     assert file.at(problem.range) == "bankable"
     place = problem.related_information[0].location
-    assert place.uri == files.shipped()["deal"].as_uri()
-    assert "bankable(card)" in files.shipped()["deal"].read_text("utf-8").splitlines()[place.range.start.line]
+    assert place.uri == lookup.shipped()["deal"].as_uri()
+    assert (
+        "bankable(card)" in lookup.shipped()["deal"].read_text("utf-8").splitlines()[place.range.start.line]
+    )
 
 
 async def test_an_error_in_an_extended_file_is_marked_where_that_is_named(edit, folder):
@@ -121,7 +123,7 @@ async def test_unsaved_changes_to_an_extended_file_count_until_it_is_closed(edit
 
 
 async def test_a_piece_of_a_game_is_checked_as_part_of_it(edit, folder):
-    streets = files.shipped()["streets"]
+    streets = lookup.shipped()["streets"]
     assert await edit(streets.read_text(encoding="utf-8"), uri=streets.as_uri()).problems() == []
     (folder / "whole.rules").write_text("extends deal\nuses piece\n", encoding="utf-8")
     (folder / "piece.rules").write_text("set hand_limit = 1\n", encoding="utf-8")

@@ -9,11 +9,12 @@ import pytest
 from pygments import token
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 
-from rulelang import files, layout, parser, reading
 from rulelang.checker.context import LITERALS, STATE
 from rulelang.checker.operators import FUNCTIONS
 from rulelang.editor.describing import GLOSSARY
 from rulelang.editor.lexer import RulesLexer
+from rulelang.files import lookup, reading
+from rulelang.parsing import indentation, parser
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 GRAMMAR = EXTENSION / "syntaxes" / "rulelang.tmLanguage.json"
@@ -50,9 +51,9 @@ def test_the_glossary_has_all_that_the_language_gives():
 
 @pytest.mark.parametrize("name", ["deal", "bid", "spy", "boomerang"])
 def test_a_word_is_coloured_as_a_keyword_just_where_the_parser_takes_it_for_one(name):
-    source = reading.read(files.shipped()[name])
+    source = reading.read(lookup.shipped()[name])
     read = set()
-    for block in layout.blocks(source, []):
+    for block in indentation.blocks(source, []):
         parser.parse_block(block)
         words = (word for line in block for word in line.tokens if word.key.isalpha())
         read |= {(word.pos.line, word.pos.column, word.text) for word in words if word.type != "WORD"}
@@ -82,7 +83,7 @@ def test_pygments_finds_the_lexer():
 def test_the_extension_has_the_files_that_it_names():
     package = json.loads((EXTENSION / "package.json").read_text(encoding="utf-8"))
     [language], [grammar] = package["contributes"]["languages"], package["contributes"]["grammars"]
-    assert tuple(language["extensions"]) == files.SUFFIXES
+    assert tuple(language["extensions"]) == lookup.SUFFIXES
     assert json.loads((EXTENSION / grammar["path"]).read_text("utf-8"))["scopeName"] == grammar["scopeName"]
     assert (
         json.loads((EXTENSION / language["configuration"]).read_text("utf-8"))["comments"]["lineComment"]

@@ -7,8 +7,8 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.uris import to_fs_path
 
-from rulelang import files
 from rulelang.editor.features import COLOURS
+from rulelang.files import lookup
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 SCENARIO = 'scenario "s":\n    players Ann, Bob\n    '
@@ -135,7 +135,9 @@ ODD += ['game "g"\nkind a is a\ncard b is a:\n    pl‸ay: b', 'scenario "s":\n 
 
 def mangled(count):
     chance = random.Random(8)
-    texts = [files.shipped()[name].read_text(encoding="utf-8") for name in ("spy", "boomerang", "characters")]
+    texts = [
+        lookup.shipped()[name].read_text(encoding="utf-8") for name in ("spy", "boomerang", "characters")
+    ]
     for _ in range(count):
         text = chance.choice(texts)[:900]
         for piece in [*chance.choices(["", "\n", ".", ":", "(", '"', "{", " 🃏", "\u0301", "\t"], k=3), "‸"]:

@@ -4,7 +4,7 @@ import pytest
 
 from interpreter import IllegalMove, RulesError, load
 from interpreter.scenarios.finding import scenario_files
-from rulelang.files import passed_over, shipped
+from rulelang.files.lookup import passed_over, shipped
 from rulelang.printing import part_texts
 
 

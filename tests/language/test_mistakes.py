@@ -14,7 +14,7 @@ from interpreter import load
 from interpreter.scenarios import Runner
 from rulelang.diagnostics import did_you_mean
 from rulelang.loader import diagnose
-from rulelang.parser import parse
+from rulelang.parsing.parser import parse
 from rulelang.source import Source
 
 FILES = sorted((Path(__file__).parent / "mistakes").glob("*.rules"))

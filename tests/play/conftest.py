@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from interpreter import saves
+from interpreter.play import saves
 
 
 @pytest.fixture(autouse=True)

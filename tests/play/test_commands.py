@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from interpreter import saves
+from interpreter.play import saves
 
 BROKEN = 'extends deal\nalways "nobody is rich": every p in players has money_10 not in p.bank'
 

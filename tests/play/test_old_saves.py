@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from interpreter.saves import open_save
-from rulelang.catalogue import games
+from interpreter.play.saves import open_save
+from rulelang.files.catalogue import games
 
 SAVED = Path(__file__).parent / "saved"
 

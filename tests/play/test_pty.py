@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from interpreter import saves
+from interpreter.play import saves
 
 if sys.platform == "win32":
     pytest.skip("there is no pseudo-terminal on Windows", allow_module_level=True)

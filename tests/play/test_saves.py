@@ -3,9 +3,10 @@ import os
 
 import pytest
 
-from interpreter import IllegalMove, RulesError, load, saves
+from interpreter import IllegalMove, RulesError, load
 from interpreter.bots import make_bots, play_out
-from interpreter.saves import Record, SaveFile, open_save
+from interpreter.play import saves
+from interpreter.play.saves import Record, SaveFile, open_save
 
 GIVEN = """
     extends deal

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from interpreter import load
-from rulelang.catalogue import catalogue
+from rulelang.files.catalogue import catalogue
 
 RANDOM = ("--bots", "random")
 SHORT = ("--set", "turn_limit=6", *RANDOM)

@@ -7,7 +7,7 @@ import pytest
 
 from interpreter import load
 from interpreter.scenarios.finding import shipped_scenarios
-from rulelang import files, reading
+from rulelang.files import lookup, reading
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -32,7 +32,7 @@ def rulings(game):
 def test_a_page_lists_every_ruling_with_a_scenario_that_ships(game, base, page, heading):
     rows = re.findall(r"^\| (.+) \| `(.+)` \| (.+) \|$", section(page, heading), re.MULTILINE)
     assert {row[:2] for row in rows} == rulings(game) - (rulings(base) if base else set())
-    parsed = [files.parse_file(reading.read(path)) for path in shipped_scenarios(game)]
+    parsed = [lookup.parse_file(reading.read(path)) for path in shipped_scenarios(game)]
     assert {row[2] for row in rows} <= {scenario.title for file in parsed for scenario in file.scenarios}
 
 

@@ -7,7 +7,8 @@ import random
 import pytest
 from server.serving import scenario
 
-from interpreter import load, saves
+from interpreter import load
+from interpreter.play import saves
 from interpreter.server.match import Match, Stale, Unsaved
 from interpreter.server.messages import Refused
 from interpreter.server.plans import Chair, Plan

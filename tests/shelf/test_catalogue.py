@@ -1,7 +1,7 @@
 import pytest
 
 from rulelang import loader
-from rulelang.catalogue import catalogue, game_of, games, house_rules
+from rulelang.files.catalogue import catalogue, game_of, games, house_rules
 
 
 def test_the_games():

@@ -6,12 +6,13 @@ import pytest
 
 from interpreter import load
 from interpreter.scenarios import Runner
-from rulelang import files, loader, reading
-from rulelang.catalogue import catalogue
+from rulelang import loader
+from rulelang.files import lookup, reading
+from rulelang.files.catalogue import catalogue
 
 HOUSE_RULES = [entry for entry in catalogue() if entry.games]
 FITS = {entry.name: entry.games for entry in HOUSE_RULES}
-PAIRS = files.rules_in(files.SHIPPED / "scenarios" / "pairs")
+PAIRS = lookup.rules_in(lookup.SHIPPED / "scenarios" / "pairs")
 
 
 @cache
@@ -20,7 +21,7 @@ def runner(*stack):
 
 
 def parsed(path):
-    return files.parse_file(reading.read(path))
+    return lookup.parse_file(reading.read(path))
 
 
 def problems(scenario, *stack):
@@ -28,7 +29,7 @@ def problems(scenario, *stack):
 
 
 def test_every_file_of_the_shelf_is_listed():
-    assert set(files.rules_in(files.SHIPPED / "house")) == set(FITS)
+    assert set(lookup.rules_in(lookup.SHIPPED / "house")) == set(FITS)
 
 
 @pytest.mark.parametrize("entry", HOUSE_RULES, ids=lambda entry: entry.name)
@@ -41,7 +42,7 @@ def test_a_house_rule_is_described_in_a_line_and_checks_clean(entry):
 
 @pytest.mark.parametrize(("game", "name"), [(game, name) for name in FITS for game in FITS[name]])
 def test_its_scenarios_pass_with_it_and_fail_without(game, name):
-    scenarios = parsed(files.shipped()[name]).scenarios
+    scenarios = parsed(lookup.shipped()[name]).scenarios
     assert scenarios
     for scenario in scenarios:
         assert problems(scenario, game, name) == []
@@ -49,7 +50,7 @@ def test_its_scenarios_pass_with_it_and_fail_without(game, name):
 
 
 def test_most_house_rules_take_under_15_lines():
-    texts = [files.shipped()[name].read_text(encoding="utf-8") for name in FITS]
+    texts = [lookup.shipped()[name].read_text(encoding="utf-8") for name in FITS]
     lengths = [len(text.partition("\nscenario ")[0].splitlines()) for text in texts]
     assert sum(length < 15 for length in lengths) > len(lengths) / 2
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from rulelang import loader
-from rulelang.catalogue import games, house_rules
+from rulelang.files.catalogue import games, house_rules
 
 SHELVES = {game.name: [rule.name for rule in house_rules(game.name)] for game in games()}
 WITH_A_SHELF = [game for game, names in SHELVES.items() if names]

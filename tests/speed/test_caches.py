@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import RuleFailure, load
-from rulelang.catalogue import games, house_rules
+from rulelang.files.catalogue import games, house_rules
 
 SHORTCUTS = Path(__file__).with_name("shortcuts.rules")
 STACKS = [(game.name,) for game in games()]

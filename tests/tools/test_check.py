@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tools import texts
 from tools.toy import GAME
 
-from rulelang import reading
 from rulelang.diagnostics import RulesError
+from rulelang.files import reading
 from rulelang.loader import diagnose
 from rulelang.source import Source
 

@@ -7,18 +7,18 @@ from hypothesis import strategies as st
 from tools import texts
 from tools.toy import GAME
 
-from rulelang import files
 from rulelang.diagnostics import RulesError
+from rulelang.files import lookup
 from rulelang.formatting import format_text
-from rulelang.parser import parse
+from rulelang.parsing.parser import parse
+from rulelang.parsing.tokens import scan
 from rulelang.source import Source
-from rulelang.tokens import scan
 
-SHIPPED = files.rules_under(files.SHIPPED)
+SHIPPED = lookup.rules_under(lookup.SHIPPED)
 PARAGRAPHS = [
     paragraph
     for name in ("deal", "bid", "hearts", "deal_official")
-    for paragraph in files.shipped()[name].read_text(encoding="utf-8").split("\n\n")
+    for paragraph in lookup.shipped()[name].read_text(encoding="utf-8").split("\n\n")
 ]
 
 
@@ -47,7 +47,7 @@ def test_format_is_idempotent_and_keeps_meaning_and_comments(chance):
 
 
 def test_the_shipped_files_are_in_the_standard_layout(cli):
-    code, out, _ = cli("format", "--check", files.SHIPPED)
+    code, out, _ = cli("format", "--check", lookup.SHIPPED)
     assert (code, out) == (0, f"{len(SHIPPED)} files already in the standard layout\n")
 
 

@@ -7,15 +7,15 @@ from tools import texts
 from tools.toy import GAME
 
 from interpreter import RulesError, load
-from rulelang import files
-from rulelang.catalogue import catalogue
+from rulelang.files import lookup
+from rulelang.files.catalogue import catalogue
 from rulelang.formatting import format_text
-from rulelang.parser import parse_value
+from rulelang.parsing.parser import parse_value
 from rulelang.printing import part_texts, rules_text
 from rulelang.printing.lines import flat
 from rulelang.printing.values import value
-from rulelang.provenance import Provenance
 from rulelang.source import Source
+from rulelang.variants.provenance import Provenance
 
 
 def stacked(variant):
@@ -117,4 +117,4 @@ def test_what_is_shown_is_in_the_standard_layout_and_free_of_warnings(write, cli
     _, out, _ = cli("show", "deal_official")
     assert format_text(out) == out
     assert cli("check", write(out)) == (0, "my.rules: no problems found\n", "")
-    assert str(files.SHIPPED) not in out
+    assert str(lookup.SHIPPED) not in out

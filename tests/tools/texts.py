@@ -6,7 +6,7 @@ from functools import cache
 
 import lark
 
-from rulelang import parser
+from rulelang.parsing import parser
 
 NAMES = """goal deck hand chest value gem ruby opal keep rest victory act draw_card me this current players
     usual card player number

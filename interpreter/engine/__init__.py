@@ -1,0 +1,1 @@
+"""The Python engine: an emitter over the lowered form, and its runtime."""

@@ -1,0 +1,297 @@
+"""Runs a compiled ruleset from one question to the next.
+
+Every procedure takes the state and a position, and returns True if it had to pause. It has then left
+a frame on the stack from which it goes on later, so nothing of a game lives in Python's own stack.
+The procedures here are the engine's own: they ask the questions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from interpreter.engine.emitter import Function, Options, Program
+from interpreter.engine.layout import VOLATILE, Layout
+from interpreter.engine.settling import Settler
+from interpreter.engine.state import (
+    ANSWERS,
+    ASK,
+    BEGIN,
+    KIND,
+    OPEN,
+    PASS,
+    REVEAL,
+    SEALED,
+    SETTLE,
+    STAGE,
+    WINDOW,
+    Binding,
+    Listing,
+    State,
+    actor_slot,
+)  # fmt: skip
+from interpreter.errors import Fault, GameOver
+from interpreter.game.moves import told_apart
+from rulelang import limits
+from rulelang.diagnostics import listing
+from rulelang.ir import model as m
+
+Picks = tuple[tuple[Binding, ...], ...]
+SETTLED, NEXT, ANSWERED, PICKED = range(BEGIN + 1, 5)  # Positions in the engine's procedures.
+
+
+class Machine:
+    def __init__(self, rules: m.Ruleset, options: Options) -> None:
+        self.rules, self._windows = rules, options.windows
+        self.layout = Layout(rules)
+        self.program = program = Program(self.layout, options)
+        settler = Settler(self.layout, program)
+        self.settle, self._watched = settler.settle, settler.watched
+        program.bind(ask=self.ask, sealed=self.sealed, answers=self.answers, settle=self.settle)
+        # Negative numbers count from the end of the list.
+        self._procedures: list[Function] = [
+            *program.procedures, self.ask, self.sealed, self.answers, self.reveal, self.settle,
+        ]  # fmt: skip
+        self._actors = [actor_slot(event) for event in rules.events]
+        self._card_slots = [
+            [at + 1 for at, choice in enumerate(move.choices) if choice.source.type == m.CARDS]
+            for move in rules.moves
+        ]
+
+    def run(self, g: State) -> None:
+        """Go on until somebody is asked, or the game is over."""
+        stack, procedures = g.stack, self._procedures
+        g.steps = limits.STEPS
+        try:
+            while True:
+                frame = stack.pop()
+                g.base = len(stack)
+                if frame[0] == ASK:  # The commonest frames are called without unpacking, which is slow.
+                    paused = self.ask(g, frame[1], frame[2], frame[3], frame[4])
+                elif len(frame) == 2:
+                    paused = procedures[frame[0]](g, frame[1])
+                elif len(frame) == 3:
+                    paused = procedures[frame[0]](g, frame[1], frame[2])
+                elif len(frame) == 4:
+                    paused = procedures[frame[0]](g, frame[1], frame[2], frame[3])
+                else:
+                    paused = procedures[frame[0]](g, *frame[1:])
+                if paused:
+                    if g.unwind is None:
+                        return
+                    self._cut_back(g, g.unwind)
+        except GameOver:
+            stack.clear()
+            g.events.clear()
+            g.offered = {}
+
+    def _cut_back(self, g: State, index: int) -> None:
+        """Drop a cancelled event with all that it set going. Each event has one frame that runs it."""
+        while len(g.events) > index:
+            procedure = g.stack.pop()[0]
+            if procedure in self.program.runners:
+                g.events.pop()
+            elif procedure == SETTLE:
+                g.settling, g.dirty = False, -1
+        g.unwind = None
+
+    # Making a move
+
+    def moves(self, g: State, seat: int) -> Listing:
+        """Everything that a player may do now."""
+        if g.winners is not None:
+            return {}
+        g.steps = limits.STEPS
+        return self._with_anytime(g, seat, self.asked_of(g, seat) if seat in g.waiting else {})
+
+    def _with_anytime(self, g: State, seat: int, found: Listing) -> Listing:
+        return self._listed(self.program.anytime, g, seat, (), found) if self.program.anytime else found
+
+    @staticmethod
+    def _listed(lister: Function, g: State, seat: int, taken: Sequence[int], found: Listing) -> Listing:
+        book = g.books[seat]
+        lister(g, seat, taken, book, found)
+        return told_apart(found) if book.twins and not book.twins.isdisjoint(found) else found
+
+    def asked_of(self, g: State, seat: int) -> Listing:
+        """The moves that answer the pending question."""
+        frame = g.stack[-1]
+        if frame[0] == ANSWERS:
+            return self._answers_of(g, seat, frame[2])
+        picks = frame[5][frame[3].index(seat)] if frame[0] == SEALED else ()
+        return self.sealed_moves(g, frame[2], seat, picks)
+
+    def sealed_moves(self, g: State, question: int, seat: int, picks: tuple[Binding, ...]) -> Listing:
+        taken = self.picked_cards(picks) if picks else ()
+        return self._listed(self.program.questions[question], g, seat, taken, {})
+
+    def picked_cards(self, picks: tuple[Binding, ...]) -> list[int]:
+        return [pick[slot] for pick in picks for slot in self._card_slots[pick[0]]]
+
+    def apply(self, g: State, seat: int, binding: Binding) -> None:
+        stack, move = g.stack, binding[0]
+        frame, offered = stack[-1], g.offered
+        g.answering, g.offered = False, {}
+        if frame[0] == ANSWERS:
+            if move == PASS[0]:
+                stack[-1] = (ANSWERS, NEXT, frame[2], frame[3] + 1)
+                return self.run(g)
+            if self.rules.moves[move].answers:
+                stack[-1] = (ANSWERS, ANSWERED, frame[2], 0)
+        elif seat in g.waiting and move in (question := self.rules.questions[frame[2]]).moves:
+            if frame[0] == SEALED:
+                return self._pick(g, seat, binding, offered)
+            if move in question.finals or frame[4] == 1:
+                stack.pop()
+            elif frame[4] > 1:
+                stack[-1] = (*frame[:4], frame[4] - 1)
+        # Any other move interrupts the question, whose frame stays where it is.
+        stack.append((self.rules.moves[move].procedure, 0, seat) + binding[1:])  # noqa: RUF005 (faster)
+        self.run(g)
+
+    def _pick(self, g: State, seat: int, binding: Binding, offered: dict[int, Listing]) -> None:
+        """A sealed pick changes nothing for the others, unless it is the last."""
+        _, _, question, players, times, picks, waiting, depth = g.stack.pop()
+        at = players.index(seat)
+        mine = (*picks[at], binding)
+        picks = (*picks[:at], mine, *picks[at + 1 :])
+        if binding[0] in self.rules.questions[question].finals or len(mine) == times:
+            at = waiting.index(seat)
+            waiting = waiting[:at] + waiting[at + 1 :]
+        g.offered = offered.copy()
+        g.offered.pop(seat, None)
+        g.stack.append((SEALED, PICKED, question, players, times, picks, waiting, depth))
+        self.run(g)
+
+    # The engine's procedures
+
+    def ask(self, g: State, pc: int, question: int, seat: int | None, times: int) -> bool:
+        """A question to one player."""
+        if times == 0:
+            return False
+        if pc == BEGIN and (g.dirty | g.held | VOLATILE) & self._watched and self.settle(g, BEGIN):
+            return g.pause((ASK, SETTLED, question, seat, times))
+        if seat is None:
+            raise Fault("value", "this asks nobody", self.rules.questions[question].pos)
+        found: Listing = {}
+        book, program = g.books[seat], self.program
+        program.questions[question](g, seat, (), book, found)
+        if not found:
+            return self._nothing_to_do(question, seat)
+        if program.anytime:
+            program.anytime(g, seat, (), book, found)
+        if book.twins and not book.twins.isdisjoint(found):
+            found = told_apart(found)
+        g.waiting, g.offered = (seat,), {seat: found}
+        g.stack.insert(g.base, (ASK, BEGIN, question, seat, times))
+        return True
+
+    def _nothing_to_do(self, number: int, seat: int) -> bool:
+        question = self.rules.questions[number]
+        if question.optional or number in self.program.afresh:
+            return False
+        verbs = listing((self.rules.moves[move].verb for move in question.moves), "or") or "make a move"
+        raise Fault(
+            "stuck",
+            f"is asked to {verbs} and has no legal move, so the game cannot go on",
+            question.pos,
+            seat,
+        )
+
+    def sealed(
+        self, g: State, pc: int, question: int, players: tuple[int, ...], times: int,
+        picks: Picks | None = None, waiting: tuple[int, ...] = (), depth: int = 0,
+    ) -> bool:  # fmt: skip
+        """A question to several players. Their moves are kept, and made together when the last is done."""
+        if picks is None:
+            players = tuple(dict.fromkeys(players))
+            picks, waiting, depth = ((),) * len(players), players if times else (), len(g.events)
+        if (
+            waiting
+            and pc == BEGIN
+            and (g.dirty | g.held | VOLATILE) & self._watched
+            and self.settle(g, BEGIN)
+        ):
+            return g.pause((SEALED, SETTLED, question, players, times, picks, waiting, depth))
+        if pc != PICKED and any(picks):  # It was interrupted.
+            picks = tuple(
+                [self._still_legal(g, question, *pair) for pair in zip(players, picks, strict=True)]
+            )
+        if question not in self.program.never_stuck:
+            for seat in waiting:
+                if seat in g.offered:
+                    continue
+                if found := self.sealed_moves(g, question, seat, picks[players.index(seat)]):
+                    g.offered[seat] = self._with_anytime(g, seat, found)
+                elif not self._nothing_to_do(question, seat):
+                    waiting = tuple([other for other in waiting if other != seat])
+        if waiting:
+            g.waiting = waiting
+            return g.pause((SEALED, BEGIN, question, players, times, picks, waiting, depth))
+        g.offered = {}
+        return self.reveal(
+            g, 0, tuple([(seat, pick) for seat, own in zip(players, picks, strict=True) for pick in own])
+        )
+
+    def _still_legal(
+        self, g: State, question: int, seat: int, picks: tuple[Binding, ...]
+    ) -> tuple[Binding, ...]:
+        kept: tuple[Binding, ...] = ()
+        for pick in picks:
+            # A listing offers one copy of each card, so the others are held back.
+            cards, layout = self.picked_cards((pick,)), self.layout
+            others = [
+                copy for card in cards for copy in layout.copies[layout.kinds[card]] if copy not in cards
+            ]
+            taken = self.picked_cards(kept) + others
+            if pick in self._listed(self.program.questions[question], g, seat, taken, {}).values():
+                kept += (pick,)
+        return kept
+
+    def reveal(self, g: State, pc: int, picks: tuple[tuple[int, Binding], ...]) -> bool:
+        for at in range(pc, len(picks)):
+            seat, binding = picks[at]
+            if self._procedures[self.rules.moves[binding[0]].procedure](g, 0, seat, *binding[1:]):
+                return g.pause((REVEAL, at + 1, picks))
+        return False
+
+    def answers(self, g: State, pc: int, index: int, at: int) -> bool:
+        """Ask those who can answer an event, leftwards from its actor. `at` counts the seats passed."""
+        event = g.events[index]
+        if event[STAGE] != OPEN:
+            return False
+        if pc in (BEGIN, ANSWERED):
+            g.log.append((WINDOW, event[KIND], _frozen(g, index) if self._windows else None))
+        slot = self._actors[event[KIND]]
+        actor = g.current if slot is None or event[slot] is None else event[slot]
+        while at < g.seats:
+            seat = (actor + 1 + at) % g.seats
+            found = self._answers_of(g, seat, index)
+            if found and pc != SETTLED and (g.dirty | g.held | VOLATILE) & self._watched:
+                if self.settle(g, BEGIN):
+                    return g.pause((ANSWERS, SETTLED, index, at))
+                return self.answers(g, SETTLED, index, at)
+            if found:
+                g.waiting, g.answering = (seat,), True
+                g.offered = {seat: self._with_anytime(g, seat, found)}
+                return g.pause((ANSWERS, NEXT, index, at))
+            at += 1
+        return False
+
+    def _answers_of(self, g: State, seat: int, index: int) -> Listing:
+        found: Listing = {}
+        ways = self.program.answers[g.events[index][KIND]]
+        book, before = g.books[seat], g.answering
+        g.answering = True
+        for lister in self.program.answering_moves:
+            lister(g, seat, (), book, found, ways, index)
+        g.answering = before
+        if found:
+            found[book[PASS]] = PASS
+        return told_apart(found) if found and book.twins else found
+
+
+def _frozen(g: State, index: int) -> State:
+    """The position with answers open and nobody asked. It can be looked at, but not played on."""
+    still = g.copy()
+    still.stack, still.waiting, still.answering = [(ANSWERS, NEXT, index, 0)], (), True
+    return still

@@ -1,0 +1,8 @@
+"""What programs use: rules, games, moves, views, stories and refusals."""
+
+from interpreter.game.game import Game
+from interpreter.game.moves import Move
+from interpreter.game.rules import Rules, load
+from interpreter.game.story import Happening, Story
+
+__all__ = ["Game", "Happening", "Move", "Rules", "Story", "load"]

@@ -1,0 +1,248 @@
+"""A game in progress."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from interpreter.chance import whole_seed
+from interpreter.engine.imagine import imagine
+from interpreter.engine.layout import ASIDE
+from interpreter.engine.state import MOVED, WINDOW, Binding, Listing, State
+from interpreter.errors import IllegalMove
+from interpreter.game import moves, views
+from interpreter.game.moves import Move
+from interpreter.game.names import REFEREE
+from interpreter.game.refusals import refusal
+from interpreter.game.roster import FAULTS, Roster
+from interpreter.game.story import Story
+from rulelang import limits
+from rulelang.diagnostics import UsageError, misuse, plural
+from rulelang.ir import model as m
+
+if TYPE_CHECKING:
+    from interpreter.game.rules import Rules
+
+_MOST_REPLAYED = 50
+
+
+class Game:
+    """Made by `Rules.new_game`.
+
+    Copies of a game share its state, so the first move after a copy works on a copy of that. Later moves
+    change the state in place. If one fails, those before it are played again from the last copied state.
+    """
+
+    __slots__ = ("_before", "_roster", "_since", "_state", "rules")
+
+    def __init__(self, rules: Rules, roster: Roster, state: State) -> None:
+        self.rules, self._roster = rules, roster
+        self._state = self._before = state
+        self._since: list[tuple[int, str, Binding]] | None = None  # None while the state is shared.
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self._roster.names.players
+
+    @property
+    def to_act(self) -> tuple[str, ...]:
+        """Whom the game waits for. This can tell who holds an answer, so show players `view` instead."""
+        players, waiting = self._roster.names.players, self._state.waiting
+        return (players[waiting[0]],) if len(waiting) == 1 else tuple([players[seat] for seat in waiting])
+
+    @property
+    def over(self) -> bool:
+        return self._state.winners is not None
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(self.players[seat] for seat in self._state.winners or ())
+
+    @property
+    def turn(self) -> int:
+        """The number of the turn, from 1; 0 in the set-up."""
+        return self._state.turn
+
+    @property
+    def story(self) -> Story:
+        """What happened in the last move or, before any, in the set-up."""
+        return Story(self._roster, self._state.log)
+
+    def _seat(self, player: str) -> int:
+        try:
+            return self._roster.names.seats[player]
+        except (KeyError, TypeError):
+            return self._roster.names.seat(player)
+
+    def _options(self, seat: int) -> Listing:
+        state = self._state
+        found = state.offered.get(seat)
+        if found is None:
+            try:
+                found = state.offered[seat] = self._roster.machine.moves(state, seat)
+            except FAULTS as cause:
+                raise self._roster.failure(state, cause) from None
+        return found
+
+    def legal_moves(self, player: str) -> Sequence[Move]:
+        try:
+            seat = self._roster.names.seats[player]
+        except (KeyError, TypeError):
+            seat = self._roster.names.seat(player)
+        return tuple(self._state.offered.get(seat) or self._options(seat))
+
+    def resolve(self, player: str, text: str) -> Move:
+        """The one legal move that a text means. Raises IllegalMove, saying why, if there is none."""
+        try:
+            seat = self._seat(player)
+        except UsageError as problem:
+            raise IllegalMove(problem.problems[0].message, "unknown") from None
+        text = str(text)[: limits.LINE_CHARACTERS]
+        fits = moves.fitting(moves.read(text), self._options(seat))
+        if len(fits) == 1:
+            return fits[0]
+        try:
+            raise refusal(self._roster, self._state, seat, text, fits)
+        except FAULTS as cause:
+            raise self._roster.failure(self._state, cause) from None
+
+    def apply(self, player: str, move: str) -> Story:
+        """Make a listed or typed move. If it is refused, or a rule fails, the game stays as it was."""
+        roster, state, since = self._roster, self._state, self._since
+        try:
+            seat = roster.names.seats[player]
+            binding = (state.offered.get(seat) or self._options(seat))[move]
+        except (KeyError, TypeError):
+            move = self.resolve(player, move)
+            seat = self._seat(player)
+            binding = self._options(seat)[move]
+        if since is None or len(since) > _MOST_REPLAYED:
+            self._before, state = state, state.copy()
+            state.offered, since = self._before.offered, []
+        try:
+            state.log = [(MOVED, seat, move)]
+            roster.machine.apply(state, seat, binding)
+        except BaseException as cause:
+            self._take_back(since)
+            if isinstance(cause, FAULTS):
+                raise roster.failure(state, cause) from None
+            raise
+        since.append((seat, move, binding))
+        self._state, self._since = state, since
+        return Story(roster, state.log)
+
+    def _take_back(self, since: list[tuple[int, str, Binding]]) -> None:
+        state = self._before.copy() if since else self._before
+        for seat, move, binding in since:
+            state.log = [(MOVED, seat, move)]
+            self._roster.machine.apply(state, seat, binding)
+        self._state, self._since = state, None
+
+    def copy(self) -> Game:
+        self._since = None
+        return Game(self.rules, self._roster, self._state)
+
+    def view(self, player: str | None) -> dict[str, Any]:
+        """All that a player may know; with None, all that a spectator may."""
+        roster = self._roster
+        return views.view(roster.machine, roster.names, self._state, roster.names.viewer(player))
+
+    def question(self, player: str | None) -> dict[str, Any] | None:
+        """That part of the view alone."""
+        names = self._roster.names
+        return views.question(self._roster.machine, names, self._state, names.viewer(player))
+
+    @property
+    def depth(self) -> int:
+        """How many events are on the stack."""
+        return len(self._state.events)
+
+    def windows(self) -> list[Game]:
+        """With the option `windows`: the table as it stood at each `window` of the last story, to look at."""
+        found = (entry[2] for entry in self._state.log if entry[0] == WINDOW)
+        return [Game(self.rules, self._roster, state) for state in found if state]
+
+    def imagine(self, player: str | None, seed: int = 0, picks: bool = True) -> Game:
+        """A game that the player, or with None a spectator, cannot tell from this one.
+
+        Without `picks`, the others in a pending sealed question have picked nothing yet, which can be told.
+        """
+        seat = limits.PLAYERS if player is None else self._seat(player)
+        try:
+            state = imagine(self._roster.machine, self._state, seat, whole_seed(seed), picks)
+        except FAULTS as cause:
+            raise self._roster.failure(self._state, cause) from None
+        return Game(self.rules, self._roster, state)
+
+    def zones(self) -> dict[str, list[str]]:
+        """Every zone with its cards, top first. This knows every secret."""
+        names = self._roster.names
+        pairs = zip(names.zones, self._state.zones, strict=True)
+        return {name: [names.cards[card] for card in cards] for name, cards in pairs if name}
+
+    @property
+    def set_aside(self) -> tuple[str, ...]:
+        """The cards that `given` left out of the game."""
+        return tuple(self._roster.names.cards[card] for card in self._state.zones[ASIDE])
+
+    def hint(self, name: str, *arguments: str) -> Any:
+        """The value of one of the rules' hints, or None if they do not give it.
+
+        A hint may read secrets. To keep them, ask it of an imagined game.
+        """
+        roster, state = self._roster, self._state
+        function, hint = roster.machine.program.hints.get(name, (None, None))
+        if function is None or hint is None:
+            return None
+        if len(arguments) != len(hint.parameters):
+            raise misuse(f"hint {name} takes {plural(len(hint.parameters), 'argument')}")
+        values = [*map(self._argument, hint.parameters, arguments)]
+        if None in values:  # A row of another table.
+            return None
+        state.steps = limits.STEPS
+        try:
+            value = function(state, *values)
+        except FAULTS as cause:
+            raise roster.failure(state, cause) from None
+        if hint.value.type is m.NUMBER:
+            return value
+        return views.plain(roster.machine, roster.names, state, REFEREE, hint.value.type, value)
+
+    def _argument(self, type: m.Type, name: str) -> int | None:
+        if type.kind == "player":
+            return self._seat(name)
+        known = self._roster.names.cards if type.kind == "card" else self._roster.names.zones
+        if type.kind == "row":
+            rows = self.rules.ruleset.tables[type.of].rows
+            return rows.index(name) if name in rows else None
+        if name not in known:
+            raise misuse(f"there is no {type.kind} called `{name}`")
+        return known.index(name)
+
+    def evaluate(self, expr: m.Expr) -> Any:
+        """The value of a scenario's checked expression, in the engine's own numbers."""
+        try:
+            return self._roster.machine.program.evaluate(self._state, expr)
+        except FAULTS as cause:
+            raise self._roster.failure(self._state, cause) from None
+
+    def __copy__(self) -> Game:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self._state.copy()
+        state.books = []
+        return _restore, (self.rules, self.players, state)
+
+    def __repr__(self) -> str:
+        status = "over" if self.over else f"turn {self.turn}"
+        return f"<Game of {self.rules.title}: {', '.join(self.players)}; {status}>"
+
+
+def _restore(rules: Rules, players: tuple[str, ...], state: State) -> Game:
+    roster = rules.roster(players)
+    state.books = roster.books
+    return Game(rules, roster, state)

@@ -1,0 +1,125 @@
+"""The names of the things at one table, and the words for its values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from interpreter.engine.layout import ASIDE, EVERYONE, Layout
+from rulelang.diagnostics import listing, misuse, nearest, plural
+from rulelang.ir import model as m
+from rulelang.source import fold
+
+# A viewer is a bit mask like a set of seats. The referee sees even what no player does.
+SPECTATOR = 1 << 1000
+REFEREE = EVERYONE
+
+
+def sees(viewer: int, seats: int) -> bool:
+    return viewer == REFEREE or bool(viewer & seats)
+
+
+class Names:
+    def __init__(self, layout: Layout, players: tuple[str, ...]) -> None:
+        self.layout, self.rules, self.players = layout, layout.rules, players
+        self.cards = layout.per_card([card.name for card in self.rules.cards])
+        self.seats = {fold(name): seat for seat, name in enumerate(players)} | {
+            name: seat for seat, name in enumerate(players)
+        }
+
+    def seat(self, player: str) -> int:
+        seat = self.seats.get(player, self.seats.get(fold(player))) if isinstance(player, str) else None
+        if seat is None:
+            message = f"`{player}` is not at this table, where the players are {listing(self.players)}"
+            raise misuse(message, nearest(str(player), self.players))
+        return seat
+
+    def viewer(self, player: str | None) -> int:
+        return SPECTATOR if player is None else 1 << self.seat(player)
+
+    @cached_property
+    def zones(self) -> tuple[str, ...]:
+        """`deck`, `Ann.hand`, `Ann.group[red]`; empty for the cards set aside."""
+        places = self.layout.places[: self.layout.zone_count(len(self.players))]
+        found = [""] * len(places)
+        for number, place in enumerate(places):
+            if place:
+                row = "" if place.row is None else f"[{self.row_of(number)}]"
+                found[number] = self._owned(place.owner, self.rules.zones[place.zone].name) + row
+        return tuple(found)
+
+    @cached_property
+    def kinds(self) -> dict[str, int]:
+        """The position of each card that is in the game, by its folded name."""
+        return {fold(card.name): kind for kind, card in enumerate(self.rules.cards) if not card.removed}
+
+    @cached_property
+    def counters(self) -> tuple[tuple[str, m.Type], ...]:
+        places = self.layout.counter_places(len(self.players))
+        return tuple((self._owned(owner, counter.name), counter.type) for owner, counter in places)
+
+    def _owned(self, owner: int | None, name: str) -> str:
+        return name if owner is None else f"{self.players[owner]}.{name}"
+
+    def row_of(self, zone: int) -> str | None:
+        place = self.layout.places[zone]
+        if place is None or place.row is None:
+            return None
+        return self.rules.tables[self.rules.zones[place.zone].index or 0].rows[place.row]
+
+    def name(self, type: m.Type, value: Any) -> Any:
+        """One value as plain data, in the names of the rules. The caller decides who may see a card."""
+        if value is None:
+            return None
+        if type.kind == "row":
+            return self.rules.tables[type.of].rows[value]
+        if type.kind == "zone":
+            return None if value == ASIDE else self.zones[value]
+        names = {"player": self.players, "card": self.cards}.get(type.kind)
+        return names[value] if names else value
+
+    def written(self, type: m.Type, value: Any) -> str:
+        """A value as it is written in a rules file."""
+        if type.many or type == m.SORT:
+            items = [
+                self.rules.cards[v].name if type == m.SORT else self.written(type.item, v) for v in value
+            ]
+            return counted_names(items) if type.kind == "card" else ", ".join(items) or "nothing"
+        if value is None:
+            return "nobody" if type == m.PLAYER else "nothing"
+        return ("yes" if value else "no") if type == m.TRUTH else str(self.name(type, value))
+
+    def sentence(
+        self, words: Sequence[str], types: Sequence[m.Type], values: Sequence[Any], viewer: int
+    ) -> str:
+        """Values between words. A card's value is pairs of a card and the seats that can see it."""
+        spoken = [self._spoken(type, value, viewer) for type, value in zip(types, values, strict=True)]
+        return "".join(word + value for word, value in zip(words, [*spoken, ""], strict=True))
+
+    def _spoken(self, type: m.Type, value: Any, viewer: int) -> str:
+        if type.kind == "card":
+            kinds = Counter(self.layout.kinds[card] for card, seats in value if sees(viewer, seats))
+            items = [f"{n} × " * (n > 1) + self.rules.cards[kind].title for kind, n in kinds.items()]
+            hidden = len(value) - kinds.total()
+            return (
+                listing(items + ["a card" if hidden == 1 else plural(hidden, "card")] * (hidden > 0))
+                or "nothing"
+            )
+        if type == m.SORT:
+            return listing(self.rules.cards[kind].title for kind in value)
+        if type.many and value:
+            return listing(self._spoken(type.item, item, viewer) for item in value)
+        if type.many:
+            return "nobody" if type == m.PLAYERS else "nothing"
+        if type.kind == "row" and value is not None:
+            return self.rules.tables[type.of].titles[int(value)]
+        return self.rules.events[int(value)].name if type.kind == "event" else self.written(type, value)
+
+
+def counted_names(names: Sequence[str]) -> str:
+    """`baltic, 2 of money_1`, in any order; `nothing` for none."""
+    return (
+        ", ".join(f"{count} of " * (count > 1) + name for name, count in Counter(names).items()) or "nothing"
+    )

@@ -1,0 +1,231 @@
+"""Says why a typed move is not legal, in terms of what its player may know."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from interpreter.engine.emitter.listers import stages
+from interpreter.engine.state import ANSWERS, KIND, SEALED, State
+from interpreter.errors import IllegalMove
+from interpreter.game import moves
+from interpreter.game.moves import Argument, Typed
+from interpreter.game.names import sees
+from interpreter.game.roster import Roster
+from rulelang.diagnostics import did_you_mean, listing, nearest
+from rulelang.ir import model as m
+from rulelang.source import Pos, fold
+
+Reason = tuple[int, str]  # How far the move got, and what stopped it there.
+_MOST_LISTED = 12
+
+
+def _some(items: list[str], word: str = "or") -> str:
+    items = [f"`{item}`" for item in dict.fromkeys(items)]
+    return listing(
+        items if len(items) <= _MOST_LISTED else [*items[:_MOST_LISTED], f"{len(items) - _MOST_LISTED} more"],
+        word,
+    )
+
+
+def _quoted(pos: Pos) -> str:
+    return f"`{pos.text.strip()}`"
+
+
+def refusal(roster: Roster, g: State, seat: int, text: str, fits: list[moves.Move]) -> IllegalMove:
+    player, shown = roster.names.players[seat], " ".join(text.split())[:200]
+    if fits:
+        return IllegalMove(f"`{shown}` could mean several moves: {_some(list(fits))}", "ambiguous")
+    typed = moves.read(text)
+    if problem := _unknown_word(roster, typed):
+        return IllegalMove(f"{player} cannot `{shown}`: {problem}", "unknown")
+    return IllegalMove(f"{player} cannot `{shown}`: {_Explainer(roster, g, seat, typed).reason()}")
+
+
+def _unknown_word(roster: Roster, typed: Typed) -> str | None:
+    rules = roster.machine.rules
+    verbs = [*(move.verb for move in rules.moves), "pass"]
+    if not typed:
+        return "a move starts with its verb"
+    if typed[0][0] not in map(fold, verbs):
+        return _unknown_verb(rules, typed, verbs)
+    if typed[0][1] is not None:
+        return "`@` goes between a card and its place"
+    rows = [row for each in rules.tables for row in each.rows]
+    values = [*(card.name for card in rules.cards), *rows, *roster.names.players, "yes", "no"]
+    places = [*(zone.name for zone in rules.zones), *rows, *roster.names.players]
+    for at, (word, place) in enumerate(typed[1:], 1):
+        if word not in map(fold, values) and not re.fullmatch(r"-?[0-9]+", word):
+            if titled := _titled(rules, typed[at:]):
+                return f"a move uses a card's name, not its title. Did you mean `{titled}`?"
+            if "," in word or (word in map(fold, verbs) and not _joined(typed[at:], values)):
+                return f"the name `{word[:40]}` is not known. Make one move at a time"
+            meant = _joined(typed[at:], values) or _joined(typed[at - 1 :], values) or nearest(word, values)
+            return f"the name `{word[:40]}` is not known{did_you_mean(meant)}"
+        for piece in () if place is None else re.split(r"[.\[]", place.removesuffix("]")):
+            if piece not in map(fold, places):
+                advice = ". Make one move at a time" if "," in piece else did_you_mean(nearest(piece, places))
+                return f"the name `{piece[:40]}` is not known{advice}"
+    return None
+
+
+def _joined(typed: Typed, names: list[str]) -> str | None:
+    """The longest name that the first words spell, if they were typed with spaces for its underscores."""
+    spelled = ["_".join(word for word, _ in typed[:count]) for count in range(min(len(typed), 6), 1, -1)]
+    return next((name for words in spelled for name in names if fold(name) == words), None)
+
+
+def _titled(rules: m.Ruleset, typed: Typed) -> str | None:
+    """The card with the longest title that the words start with, unless its name reads the same."""
+    words = " ".join(word for word, _ in typed[:12]).replace("’", "'") + " "
+    fitting = [card for card in rules.cards if not card.removed and words.startswith(fold(card.title) + " ")]
+    card = max(fitting, key=lambda card: len(card.title), default=None)
+    return card.name if card and fold(card.title).replace(" ", "_") != fold(card.name) else None
+
+
+def _unknown_verb(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str:
+    word = typed[0][0]
+    playable = [card.name for card in rules.cards if card.play is not None or card.answer is not None]
+    card = _joined(typed, playable) or next((name for name in playable if fold(name) == word), None)
+    performing = [move.verb for move in rules.moves if move.performs is not None]
+    meant = (
+        f"{performing[0]} {card}" if card and performing else _joined(typed, verbs) or nearest(word, verbs)
+    )
+    return f"there is no move called `{word[:40]}`{did_you_mean(meant)}"
+
+
+class _Explainer:
+    def __init__(self, roster: Roster, g: State, seat: int, typed: Typed) -> None:
+        self.roster, self.g, self.seat = roster, g, seat
+        self.rules, self.names, self.program = roster.machine.rules, roster.names, roster.machine.program
+        self.verb, self.words = typed[0][0], typed[1:]
+        self.player = self.names.players[seat]
+        self.frame = g.stack[-1] if g.stack else ()
+        self.answering = seat in g.waiting and self.frame[0] == ANSWERS
+        self.taken: list[int] = []
+        if seat in g.waiting and self.frame[0] == SEALED:
+            self.taken = roster.machine.picked_cards(self.frame[5][self.frame[3].index(seat)])
+
+    def reason(self) -> str:
+        g, rules = self.g, self.rules
+        if g.winners is not None:
+            return "the game is over"
+        asked: list[m.Move] = []
+        if self.answering:
+            asked = [move for move in rules.moves if move.answers]
+        elif self.seat in g.waiting:
+            asked = [rules.moves[number] for number in rules.questions[self.frame[2]].moves]
+        for move in asked + [move for move in rules.moves if move.anytime]:
+            if fold(move.verb) == self.verb:
+                return max(
+                    self._walk(move, {0: self.seat}, 0, 0),
+                    key=lambda found: found[0],
+                    default=(0, "it is not possible now"),
+                )[1]
+        if self.seat in g.waiting:
+            verbs = [move.verb for move in asked] + ["pass"] * self.answering
+            return f"that is not a move now: {self.player} is asked to {_some(verbs)}"
+        if self.frame[0] == ANSWERS:
+            return f"answers are open, and {self.player} is not being asked"
+        return f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}"
+
+    def _walk(self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int) -> Iterator[Reason]:
+        """Try the choices that fit the typed words, of which `used` have been matched so far."""
+        card = slots.get(owner.performs) if isinstance(owner, m.Move) and owner.performs else None
+        if card is not None and self._way(card) is None:
+            yield used * 100, self._no_way(card)
+            return
+        for number, condition in enumerate(stages(owner.choices, owner.conditions)[stage]):
+            if not self.program.evaluate(self.g, condition.test, slots):
+                yield used * 100 + 1 + number, self._failed(condition, slots)
+                return
+        if stage < len(owner.choices):
+            yield from self._choose(owner, slots, stage, used)
+        elif card is not None and (way := self._way(card)):
+            yield from self._walk(way, {0: self.seat, 1: card, 2: self.frame[2]}, 0, used)
+        elif used < len(self.words):
+            yield used * 100 + 99, f"there are too many words: nothing follows `{self._typed(used)}`"
+
+    def _choose(
+        self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int
+    ) -> Iterator[Reason]:
+        choice = owner.choices[stage]
+        type = choice.source.type.item
+        values = [
+            v
+            for v in self.program.evaluate(self.g, choice.source, slots)
+            if type != m.CARD or v not in self.taken
+        ]
+        arguments = {self._argument(type, value): value for value in values}
+        fits = [
+            value
+            for argument, value in arguments.items()
+            if used >= len(self.words) or argument.fits(*self.words[used])
+        ]
+        for value in fits[:50]:
+            yield from self._walk(owner, {**slots, choice.slot: value}, stage + 1, used + 1)
+        if not fits:
+            source = f"it must come from {_quoted(choice.source.pos)}, {choice.source.pos.brief}"
+            shown = [str(each) for each, value in arguments.items() if type != m.CARD or self._sees(value)]
+            if values:
+                word, place = self.words[used]
+                typed = word if place is None else f"{word}@{place}"
+                reason = f"the choice here is {_some(shown) or 'a hidden card'}, not `{typed[:80]}`"
+            else:
+                noun = self.rules.tables[type.of].name if type.kind == "row" else type.kind
+                reason = f"there is no {noun} to choose"
+            yield used * 100 + 99, f"{reason} ({source})"
+
+    def _sees(self, card: int) -> bool:
+        return sees(1 << self.seat, self.program.runtime.sight(self.g, card))
+
+    def _argument(self, type: m.Type, value: Any) -> Argument:
+        book = self.roster.books[self.seat]
+        return (
+            book.card(self.names.layout.kinds[value], self.g.where[value])
+            if type == m.CARD
+            else book.plain(type, value)
+        )
+
+    def _typed(self, used: int) -> str:
+        return " ".join([self.verb, *(word for word, _ in self.words[:used])])
+
+    def _way(self, card: int) -> m.Way | None:
+        known = self.rules.cards[self.names.layout.kinds[card]]
+        if not self.answering:
+            return None if known.play is None else self.rules.ways[known.play]
+        answers = card in self.program.answers[self.g.events[self.frame[2]][KIND]]
+        return self.rules.ways[known.answer] if answers and known.answer is not None else None
+
+    def _no_way(self, card: int) -> str:
+        known = self.rules.cards[self.names.layout.kinds[card]]
+        if self.answering:
+            event = self.rules.events[self.g.events[self.frame[2]][KIND]]
+            return f"`{known.name}` is no answer to this {event.name}"
+        return f"`{known.name}` " + (
+            "is not a card to play" if known.answer is None else "can be played only as an answer"
+        )
+
+    def _failed(self, condition: m.Condition, slots: dict[int, Any]) -> str:
+        said = self._say(condition.message, slots) if condition.message else ""
+        if condition.name.startswith("rule "):
+            return f"{condition.name} forbids it ({condition.pos.brief}){said and ': '}{said}"
+        name = f"condition {condition.name}, " if condition.name else ""
+        return f"{said or f'it needs {_quoted(condition.test.pos)}'} ({name}{condition.pos.brief})"
+
+    def _say(self, text: m.Expr, slots: dict[int, Any]) -> str:
+        if text.op == "const":
+            return str(text.value)
+        values = []
+        for hole in text.args:
+            try:
+                value = self.program.evaluate(self.g, hole, slots)
+            except KeyError:  # The condition failed before this argument was chosen.
+                return "…".join(text.value)
+            if hole.type.kind == "card":
+                value = self.program.runtime.sighted(
+                    self.g, value if hole.type.many else () if value is None else (value,)
+                )
+            values.append(self.g.events[value][KIND] if hole.type.kind == "event" else value)
+        return self.names.sentence(text.value, [hole.type for hole in text.args], values, 1 << self.seat)

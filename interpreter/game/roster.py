@@ -1,0 +1,67 @@
+"""Compiled rules with named players: what all the games at one table share."""
+
+from __future__ import annotations
+
+from interpreter.engine import runtime
+from interpreter.engine.machine import Machine
+from interpreter.engine.state import State
+from interpreter.errors import Fault, RuleFailure
+from interpreter.game import views
+from interpreter.game.moves import MoveBook
+from interpreter.game.names import SPECTATOR, Names
+from rulelang.diagnostics import Diagnostic, listing
+from rulelang.ir import model as m
+
+# Compiled rules do not test for `nothing` or for zero: Python's own errors do that at no cost.
+FAULTS = (Fault, TypeError, ZeroDivisionError, RecursionError)
+_MOST_EVENTS_SHOWN = 12
+
+
+class Roster:
+    def __init__(self, machine: Machine, players: tuple[str, ...]) -> None:
+        self.machine = machine
+        self.names = Names(machine.layout, players)
+        self.books: list[MoveBook] = []
+        self.books += [MoveBook(self.names, self.books, seat) for seat in range(len(players))]
+
+    def failure(self, g: State, cause: Exception) -> Exception:
+        """What to raise for one of `FAULTS`. Anything that did not come from a rule is passed on."""
+        blame = self.machine.program.blame
+        pos = blame.place(cause.__traceback__)
+        if isinstance(cause, Fault):
+            fault = cause
+        elif isinstance(cause, RecursionError):
+            fault = runtime.too_deep()
+        elif isinstance(cause, ZeroDivisionError):
+            fault = Fault("value", "this divides by zero")
+        elif pos and "NoneType" in str(cause):
+            fault = Fault("value", _lacking(blame.missing(cause.__traceback__)))
+        else:
+            return cause
+        who = "" if fault.seat is None else f"{self.names.players[fault.seat]} "
+        pos = fault.pos or pos or self.machine.rules.pos
+        return RuleFailure(
+            fault.kind, Diagnostic(pos, who + fault.message, related=fault.related, advice=self._stack(g))
+        )
+
+    def _stack(self, g: State) -> str:
+        lines = [views.describe(event) for event in views.events(self.machine, self.names, g, SPECTATOR)]
+        if len(lines) > _MOST_EVENTS_SHOWN:
+            keep = _MOST_EVENTS_SHOWN // 2
+            lines[keep:-keep] = [f"… {len(lines) - 2 * keep} more …"]
+        when = f"In turn {g.turn}" if g.turn else "In the set-up"
+        return (
+            f"{when}, the event stack was, newest last:\n  " + "\n  ".join(lines)
+            if lines
+            else f"{when}, no event was going on."
+        )
+
+
+def _lacking(missing: list[m.Expr]) -> str:
+    if not missing:
+        return "this line needs a player, card or row, and one of them is nobody or nothing"
+    kinds = dict.fromkeys(f"a {each.type.kind}" for each in missing)
+    facts = dict.fromkeys(
+        f"`{each.pos.text}` is {'nobody' if each.type == m.PLAYER else 'nothing'}" for each in missing
+    )
+    return f"this line needs {listing(list(kinds), 'or')}, but {listing(list(facts))}"

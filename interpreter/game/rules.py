@@ -1,0 +1,133 @@
+"""Loaded rules, ready to deal games."""
+
+from __future__ import annotations
+
+import operator
+import pickle
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+from attrs import evolve
+
+from interpreter.chance import whole_seed
+from interpreter.engine.emitter import Options
+from interpreter.engine.machine import Machine
+from interpreter.engine.state import new_state
+from interpreter.game import given as giving
+from interpreter.game.game import Game
+from interpreter.game.roster import FAULTS, Roster
+from rulelang import loader
+from rulelang.checker.scenarios import seat_names, wrong_table_size
+from rulelang.diagnostics import Diagnostic, misuse
+from rulelang.files.lookup import Origin
+from rulelang.ir import model as m
+from rulelang.parsing.tokens import WORD
+from rulelang.source import fold, tidy
+
+_MOST_ROSTERS = 16
+_PLAIN = Options()
+
+
+class Rules:
+    def __init__(self, loaded: loader.Loaded, options: Options = _PLAIN) -> None:
+        self.loaded, self.options = loaded, options
+        self._rosters: dict[tuple[str, ...], Roster] = {}
+
+    @property
+    def ruleset(self) -> m.Ruleset:
+        return self.loaded.ruleset
+
+    @property
+    def title(self) -> str:
+        return self.ruleset.title
+
+    @property
+    def player_counts(self) -> range:
+        return range(self.ruleset.players[0], self.ruleset.players[1] + 1)
+
+    @property
+    def warnings(self) -> Sequence[Diagnostic]:
+        return self.loaded.warnings
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.ruleset, self.options)
+
+    def with_settings(self, settings: loader.Settings) -> Rules:
+        return Rules(self.loaded.with_settings(settings), self.options)
+
+    def with_options(self, **options: bool) -> Rules:
+        """The same rules with `trace`, `cover` or `windows`, or without `caches`. Play stays the same."""
+        return Rules(self.loaded, evolve(self.options, **options))
+
+    def roster(self, players: int | Sequence[str]) -> Roster:
+        if isinstance(players, str):
+            raise misuse('give the players as a number, or as a list of names such as ["Ann", "Bob"]')
+        names = None if hasattr(players, "__index__") else tuple(players)
+        count = operator.index(players) if names is None else len(names)  # type: ignore[arg-type]
+        if problem := wrong_table_size(self.ruleset, count):
+            raise misuse(problem)
+        names = names or seat_names(count)
+        if names not in self._rosters:
+            _check_names(names)
+            if len(self._rosters) >= _MOST_ROSTERS:
+                self._rosters.clear()
+            self._rosters[names] = Roster(self.machine, names)
+        return self._rosters[names]
+
+    def new_game(
+        self,
+        players: int | Sequence[str] | None = None,
+        seed: int = 0,
+        given: Mapping[str, Any] | giving.Position | None = None,
+    ) -> Game:
+        """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
+        roster = self.roster(self.player_counts[0] if players is None else players)
+        machine, program = roster.machine, roster.machine.program
+        state = new_state(machine.layout, roster.books, whole_seed(seed), program.main, program.memos)
+        position = giving.from_names(roster.names, given) if isinstance(given, Mapping) else given
+        if not isinstance(position, giving.Position | None):
+            raise misuse('`given` maps the names of zones to cards, as in {"Ann.hand": [...]}')
+        try:
+            if given and position:
+                giving.start(machine, state, position)
+            else:
+                machine.run(state)
+        except FAULTS as cause:
+            raise roster.failure(state, cause) from None
+        return Game(self, roster, state)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return zlib.compress(pickle.dumps((loader.pack(self.loaded), self.options)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self._packed,)
+
+    def __repr__(self) -> str:
+        return f"<Rules of {self.title}>"
+
+
+@lru_cache(maxsize=8)
+def _unpack(packed: bytes) -> Rules:
+    """A pickle holds the text of the rules, and a process compiles each text once."""
+    sources, options = pickle.loads(zlib.decompress(packed))
+    rules = Rules(loader.unpack(sources), options)
+    rules._packed = packed
+    return rules
+
+
+def _check_names(names: tuple[str, ...]) -> None:
+    for number, name in enumerate(names):
+        if not isinstance(name, str) or not re.fullmatch(WORD, tidy(name)):
+            raise misuse(f"a player's name is one word that starts with a letter, and `{name}` is not")
+        if fold(name) in map(fold, names[:number]):
+            raise misuse(f"two players are called `{name}`")
+
+
+def load(*rules: Origin, settings: loader.Settings | None = None) -> Rules:
+    """Load shipped rulesets and files, stacked left to right. RulesError lists every problem."""
+    return Rules(loader.load(rules, settings))

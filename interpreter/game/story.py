@@ -1,0 +1,108 @@
+"""What happened in a move. The engine logs numbers, and words are made only for whoever reads them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+from attrs import frozen
+
+from interpreter.engine.state import ENDED, MOVED, PLAYED, SAID, THWARTED, TRACED, TURN_BEGAN, WINDOW
+from interpreter.game.names import REFEREE, sees
+from interpreter.game.roster import Roster
+from rulelang.diagnostics import listing
+from rulelang.source import Pos
+
+_PLAYS = {PLAYED: "played", THWARTED: "cancelled"}
+
+
+@frozen
+class Happening:
+    """`kind` is one of:
+
+    say     a sentence of the rules
+    turn    a turn begins
+    window  an event could have been answered, whether or not anybody was asked; `text` is its name
+    move    the move itself, told only to its player
+    end     the result
+    trace   a line of the rules ran; only in traced rules, and only for the referee
+    """
+
+    kind: str
+    text: str
+    player: str | None = None
+    part: str | None = None  # The part of the rules that it comes from, and the line.
+    pos: Pos | None = None
+    stack: tuple[str, ...] = ()  # In traced rules, the events that were going on.
+
+
+class Story(Sequence[Happening]):
+    """As a sequence, it is what everyone at the table saw."""
+
+    __slots__ = ("_log", "_roster")
+
+    def __init__(self, roster: Roster, log: list[tuple[Any, ...]]) -> None:
+        self._roster, self._log = roster, log
+
+    def told_to(self, player: str | None) -> list[Happening]:
+        """What one player saw, or with None a spectator."""
+        return self._told(self._roster.names.viewer(player))
+
+    def in_full(self) -> list[Happening]:
+        """Everything, secrets too."""
+        return self._told(REFEREE)
+
+    def plays(self) -> list[tuple[str, str, str, int]]:
+        """Each card that was `played`, and each that was `cancelled` itself or in an event that it caused.
+
+        With that word come its player, its name, and the position of its `play` on the event stack.
+        """
+        names = self._roster.names
+        return [
+            (_PLAYS[entry[0]], names.players[entry[1]], names.cards[entry[2]], entry[3])
+            for entry in self._log
+            if entry[0] in _PLAYS
+        ]
+
+    def _told(self, viewer: int) -> list[Happening]:
+        return [found for entry in self._log if (found := self._tell(entry, viewer))]
+
+    def _tell(self, entry: tuple[Any, ...], viewer: int) -> Happening | None:
+        names, machine = self._roster.names, self._roster.machine
+        kind = entry[0]
+        if kind in (SAID, TRACED):
+            site = machine.program.sites[entry[1]]
+            if site.kind != "say" and viewer != REFEREE:
+                return None
+            stack = tuple(machine.rules.events[event].name for event in entry[2]) if kind == TRACED else ()
+            text = names.sentence(site.words, site.types, entry[2 if kind == SAID else 3 :], viewer)
+            return Happening("say" if site.kind == "say" else "trace", text, None, site.part, site.pos, stack)
+        if kind == MOVED and sees(viewer, 1 << entry[1]):
+            return Happening("move", str(entry[2]), names.players[entry[1]])
+        if kind == TURN_BEGAN:
+            return Happening("turn", f"Turn {entry[1]}: {names.players[entry[2]]}", names.players[entry[2]])
+        if kind == WINDOW:
+            return Happening("window", machine.rules.events[entry[1]].name)
+        if kind == ENDED:
+            winners = [names.players[seat] for seat in entry[1]]
+            return Happening(
+                "end",
+                f"{listing(winners)} win{'s' * (len(winners) == 1)}." if winners else "The game is drawn.",
+            )
+        return None
+
+    def __iter__(self) -> Iterator[Happening]:
+        return iter(self.told_to(None))
+
+    def __len__(self) -> int:
+        return len(self.told_to(None))
+
+    @overload
+    def __getitem__(self, index: int) -> Happening: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Happening]: ...
+    def __getitem__(self, index: int | slice) -> Happening | Sequence[Happening]:
+        return self.told_to(None)[index]
+
+    def __repr__(self) -> str:
+        return f"Story({[each.text for each in self]!r})"

@@ -1,0 +1,279 @@
+"""Saved games. A save is one rules file: the merged rules, then a scenario. docs/playing.md has the form."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import itertools
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from interpreter.errors import IllegalMove, RuleFailure
+from interpreter.game import Game, Move, Rules, Story, given, load
+from interpreter.scenarios.runner import Runner
+from interpreter.scenarios.writing import INDENT, ending_line, move_line, scenario_text
+from rulelang import syntax as s
+from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
+from rulelang.files import lookup, reading, writing
+from rulelang.parsing.tokens import quote
+from rulelang.printing import rules_text
+from rulelang.source import Pos, fold
+
+_TITLE, _FAILING_TITLE = "saved game", "a rule breaks down"
+_HEADER = (
+    "# A saved game: its rules, and then its moves.\n"
+    "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
+)
+_DRAFT_SECONDS = 3600
+_BOT = re.compile(r"\s*#\s*(\S+) is the bot (\S+)\s*")
+
+
+class Record:
+    """A game that remembers how it went. Start it with a game just dealt from `seed`."""
+
+    def __init__(self, game: Game, seed: int, bots: Mapping[str, str] | None = None) -> None:
+        self.game, self.seed = game, seed
+        self.bots = dict(bots or {})  # The name of the bot, for each player who is one.
+        self.moves: list[tuple[str, Move]] = []
+        self.positions = [game.copy()]  # At the start, and after each move.
+        self._start: given.Position | None = None
+        self._givens: list[str] = []  # The lines that say `_start`.
+        self._rules_text: str | None = None
+
+    def apply(self, player: str, move: str) -> Story:
+        """As `Game.apply`. A move that is refused, or in which a rule fails, is not recorded."""
+        if not isinstance(move, Move) or player not in self.game.players:
+            move = self.game.resolve(player, move)
+            player = next(name for name in self.game.players if fold(name) == fold(player))
+        story = self.game.apply(player, move)
+        self.positions.append(self.game.copy())  # First, so that `text` is right wherever Ctrl-C strikes.
+        self.moves.append((player, move))
+        return story
+
+    def rewind(self, count: int) -> None:
+        """Keep only the first `count` moves."""
+        self.game = self.positions[count].copy()
+        del self.moves[count:], self.positions[count + 1 :]
+
+    def stories(self, **options: bool) -> Iterator[Story]:
+        """The set-up and each move, played again under `Rules.with_options`."""
+        rules = self.game.rules.with_options(**options)
+        game = rules.new_game(self.game.players, self.seed, self._start)
+        yield game.story
+        for player, move in self.moves:
+            yield game.apply(player, move)
+
+    def text(self, failing: tuple[str, str] | None = None) -> str:
+        """The save. With the player and move in which a rule broke down, it is a test that fails there."""
+        if self._rules_text is None:
+            self._rules_text = f"{_HEADER}{rules_text(self.game.rules.loaded)}\n"
+        return self._rules_text + self.scenario(failing)
+
+    def scenario(self, failing: tuple[str, str] | None = None) -> str:
+        game, turn = self.positions[len(self.moves)], 0
+        lines = [f"# {name} is the bot {self.bots[name]}" for name in game.players if name in self.bots]
+        lines += self._givens
+        for (player, move), before in zip(self.moves, self.positions, strict=False):
+            if before.turn != turn:
+                turn = before.turn
+                lines.append(f"# Turn {turn}")
+            lines.append(move_line(player, move))
+        if failing:
+            lines.append(move_line(*failing))
+        elif game.over:
+            lines.append(ending_line(game.winners))
+        return scenario_text(_FAILING_TITLE if failing else _TITLE, game.players, self.seed, lines)
+
+
+# ---- Reading
+
+
+def _block(pos: Pos) -> list[str]:
+    """The line at `pos` with those that are indented under it, and the comments among them."""
+    first, *rest = (line.expandtabs(4) for line in pos.source.lines[pos.line - 1 :])
+    margin = len(first) - len(first.lstrip())
+    inside = itertools.takewhile(lambda line: not line[: margin + 1].strip() or line.lstrip()[0] == "#", rest)
+    return [first, *inside]
+
+
+def _given_line(pos: Pos) -> str:
+    lines = (line.strip() for line in _block(pos))
+    return f"\n{INDENT * 2}".join(line for line in lines if line and line[0] != "#")
+
+
+def begin(rules: Rules, scenario: s.Scenario) -> tuple[Record, Iterator[Story]]:
+    """A scenario at its start, and an iterator that makes its moves. What it expects is not tested."""
+    rules = Runner(rules).rules_for(scenario)
+    start = [scene for scene in scenario.scenes if scene.op in ("players", "seed", "given", "starts", "move")]
+    checked = rules.loaded.scenario(evolve(scenario, scenes=tuple(start)))
+    position = given.from_scenes(rules.machine, checked.givens) if checked.givens else None
+    game = rules.new_game(checked.players, checked.seed, position)
+    seats = {fold(player): player for player in game.players}
+    notes = filter(None, map(_BOT.fullmatch, _block(scenario.pos)))
+    bots = {seats[fold(note[1])]: note[2] for note in notes if fold(note[1]) in seats}
+    record = Record(game, checked.seed, bots)
+    record._start = position
+    record._givens = [_given_line(scene.pos) for scene in start if scene.op in ("given", "starts")]
+
+    def moves() -> Iterator[Story]:
+        for scene in checked.scenes:
+            try:
+                yield record.apply(game.players[scene.value[0]], scene.value[1])
+            except IllegalMove as refused:
+                raise error(scene.pos, str(refused)) from None
+            except RuleFailure as failure:
+                cause = failure.problems[0]
+                related = (*cause.related, (scene.pos, f"it happened at move {len(record.moves) + 1}"))
+                raise RuleFailure(failure.kind, evolve(cause, related=related)) from None
+
+    return record, moves()
+
+
+def from_scenario(rules: Rules, scenario: s.Scenario, moves: int | None = None) -> Record:
+    """The game after a scenario's moves, or after that many of them."""
+    record, steps = begin(rules, scenario)
+    for _ in itertools.islice(steps, moves):
+        pass
+    return record
+
+
+def choose_scenario(scenarios: Sequence[s.Scenario], place: object, wanted: str | None = None) -> s.Scenario:
+    """The scenario with that number or those words in its title. If there is only one, none is needed."""
+    if not scenarios:
+        raise misuse(f"`{place}` holds no saved game or other scenario")
+    numbered = list(enumerate(scenarios, 1))
+    fits = list(scenarios)
+    if wanted is not None:
+        exact = [each for number, each in numbered if fold(wanted) in (str(number), fold(each.title))]
+        fits = exact or [each for each in scenarios if fold(wanted) in fold(each.title)]
+    if len(fits) == 1:
+        return fits[0]
+    what = "several scenarios" if fits else "no scenario"
+    called = "" if wanted is None else f" called `{wanted}`"
+    titles = [f"{number:3}  {each.title}" for number, each in numbered if not fits or each in fits]
+    advice = "\n".join(["Choose one with `--scenario`, by its number or by words of its title:", *titles])
+    raise UsageError([Diagnostic(None, f"`{place}` has {what}{called}", advice=advice)])
+
+
+def open_save(
+    path: str | os.PathLike[str], scenario: str | None = None, **options: bool
+) -> tuple[Record, SaveFile]:
+    """The game in a file, under `Rules.with_options`, and where to go on saving it.
+
+    Any file with a scenario opens. It is written over only if nothing in it would be lost by that.
+    """
+    path = lookup.locate(path)
+    stamp = _stamp(path)
+    source = reading.read(path)
+    rules = load(source).with_options(**options)
+    chosen = choose_scenario(rules.loaded.scenarios(), path, scenario)
+    record = from_scenario(rules, chosen)
+    if len(rules.loaded.merged.layers) == 1 and not chosen.settings:
+        # The rules stay as they are written, with any edits, and so keep their line numbers.
+        record._rules_text = "".join(f"{line}\n" for line in source.lines[: chosen.pos.line - 1])
+        if record.text().split() == " ".join(source.lines).split() and len(rules.loaded.scenarios()) == 1:
+            return record, SaveFile(os.path.realpath(path) if path.is_symlink() else path, stamp)
+        record._rules_text = None
+    return record, SaveFile.named_for(rules)
+
+
+# ---- Writing
+
+
+def folder() -> Path:
+    """Where games are saved unless a file is named."""
+    import platformdirs
+
+    return Path(os.environ.get("RULELANG_SAVES") or platformdirs.user_data_path("rulelang", False) / "saves")
+
+
+def _text_of_save(path: Path) -> str:
+    """Empty for any other file."""
+    try:
+        text = "\n".join(reading.read(path).lines).rstrip()
+    except RulesError:
+        return ""
+    return text if f"\nscenario {quote(_TITLE)}:" in text else ""
+
+
+def is_save(name: str | os.PathLike[str]) -> bool:
+    return bool(_text_of_save(lookup.locate(name)))
+
+
+def latest(within: Path | None = None, rules: Rules | None = None, unfinished: bool = False) -> Path | None:
+    """The save that was written last, perhaps only among those of the same game or those that can go on."""
+    paths = lookup.rules_in(within or folder()).values()
+    for path in sorted(paths, key=lambda path: _stamp(path) or (0, 0), reverse=True):
+        text = _text_of_save(path)
+        over = text.rpartition("\n")[2].lstrip().startswith("expect ")
+        if text and not (unfinished and over) and (rules is None or f"\ngame {quote(rules.title)}" in text):
+            return path
+    return None
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """What shows whether a file has changed: its time and size."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+class SaveFile:
+    """The file of one game. It replaces only what it wrote or opened, and otherwise takes a new name."""
+
+    def __init__(self, path: str | os.PathLike[str], stamp: tuple[int, int] | None = None) -> None:
+        self.path, self._stamp = Path(path), stamp
+
+    @classmethod
+    def called(cls, name: str, rules: Rules) -> SaveFile:
+        """For a name that a person gave: a folder, or a file, to which `.rules` is added if need be."""
+        path = Path(os.path.expanduser(name))
+        if os.path.isdir(path) or name.endswith(("/", os.sep)):
+            return cls.named_for(rules, path)
+        return cls(path if lookup.stem(path) else f"{path}.rules")
+
+    @classmethod
+    def named_for(cls, rules: Rules, within: Path | None = None) -> SaveFile:
+        name = "-".join(re.findall(r"\w+", fold(rules.title)))[:40] or "game"
+        return cls((within or folder()) / f"{name}-{time.strftime('%Y%m%d-%H%M')}.rules")
+
+    def write(self, record: Record, failing: tuple[str, str] | None = None) -> Path:
+        """All or nothing: after an OSError, or a kill, the file is as it was."""
+        data = record.text(failing).encode("utf-8")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except FileExistsError:  # The system's words for it would blame the save itself.
+            raise OSError(errno.ENOTDIR, f"`{self.path.parent}` is not a folder", str(self.path)) from None
+        if self._stamp is None or _stamp(self.path) != self._stamp:
+            self._create(data)
+        else:
+            writing.replace(self.path, data)
+        self._stamp = _stamp(self.path)
+        return self.path
+
+    def write_failure(self, record: Record, player: str, move: str) -> Path:
+        """Write, beside the save, a test that fails on the move in which a rule broke down."""
+        name = f"{lookup.stem(self.path) or self.path.stem}-failure.rules"
+        return SaveFile(self.path.with_name(name)).write(record, (player, move))
+
+    def _create(self, data: bytes) -> None:
+        """Write under the first name that is free."""
+        for draft in self.path.parent.glob(writing.DRAFTS):
+            with contextlib.suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                    draft.unlink()
+        stem = lookup.stem(self.path) or self.path.stem
+        others = (self.path.with_name(f"{stem}-{n}{self.path.name[len(stem) :]}") for n in itertools.count(2))
+        for path in itertools.chain([self.path], others):
+            with contextlib.suppress(FileExistsError):
+                if not os.path.lexists(path):
+                    writing.create(path, data)
+                    self.path = path
+                    return

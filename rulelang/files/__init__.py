@@ -1,0 +1,1 @@
+"""Finds, decodes and writes rules files, and lists the shipped ones."""

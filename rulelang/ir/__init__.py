@@ -1,0 +1,1 @@
+"""The checked model, and the lowered form that the engines are generated from."""

@@ -1,0 +1,436 @@
+"""Builds the syntax tree as Lark parses: one method for each rule or alias of grammar.lark.
+
+A piece of a declaration comes back as a dict of the attributes that it sets, so that a declaration is
+the sum of whichever pieces were written.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rulelang import limits
+from rulelang import syntax as s
+from rulelang.diagnostics import error, nearest, plural
+from rulelang.parsing.tokens import Token, inside_quotes, unescape, whole_number
+from rulelang.source import Pos, fold
+
+Pieces = dict[str, Any]
+REMOVABLE = (
+    "always", "card", "counter", "define", "event", "hint", "kind", "move", "row", "rule", "setting", "step",
+    "table", "trait", "zone",
+)  # fmt: skip
+_HOLE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]")
+
+
+@frozen
+class Match:
+    """What one rule matched: its keywords and signs, and everything else."""
+
+    pos: Pos
+    words: list[str]
+    items: list[Any]
+
+    def pieces(self) -> Pieces:
+        found: Pieces = {}
+        for item in self.items:
+            if isinstance(item, dict):
+                found |= item
+            elif isinstance(item, s.Text):
+                found["text"] = item
+        return found | _rulings(self.items)
+
+    def name(self, word: str) -> s.Name:
+        return s.Name(evolve(self.pos, width=len(word)), word, word)
+
+
+def _is_written(child: object) -> bool:
+    return isinstance(child, Token) and child.text != ""
+
+
+def _rulings(items: Iterable[Any]) -> Pieces:
+    texts = tuple(item.args[0] for item in items if isinstance(item, s.Statement) and item.op == "ruling")
+    return {"rulings": texts} if texts else {}
+
+
+def _needs_and_body(block: s.Block) -> tuple[tuple[s.Need, ...], s.Block]:
+    needs = tuple(line for line in block if isinstance(line, s.Need))
+    return needs, tuple(line for line in block if not isinstance(line, s.Need))
+
+
+def _changing(part: s.Part, action: str) -> s.Part:
+    """In a change, a block of nothing but rulings leaves the block as it was."""
+    rulings = list(part.rulings or ())
+
+    def stripped(block: Any) -> Any:
+        texts = _rulings(block or ()).get("rulings", ())
+        if not texts or len(texts) < len(block):
+            return block
+        rulings.extend(texts)
+        return None
+
+    body, ways = stripped(part.body), tuple(evolve(w, body=stripped(w.body) or ()) for w in part.ways)
+    clauses = part.clauses or None
+    return evolve(part, action=action, body=body, ways=ways, clauses=clauses, rulings=tuple(rulings) or None)
+
+
+def _plain(text: s.Text) -> str:
+    """A title as it was written: braces in it are only braces."""
+    holes = [hole.pos.text for hole in text.holes]
+    return text.pieces[0] + "".join(
+        f"{{{h}}}{piece}" for h, piece in zip(holes, text.pieces[1:], strict=True)
+    )
+
+
+def _cell(items: tuple[s.Expr, ...]) -> s.Expr:
+    return items[0] if len(items) == 1 else s.Operation(items[0].pos.through(items[-1].pos), "list", items)
+
+
+class Builder:
+    def __init__(self, parse_hole: Callable[[Pos], s.Expr]) -> None:
+        self._parse_hole = parse_hole
+
+    def build(self, rule: str, children: list[Any]) -> Any:
+        words, items = [], []
+        for child in children:
+            if not isinstance(child, Token) or child.type in ("QUOTED", "FILE"):
+                items.append(child)
+            elif child.type == "WORD":
+                items.append(s.Name(child.pos, child.key, child.text))
+            elif child.type == "NUMBER":
+                items.append(s.Number(child.pos, whole_number(child.text)))
+            elif child.key:
+                words.append(child.key)
+        placed = [child.pos for child in children if isinstance(child, s.Node) or _is_written(child)]
+        return getattr(self, rule)(Match(placed[0].through(placed[-1]), words, items))
+
+    # The file
+
+    def language(self, m: Match) -> tuple[()]:
+        if m.items[0].value != limits.LANGUAGE_VERSION:
+            known = f"this rulelang reads language {limits.LANGUAGE_VERSION}"
+            raise error(m.pos, f"this file is written in language {m.items[0].value}, and {known}")
+        return ()
+
+    def heading(self, m: Match) -> tuple[s.Heading]:
+        title = _plain(self.text(Match(m.pos, [], m.items[:1])))
+        return (s.Heading(m.pos, m.words[0], title, "".join(map(_plain, m.items[1:]))),)
+
+    def links(self, m: Match) -> tuple[s.Link, ...]:
+        def target(token: Token) -> str:
+            return token.text[1:-1].strip() if token.text[0] in '"“«„”»‘' else token.text
+
+        return tuple(s.Link(token.pos, m.words[0], target(token)) for token in m.items)
+
+    def change(self, m: Match) -> tuple[s.Part, ...]:
+        """The rows and steps written under a `change` are changed if they exist, and added if not."""
+        first, *rest = m.items[0]
+        if first.kind == "card" and first.pos == first.name.pos:  # A table of cards.
+            return tuple(evolve(card, action="put") for card in m.items[0])
+        if m.words[0] == "replace":
+            return (evolve(first, action="replace"), *rest)
+        return (_changing(first, "change"), *(evolve(part, action="put") for part in rest))
+
+    def change_every(self, m: Match) -> tuple[s.Part]:
+        return (_changing(s.Part(m.pos, "card", m.items[0], **m.pieces()), "every"),)
+
+    def set_setting(self, m: Match) -> tuple[s.Part]:
+        return (s.Part(m.pos, "setting", m.items[0], "change", **m.pieces()),)
+
+    def remove(self, m: Match) -> tuple[s.Part]:
+        kind, name = m.items
+        if kind.key not in REMOVABLE:
+            message = "say what to remove and then its name, as in `remove card NAME`"
+            raise error(kind.pos, message, nearest(kind.key, REMOVABLE))
+        if isinstance(name, s.Text):
+            name = s.Name(name.pos, fold(_plain(name)), _plain(name))
+        return (s.Part(m.pos, kind.key, name, "remove"),)
+
+    # Parts
+
+    def part(self, m: Match) -> tuple[s.Part]:
+        pieces = m.pieces()
+        if m.words[0] == "move" and "body" in pieces:
+            pieces["needs"], body = _needs_and_body(pieces["body"])
+            pieces["body"] = body or None
+        return (s.Part(m.pos, m.words[0], m.items[0], **pieces),)
+
+    step = part
+
+    def players(self, m: Match) -> tuple[s.Part]:
+        return (s.Part(m.pos, "players", m.name("players"), "put", bounds=(m.items[0], m.items[-1])),)
+
+    def phase(self, m: Match) -> tuple[s.Part, ...]:
+        name = m.name(m.words[0])
+        steps = [evolve(item[0], home=name) for item in m.items if isinstance(item, tuple)]
+        return (s.Part(m.pos, name.key, name, **m.pieces()), *steps)
+
+    def always(self, m: Match) -> tuple[s.Part]:
+        text, condition = m.items
+        name = s.Name(text.pos, fold(_plain(text)), _plain(text))
+        return (s.Part(m.pos, "always", name, text=text, value=condition),)
+
+    def table(self, m: Match) -> tuple[s.Part, ...]:
+        name = m.items[0]
+        rows = [s.Part(row.pos, "row", row, home=name, entries=cells) for row, cells in m.items[-1]]
+        return (s.Part(m.pos, "table", name, **m.pieces()), *rows)
+
+    def cards(self, m: Match) -> tuple[s.Part, ...]:
+        kinds, rows = m.items
+        if not rows:
+            raise error(m.pos, "this table has a line of headings and no cards")
+        return tuple(s.Part(card.pos, "card", card, parents=kinds, entries=cells) for card, cells in rows)
+
+    def grid(self, m: Match) -> list[tuple[s.Name, tuple[s.Entry, ...]]]:
+        (corner, *headings), *rows = m.items
+        for heading in (corner, *headings):
+            if not isinstance(heading, s.Name) or corner.key != "name":
+                raise error(heading.pos, "a table starts with a line of headings, the first of them `name`")
+        for name, *cells in rows:
+            if len(cells) != len(headings):
+                found = f"this row has {plural(len(cells) + 1, 'cell')}"
+                raise error(name.pos, f"{found}, and the table has {plural(len(headings) + 1, 'column')}")
+        return [
+            (
+                name,
+                tuple(
+                    s.Entry(cell.pos, heading, cell) for heading, cell in zip(headings, cells, strict=True)
+                ),
+            )
+            for name, *cells in rows
+        ]
+
+    def row(self, m: Match) -> list[Any]:
+        return [m.items[0], *map(_cell, m.items[1:])]
+
+    def cell(self, m: Match) -> tuple[Any, ...]:
+        return tuple(m.items)
+
+    names = cell
+
+    def ruling(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "ruling", (m.items[0],))
+
+    def text(self, m: Match) -> s.Text:
+        pieces, holes = [""], []
+        for number, token in enumerate(m.items):
+            inner, offset = inside_quotes(token)
+            pieces[-1] += " " if number else ""
+            at = 0
+            for found in _HOLE.finditer(inner):
+                pieces[-1] += unescape(inner[at : found.start()])
+                at, sign = found.end(), found.group()
+                pos = evolve(token.pos, column=offset + found.start() + 1, width=len(sign))
+                if sign in ("{{", "}}"):
+                    pieces[-1] += sign[0]
+                elif len(sign) == 1 or not sign[1:-1].strip():
+                    raise error(pos, "in a text, `{name}` stands for a value; write `{{` or `}}` for a brace")
+                else:
+                    holes.append(self._parse_hole(pos))
+                    pieces.append("")
+            pieces[-1] += unescape(inner[at:])
+        return s.Text(m.pos, tuple(pieces), tuple(holes))
+
+    def owned(self, m: Match) -> Pieces:
+        return {"owned": True}
+
+    def value(self, m: Match) -> Pieces:
+        return {"value": m.items[0]}
+
+    def bounds(self, m: Match) -> Pieces:
+        return {"bounds": tuple(m.items)}
+
+    def index(self, m: Match) -> Pieces:
+        return {"index": m.items[0]}
+
+    def sight(self, m: Match) -> Pieces:
+        return {"sight": m.words[-1]}
+
+    def typed(self, m: Match) -> Pieces:
+        return {"type": m.items[0]}
+
+    def type(self, m: Match) -> s.TypeName:
+        return s.TypeName(m.pos, m.items[0], bool(m.words))
+
+    def parents(self, m: Match) -> Pieces:
+        return {"parents": m.items[0]}
+
+    def anchor(self, m: Match) -> Pieces:
+        return {"anchor": s.Relation(m.pos, m.words[0], m.items[0])}
+
+    def timing(self, m: Match) -> Pieces:
+        op = {"at": "anytime", "also": "answers", "along": "with"}[m.words[0]]
+        return {"timing": s.Relation(m.pos, op, *m.items)}
+
+    def parameters(self, m: Match) -> Pieces:
+        if len(m.items) > limits.ARGUMENTS:
+            raise error(m.pos, f"there are {len(m.items)} arguments here; the limit is {limits.ARGUMENTS}")
+        return {"parameters": tuple(m.items)}
+
+    choices = parameters
+
+    def typed_parameter(self, m: Match) -> s.Parameter:
+        return s.Parameter(m.pos, *m.items)
+
+    def chosen_parameter(self, m: Match) -> s.Parameter:
+        return s.Parameter(m.pos, m.items[0], source=m.items[1], condition=m.pieces().get("where"))
+
+    def entries(self, m: Match) -> Pieces:
+        entries = tuple(item for item in m.items if isinstance(item, s.Entry))
+        ways = tuple(item for item in m.items if isinstance(item, s.Way))
+        return {"entries": entries, "ways": ways} | _rulings(m.items)
+
+    def entry(self, m: Match) -> s.Entry:
+        if m.words:
+            return s.Entry(m.pos, m.name(m.words[0]), m.items[0])
+        value = _cell(m.items[1])
+        return s.Entry(m.pos.through(value.pos), m.items[0], value)
+
+    def play(self, m: Match) -> s.Way:
+        pieces = m.pieces()
+        return s.Way(
+            m.pos, m.name(m.words[0]), pieces.get("parameters", ()), *_needs_and_body(pieces["body"])
+        )
+
+    def answer(self, m: Match) -> s.Way:
+        name, event = m.items[:2]
+        answered = s.Parameter(name.pos, name, s.TypeName(event.pos, event, False))
+        return evolve(self.play(m), answered=answered, when=m.pieces().get("when"))
+
+    # Rules
+
+    def clauses(self, m: Match) -> Pieces:
+        return {"clauses": tuple(item for item in m.items if isinstance(item, s.Clause))} | _rulings(m.items)
+
+    def hook(self, m: Match) -> s.Clause:
+        pieces = m.pieces()
+        return s.Clause(m.pos, m.words[0], m.items[0], pieces.get("when"), pieces.get("body", ()))
+
+    forbid = hook
+
+    def whenever(self, m: Match) -> s.Clause:
+        return s.Clause(m.pos, "whenever", None, m.items[0], m.items[1]["body"])
+
+    def waive(self, m: Match) -> s.Clause:
+        return s.Clause(m.pos, "waive", m.items[1], m.pieces().get("when"), need=m.items[0])
+
+    def when(self, m: Match) -> Pieces:
+        return {m.words[0]: m.items[0]}
+
+    where = until = times = when
+
+    # Statements
+
+    def block(self, m: Match) -> Pieces:
+        return {"body": tuple(m.items)}
+
+    def branch(self, m: Match) -> s.Statement:
+        condition, then, *rest = m.items
+        otherwise = () if not rest else rest[0]["body"] if isinstance(rest[0], dict) else (rest[0],)
+        return s.Statement(m.pos, "if", (condition,), then["body"], otherwise)
+
+    def for_each(self, m: Match) -> s.Statement:
+        args = [item["where"] if isinstance(item, dict) else item for item in m.items[:-1]]
+        return s.Statement(m.pos, m.words[0], tuple(args), m.items[-1]["body"])
+
+    while_loop = repeat = for_each
+
+    def need(self, m: Match) -> s.Need:
+        return s.Need(m.pos, m.items[0], m.items[1] if len(m.items) == 3 else None, m.items[-1])
+
+    def command(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, m.words[0], tuple(m.items))
+
+    let = assign = announce = wins = command
+
+    def drawn(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, m.words[-1])
+
+    as_usual = drawn
+
+    def do(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "do", tuple(m.items))
+
+    def put(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "under" if "under" in m.words else "put", tuple(m.items))
+
+    def again(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "again", (m.items[0], *(item for pair in m.items[1:] for item in pair)))
+
+    field = cell
+
+    def ask(self, m: Match) -> s.Ask:
+        verbs = next(item for item in m.items if isinstance(item, tuple))
+        pieces = {key: value for item in m.items if isinstance(item, dict) for key, value in item.items()}
+        return s.Ask(m.pos, m.items[0], verbs, **pieces)
+
+    def secret(self, m: Match) -> Pieces:
+        return {"sealed": True}
+
+    def able(self, m: Match) -> Pieces:
+        return {"optional": True}
+
+    # Expressions
+
+    def single(self, m: Match) -> Any:
+        return m.items[0]
+
+    hole = single
+
+    def binary(self, m: Match) -> s.Operation:
+        return s.Operation(m.pos, " ".join(m.words), tuple(m.items))
+
+    unary = member = copies = binary
+
+    def choice(self, m: Match) -> s.Operation:
+        return s.Operation(m.pos, m.words[0], tuple(m.items))
+
+    item = choice
+
+    def call(self, m: Match) -> s.Operation:
+        return s.Operation(m.pos, "call", tuple(m.items))
+
+    def list_of(self, m: Match) -> s.Operation:
+        return s.Operation(m.pos, "list", tuple(m.items))
+
+    def quantifier(self, m: Match) -> s.Loop:
+        return s.Loop(m.pos, m.words[0], *m.items)
+
+    def gather(self, m: Match) -> s.Loop:
+        return s.Loop(m.pos, "for", m.items[1], m.items[2], m.pieces().get("where"), m.items[0])
+
+    # Scenarios
+
+    def scenario(self, m: Match) -> tuple[s.Scenario]:
+        title, *lines = m.items
+        settings = tuple(line[0] for line in lines if isinstance(line, tuple))
+        scenes = tuple(line for line in lines if isinstance(line, s.Scene))
+        return (s.Scenario(m.pos, _plain(title), settings, scenes),)
+
+    def seats(self, m: Match) -> s.Scene:
+        """A keyword with a list of things, or with one."""
+        first = m.items[0]
+        return s.Scene(m.pos, m.words[0], first if isinstance(first, tuple) else (first,))
+
+    seed = check = expect = seats
+
+    def expect_players(self, m: Match) -> s.Scene:
+        return s.Scene(m.pos, "waiting" if "waiting" in m.words else "winner", m.items[0])
+
+    def expect_drawn(self, m: Match) -> s.Scene:
+        return s.Scene(m.pos, "drawn")
+
+    def given(self, m: Match) -> s.Scene:
+        return s.Scene(m.pos, "starts" if "starts" in m.words else "given", (m.items[0], *m.items[1]))
+
+    def moves(self, m: Match) -> s.Scene:
+        player, first, *more = m.items
+        verb = first.pieces[0].split()[0]
+        moves = (first, *(evolve(each, pieces=(f"{verb} {each.pieces[0]}",)) for each in more))
+        return s.Scene(m.pos, "cannot" if "cannot" in m.words else "move", (player,), moves)
+
+    def words(self, m: Match) -> s.Text:
+        return s.Text(m.pos, (" ".join(m.pos.text.split()),))

@@ -1,0 +1,249 @@
+"""Parses a rules file with Lark's LALR tables, a top-level block at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, cast
+
+import lark
+import platformdirs
+from lark.parsers.lalr_analysis import Shift
+
+from rulelang import limits
+from rulelang import syntax as s
+from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
+from rulelang.parsing import indentation
+from rulelang.parsing.advice import CERTAIN, LIKELY, slip
+from rulelang.parsing.builder import Builder
+from rulelang.parsing.tokens import Token, scan
+from rulelang.source import Pos, Source
+
+GRAMMAR = Path(__file__).parent.with_name("grammar.lark")
+STARTS = ["start", "hole"]
+_DESCRIBED = {
+    "WORD": "a name",
+    "NUMBER": "a number",
+    "QUOTED": "a text in quotes",
+    "FILE": "the name of a rules file",
+    "_NL": "the end of the line",
+    "_INDENT": "an indented line",
+    "_DEDENT": "the end of the block",
+    "$END": "the end of the block",
+}
+_TALLEST_STACK = 15 * limits.NESTING  # No level of nesting takes 15 states.
+_OPERATORS = frozenset("+ - * / mod among . [ ( = != < <= > >= is in not and or if of".split())  # noqa: SIM905
+
+
+class _Callbacks:
+    """What Lark asks of a transformer, so that it builds our tree as it parses."""
+
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
+
+    def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
+        if rule in ("add", "lone_step"):
+            return lambda children: children[0]
+        if rule.startswith("_") or not hasattr(self._builder, rule):
+            raise AttributeError(rule)
+        return partial(self._builder.build, rule)
+
+
+def _cache_file() -> str | bool:
+    """Lark's own default is the shared temporary folder, where others could plant a pickle."""
+    with contextlib.suppress(OSError):
+        folder = platformdirs.user_cache_path("rulelang", appauthor=False, ensure_exists=True)
+        return str(folder / "grammar-{}.{}-{}.cache".format(*sys.version_info[:2], lark.__version__))
+    return False
+
+
+class _Parser:
+    def __init__(self) -> None:
+        self._lark = lark.Lark(
+            GRAMMAR.read_text(encoding="utf-8"),
+            parser="lalr",
+            lexer="basic",
+            start=STARTS,
+            keep_all_tokens=True,
+            transformer=cast(Any, _Callbacks(Builder(self.hole))),
+            cache=_cache_file(),
+        )
+        self.terminals = {terminal.pattern.value: terminal.name for terminal in self._lark.terminals}
+        self._spelled = {name: word for word, name in self.terminals.items()}
+        self._table: Any = self._lark.parse_interactive(start="start").parser_state.parse_conf.states
+
+    def parse(self, tokens: list[Token], start: str) -> Any:
+        state = self._lark.parse_interactive(start=start).parser_state
+        end = Token("$END", "", tokens[-1].pos, "")
+        before: list[int] = []
+        for number, token in enumerate(tokens):
+            stack = cast(list[int], state.state_stack)
+            terminal = self._terminal(stack, token, tokens[number + 1] if token is not tokens[-1] else end)
+            if terminal is None:
+                raise slip(CERTAIN, tokens, number) or self._unexpected(stack, before, tokens, number)
+            if len(stack) > _TALLEST_STACK:
+                raise error(token.pos, limits.TOO_DEEP)
+            before = stack[:]
+            token.type = terminal
+            state.feed_token(cast(Any, token))
+        return state.feed_token(cast(Any, end), True)
+
+    def hole(self, pos: Pos) -> s.Expr:
+        """The expression between the first and last characters of `pos`."""
+        last = pos.column + pos.width - 1
+        tokens = scan(pos.source, pos.line, pos.column, last - 1)
+        indentation.check_brackets(tokens)
+        tokens.append(Token("_NL", "", Pos(pos.source, pos.line, last), ""))
+        return cast(s.Expr, self.parse(tokens, "hole"))
+
+    def expected(self, tokens: list[Token]) -> set[str]:
+        stack = cast(list[int], self._lark.parse_interactive(start="start").parser_state.state_stack)
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+            terminal = self._terminal(stack, token, following or Token("WORD", "", token.pos, ""))
+            if terminal is None:
+                return set()
+            stack = self._shift(stack, terminal) or []
+        return self._accepts(stack)
+
+    def _readings(self, token: Token) -> list[str]:
+        return [self.terminals[token.key], token.type] if token.key in self.terminals else [token.type]
+
+    def _terminal(self, stack: list[int], token: Token, following: Token) -> str | None:
+        """How to read a token here. A word that fits both ways is a keyword if the next token agrees."""
+        if token.key not in self.terminals and self._table[stack[-1]].get(token.type, (None,))[0] is Shift:
+            return token.type
+        fits = [
+            (reading, after) for reading in self._readings(token) if (after := self._shift(stack, reading))
+        ]
+        if len(fits) > 1:
+            for reading, after in fits:
+                if any(self._shift(after, then) for then in self._readings(following)):
+                    return reading
+        return fits[0][0] if fits else None
+
+    def _shift(self, stack: list[int], terminal: str) -> list[int] | None:
+        """The parser's states once it has taken `terminal`, or None if it cannot."""
+        table = self._table
+        while (entry := table[stack[-1]].get(terminal)) is not None:
+            action, argument = entry
+            if action is Shift:
+                return [*stack, argument]
+            stack = stack[: len(stack) - len(argument.expansion)]
+            goto = table[stack[-1]].get(argument.origin.name)
+            if terminal == "$END" and len(stack) == 1 and argument.origin.name in STARTS:
+                return stack
+            stack.append(goto[1])
+        return None
+
+    def _accepts(self, stack: list[int]) -> set[str]:
+        """The keywords, signs and types of token that could come next."""
+        terminals = [name for name in self._table[stack[-1]] if name.isupper() and self._shift(stack, name)]
+        return {self._spelled.get(name, name) for name in terminals}
+
+    def _unexpected(self, stack: list[int], before: list[int], tokens: list[Token], at: int) -> RulesError:
+        accepts, token, previous = self._accepts(stack), tokens[at], tokens[at - 1]
+        if previous.type == "WORD" and before:
+            # A misspelt keyword passes for a name, so the parser stumbles one token late.
+            meant = nearest(previous.key, filter(str.islower, self._accepts(before)), cutoff=0.75)
+            if meant and meant != previous.key:
+                return error(previous.pos, f"`{previous.text}` is not a word of the language", meant)
+        if previous.key == "." and token.type == "NUMBER":
+            return error(token.pos, "only whole numbers can be used")
+        found = f"`{token.text[:40]}`" if token.text else _DESCRIBED[token.type]
+        meant = nearest(token.key, filter(str.islower, accepts)) if token.type == "WORD" else None
+        if not meant and (likely := slip(LIKELY, tokens, at)):
+            return likely
+        if "scenario" in accepts:
+            message = f"a line cannot start with {found} here: if it belongs to the block above, indent it"
+            return error(token.pos, f"a line cannot start with {found} here" if meant else message, meant)
+        if not meant and token.type != "SIGN" and "wins" in accepts and "announce" in self._accepts(before):
+            advice = "An event is written `announce NAME(…)`. `rulelang explain RULES WORD` shows examples."
+            message = f"expected {_describe({'announce'})}, but found `{previous.text[:40]}`"
+            return RulesError([Diagnostic(previous.pos, message, advice=advice)])
+        if meant:
+            return error(token.pos, f"{found} cannot stand here", meant)
+        return error(token.pos, f"expected {_describe(accepts)}, but found {found}")
+
+
+def _describe(accepts: set[str]) -> str:
+    if "announce" in accepts:
+        return "something to do, such as `put`, `ask`, `announce` or `if`"
+    if {"WORD", "NUMBER", "("} <= accepts:
+        return "a value"
+    if "*" in accepts:
+        accepts = accepts - (_OPERATORS - {"in"} if "under" in accepts else _OPERATORS) or accepts
+    return listing(dict.fromkeys(_DESCRIBED.get(each, f"`{each}`") for each in sorted(accepts)), "or")
+
+
+@cache
+def _parser() -> _Parser:
+    return _Parser()
+
+
+def keywords() -> frozenset[str]:
+    return frozenset(word for word in _parser().terminals if word.isalpha())
+
+
+def expected(tokens: list[Token]) -> set[str]:
+    """The keywords, signs and types of token that could follow the start of a block; none after a mistake."""
+    return _parser().expected(tokens)
+
+
+def _check_depth(root: s.Node) -> None:
+    """Everything after the parser recurses, so the depth of a tree is settled here without recursion."""
+    level = [root]
+    for _ in range(limits.NESTING + 3):
+        level = [child for node in level for child in s.children(node)]
+        if not level:
+            return
+    raise error(level[0].pos, limits.TOO_DEEP)
+
+
+def parse_value(source: Source) -> s.Expr:
+    """The value in a one-line source of the form `NAME=VALUE`."""
+    line = source.lines[0]
+    value = _parser().hole(Pos(source, 1, line.index("=") + 1, len(line) - line.index("=") + 1))
+    _check_depth(value)
+    return value
+
+
+def parse_block(block: list[indentation.Line]) -> tuple[s.Node, ...]:
+    """What one top-level block declares. Afterwards, each of its tokens has its terminal as its type."""
+    tokens = indentation.nested(block)
+    if tokens[0].key in ("extends", "uses"):
+        for token in tokens:
+            token.type = "FILE" if token.type == "QUOTED" else token.type
+    nodes: tuple[s.Node, ...] = _parser().parse(tokens, "start")
+    if len(tokens) > limits.NESTING or any(
+        token.type == "QUOTED" and len(token.text) > 100 for token in tokens
+    ):
+        for node in nodes:
+            _check_depth(node)
+    return nodes
+
+
+def parse(source: Source, problems: list[Diagnostic]) -> s.File:
+    """The file without the blocks that have a syntax error; those errors are added to `problems`."""
+    nodes: list[s.Node] = []
+    lost: set[str] = set()
+    for block in indentation.blocks(source, problems):
+        try:
+            if not any(line.broken for line in block):
+                nodes += parse_block(block)
+                continue
+        except RulesError as failure:
+            problems += failure.problems
+        lost.update(token.key for line in block for token in line.tokens[:2] if token.key.isidentifier())
+    headings = [node for node in nodes if isinstance(node, s.Heading)]
+    problems += [Diagnostic(extra.pos, "this file already has a heading") for extra in headings[1:]]
+    return s.File(
+        source,
+        headings[0] if headings else None,
+        tuple(node for node in nodes if isinstance(node, s.Link)),
+        tuple(node for node in nodes if isinstance(node, s.Part)),
+        tuple(node for node in nodes if isinstance(node, s.Scenario)),
+        frozenset(lost),
+    )

@@ -1,0 +1,1 @@
+"""Merges a stack of files into one list of parts, and finds where they clash."""

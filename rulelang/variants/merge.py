@@ -1,0 +1,322 @@
+"""Stacks the layers of a ruleset into one list of parts.
+
+Each aspect of a part keeps the *claims* that set it outright and the changes that *build* on it. A
+layer withdraws the claims and builds of the layers below it: those that it extends, and the base.
+Claims that are still standing at the end must agree, or the variants clash. Builds apply on top of
+the claim, left to right, so a replacement never drops what a variant beside it built.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import define, evolve, field, frozen
+
+from rulelang import syntax as s
+from rulelang.diagnostics import Diagnostic, RulesError, article, error, misuse, nearest
+from rulelang.files.lookup import Layer
+from rulelang.source import Pos
+from rulelang.variants import stacks, usual
+from rulelang.variants.ordering import place_by_anchors
+
+Key = tuple[str, str]  # A part's kind and folded name.
+_EFFECTS = ("value", "body", "ways", "clauses")
+# Rules that mention a removed card or move still hold, so these two leave their name behind.
+_REMEMBERED = ("card", "move")
+
+
+@frozen
+class Merged:
+    layers: tuple[Layer, ...]
+    heading: s.Heading
+    parts: tuple[s.Part, ...]  # A removed card or move stays, with the action "remove".
+    removed: Mapping[str, Pos]  # Where each removed name was removed.
+    originals: Mapping[Key, s.Expr]  # The first value of whatever a variant gave another.
+
+
+@define
+class _Say:
+    layer: Layer
+    pos: Pos
+    value: Any
+    sweeping: bool = False  # Said of every card, so it has no quarrel with the removal of one.
+
+
+@define
+class _Draft:
+    part: s.Part
+    origin: Layer
+    claims: dict[usual.Aspect, list[_Say]] = field(factory=dict)
+    builds: dict[usual.Aspect, list[_Say]] = field(factory=dict)
+    rulings: list[_Say] = field(factory=list)
+    removal: _Say | None = None
+
+    def value(self, aspect: usual.Aspect) -> Any:
+        claims = self.claims.get(aspect)
+        value = claims[-1].value if claims else None
+        for build in self.builds.get(aspect, ()):
+            value = usual.build_on(aspect, value, build.value)
+        return value
+
+
+def _below(lower: Layer, upper: Layer) -> bool:
+    return lower is upper or lower.number in upper.ancestors or (lower.base and not upper.base)
+
+
+def _gives_text(layer: Layer, card: s.Part) -> bool:
+    changes = (each for each in layer.file.parts if (each.kind, each.name) == (card.kind, card.name))
+    return any(entry.name.key == "text" for each in changes for entry in each.entries)
+
+
+class _Merger:
+    def __init__(self, problems: list[Diagnostic]) -> None:
+        self.problems = problems
+        self.drafts: dict[Key, _Draft] = {}
+        self.originals: dict[Key, s.Expr] = {}
+        self._said: dict[tuple[int, Key, usual.Aspect], Pos] = {}
+
+    def apply(self, layer: Layer, part: s.Part) -> None:
+        draft = self.drafts.get((part.kind, part.name.key))
+        if draft and draft.removal and part.action in ("change", "put") and self._settles(layer, draft):
+            self._restore(draft.removal)
+        if part.action == "every":
+            self._change_every(layer, part)
+        elif draft is None and (part.action in ("add", "put") or part.kind in ("setup", "turn")):
+            self._add(layer, part)
+        elif draft is None:
+            raise self._unknown(part)
+        elif part.action == "remove":
+            self._remove(layer, part, draft)
+        elif part.action == "add" and not draft.removal and self._repeats(layer, draft):
+            alter = f"set {part.name} = …" if part.kind == "setting" else f"change {part.label}"
+            advice = f"To alter it, write `{alter}`; to start afresh, `replace {part.label}`."
+            message, first = (
+                f"there is already {article(part.label)}",
+                ((draft.part.pos, "it is declared here"),),
+            )
+            raise RulesError([Diagnostic(part.name.pos, message, related=first, advice=advice)])
+        elif part.action in ("add", "replace"):
+            self._replace(layer, part, draft)
+        elif not (draft.removal and _below(draft.removal.layer, layer)):
+            self._change(layer, part, draft)
+        elif part.action == "put":
+            self._replace(layer, part, draft)
+        else:
+            self._gone(layer, part, draft.removal)
+
+    @staticmethod
+    def _knows(layer: Layer, other: Layer) -> bool:
+        return other is layer or other.number in layer.ancestors
+
+    def _repeats(self, layer: Layer, draft: _Draft) -> bool:
+        """Whether it is a mistake to declare this part again. To settle a clash, it is not."""
+        return self._knows(layer, draft.origin) and not self._settles(layer, draft)
+
+    def _settles(self, layer: Layer, draft: _Draft) -> bool:
+        """Whether two variants clash over this part, and the layer extends both."""
+        rivals = self._rivals(draft) or ()
+        return bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
+
+    def _restore(self, removal: _Say) -> None:
+        """Take back a removal, with the rows or steps that went with it."""
+        for draft in self.drafts.values():
+            if draft.removal and draft.removal.pos is removal.pos:
+                draft.removal = None
+
+    def _warn(self, pos: Pos, message: str) -> None:
+        self.problems.append(Diagnostic(pos, message, "warning"))
+
+    def _unknown(self, part: s.Part) -> RulesError:
+        others = [draft.part for (_, name), draft in self.drafts.items() if name == part.name.key]
+        message = f"there is no {part.label} to {part.action}"
+        if others:
+            return _other_kind(part, others[0])
+        known = [draft.part.name.text for (kind, _), draft in self.drafts.items() if kind == part.kind]
+        return error(part.name.pos, message, nearest(part.name.text, known))
+
+    def _add(self, layer: Layer, part: s.Part) -> None:
+        draft = _Draft(evolve(part, action="add"), layer)
+        draft.claims = {aspect: [_Say(layer, part.pos, v)] for aspect, v in usual.aspects(part).items()}
+        draft.rulings = [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        self.drafts[part.kind, part.name.key] = draft
+
+    def _gone(self, layer: Layer, part: s.Part, removal: _Say) -> None:
+        certain = self._knows(layer, removal.layer) and part.action != "remove"
+        message = f"{part.label} has been removed" + ("" if certain else ", so this changes nothing")
+        if certain or not layer.shipped:
+            related = ((removal.pos, "it is removed here"),)
+            self.problems.append(
+                Diagnostic(part.pos, message, "error" if certain else "warning", None, related)
+            )
+
+    def _remove(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        if draft.removal and _below(draft.removal.layer, layer) and not self._rivals(draft):
+            self._gone(layer, part, draft.removal)
+        draft.removal = _Say(layer, part.pos, None)
+        self._drop_inner(layer, part)
+
+    def _drop_inner(self, layer: Layer, part: s.Part) -> None:
+        """A table's rows, and a phase's steps, go with it."""
+        if part.kind in ("table", "setup", "turn"):
+            for draft in self.drafts.values():
+                if draft.part.home == part.name and (draft.part.kind == "row") == (part.kind == "table"):
+                    draft.removal = _Say(layer, part.pos, None)
+
+    def _replace(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        if draft.removal and _below(draft.removal.layer, layer):
+            draft.removal = None
+        self._drop_inner(layer, part)
+        values = dict.fromkeys([*draft.claims, *draft.builds]) | usual.aspects(part)
+        if part.anchor is None:
+            values.pop(("anchor", ""), None)
+        for aspect, value in values.items():
+            self._claim(draft, aspect, _Say(layer, part.pos, value), rival_origin=part.action == "add")
+        draft.part = evolve(draft.part, pos=part.pos, home=part.home or draft.part.home)
+        draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+        draft.rulings += [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        self.originals.pop((part.kind, part.name.key), None)
+
+    def _change_every(self, layer: Layer, part: s.Part) -> None:
+        if part.name.key != "card" and ("kind", part.name.key) not in self.drafts:
+            raise self._unknown(evolve(part, kind="kind", action="change"))
+        for draft in self.drafts.values():
+            is_card = draft.part.kind == "card" and not draft.removal
+            if is_card and (
+                part.name.key == "card" or part.name in [k.part.name for k in self._kinds(draft)]
+            ):
+                self._change(layer, part, draft)
+
+    def _kinds(self, draft: _Draft) -> list[_Draft]:
+        found = [draft]
+        for each in found:
+            for name in each.value(("parents", "")) or ():
+                kind = self.drafts.get(("kind", name.key))
+                if kind and not any(kind is seen for seen in found):
+                    found.append(kind)
+        return found[1:]
+
+    def _change(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
+        key, values = (draft.part.kind, draft.part.name.key), usual.aspects(part)
+        if ("value", "") in values and (first := draft.value(("value", ""))):
+            self.originals.setdefault(key, first)
+        for aspect, value in values.items():
+            pos = value.pos if isinstance(value, s.Entry | s.Need | s.Way) else part.pos
+            if part.action != "every":
+                self._only_once(layer, part, aspect, pos)
+            if usual.builds(aspect, value):
+                draft.builds.setdefault(aspect, []).append(_Say(layer, pos, value))
+                continue
+            if part.action == "change" and self._is_idle(layer, draft, aspect, value):
+                self._warn(pos, f"this changes nothing: {part.label} already says the same")
+            self._claim(draft, aspect, _Say(layer, pos, value, sweeping=part.action == "every"))
+            if aspect[0] in _EFFECTS and part.kind != "setting":
+                draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+        if part.rulings:
+            kept = [say for say in draft.rulings if say.layer is layer or not _below(say.layer, layer)]
+            draft.rulings = kept + [_Say(layer, part.pos, text) for text in part.rulings]
+        if part.ways and part.action == "change" and not _gives_text(layer, part):
+            self._warn(part.pos, f"this changes what {part.label} does, but not its `text`")
+
+    def _only_once(self, layer: Layer, part: s.Part, aspect: usual.Aspect, pos: Pos) -> None:
+        first = self._said.setdefault((layer.number, (part.kind, part.name.key), aspect), pos)
+        if first is not pos:
+            what = f"`{aspect[1]}` of {part.label}" if aspect[1] else part.label
+            message, related = f"{what} is set twice in this file", ((first, "it is first set here"),)
+            raise RulesError([Diagnostic(pos, message, related=related)])
+
+    def _is_idle(self, layer: Layer, draft: _Draft, aspect: usual.Aspect, value: Any) -> bool:
+        claims = draft.claims.get(aspect, [])
+        if (
+            aspect[0] == "parameters"
+            or len(claims) > 1
+            or (claims and not self._knows(layer, claims[0].layer))
+        ):
+            return False
+        earlier = [found for each in (draft, *self._kinds(draft)) if (found := each.value(aspect))]
+        return bool(earlier) and bool(earlier[0] == value)
+
+    @staticmethod
+    def _claim(draft: _Draft, aspect: usual.Aspect, say: _Say, rival_origin: bool = False) -> None:
+        def stands(other: _Say) -> bool:
+            return not _below(other.layer, say.layer) and (rival_origin or other.layer is not draft.origin)
+
+        draft.claims[aspect] = [*filter(stands, draft.claims.get(aspect, ())), say]
+        draft.builds[aspect] = list(filter(stands, draft.builds.get(aspect, ())))
+
+    def override(self, name: s.Name, value: s.Expr) -> None:
+        key = ("setting", name.key)
+        draft = self.drafts.get(key)
+        if draft is None or draft.removal:
+            known = [each.part.name.text for (kind, _), each in self.drafts.items() if kind == "setting"]
+            raise misuse(f"these rules have no setting called `{name}`", nearest(name.text, known))
+        earlier = draft.value(("value", ""))
+        self.originals.setdefault(key, earlier)
+        draft.claims["value", ""] = [
+            _Say(draft.origin, value.pos, usual.build_on(("value", ""), earlier, value))
+        ]
+        draft.builds.pop(("value", ""), None)
+
+    @staticmethod
+    def _rivals(draft: _Draft) -> tuple[_Say, _Say] | None:
+        # Texts come last, so that a clash is put down to them only if nothing else differs.
+        for aspect in sorted(draft.claims, key=lambda aspect: "text" in aspect):
+            claims = draft.claims[aspect]
+            for claim in claims:
+                if draft.removal is None:
+                    if claim.value != claims[-1].value:
+                        return claim, claims[-1]
+                elif not (
+                    claim.sweeping or claim.layer is draft.origin or _below(claim.layer, draft.removal.layer)
+                ):
+                    return claim, draft.removal
+        return None
+
+    def finish(self, draft: _Draft) -> s.Part:
+        if rivals := self._rivals(draft):
+            first, second = rivals
+            texts = (*draft.claims.get(("text", ""), ()), *draft.claims.get(("entries", "text"), ()))
+            in_text = any(say is second for say in texts)
+            places = (first.layer, first.pos), (second.layer, second.pos)
+            self.problems.append(stacks.clash(draft.part, *places, in_text))
+        values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
+        part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
+        return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
+
+
+def _other_kind(part: s.Part, other: s.Part) -> RulesError:
+    """A variant names a part that exists, but as something else."""
+    if other.kind == "players":
+        return error(part.name.pos, "the number of players has a line of its own, as in `players 2 to 6`")
+    advice = f"If you mean that one, write `{part.action} {other.label}`."
+    if (part.action, other.kind) == ("change", "kind"):
+        advice = f"To change all the cards of that kind, write `change every {other.name}:`."
+    elif (part.action, other.kind) == ("change", "setting"):
+        advice = f"Write `set {other.name} = …`."
+    elif (part.kind, other.kind) == ("setting", "card"):
+        advice = f"Write `change {other.label}:`, and under it a line such as `copies 3`."
+    elif (part.kind, other.kind) == ("setting", "counter"):
+        advice = f"A counter changes in play: write `{other.name} = …` in a block, with no `set`."
+    message = f"there is no {part.label} to {part.action}, but there is {article(other.label)}"
+    return RulesError([Diagnostic(part.name.pos, message, advice=advice)])
+
+
+def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Merged:
+    heading = stacks.heading(layers)
+    merger = _Merger(problems)
+    for layer in layers:
+        for part in layer.file.parts:
+            try:
+                merger.apply(layer, part)
+            except RulesError as failure:
+                problems += failure.problems
+    for name, value in settings.items():
+        merger.override(name, value)
+    parts = place_by_anchors([merger.finish(draft) for draft in merger.drafts.values()], problems)
+    return Merged(
+        tuple(layers),
+        heading,
+        tuple(part for part in parts if part.action != "remove" or part.kind in _REMEMBERED),
+        {name: draft.removal.pos for (_, name), draft in merger.drafts.items() if draft.removal},
+        merger.originals,
+    )
