@@ -71,3 +71,19 @@ class Pos:
         same_line = last.line == self.line and last.source is self.source
         end = last.column + last.width if same_line else len(self.source_line.rstrip()) + 1
         return Pos(self.source, self.line, self.column, max(end - self.column, 1))
+
+
+class Label(str):
+    """A part of the rules as messages name it, such as `rule victory`, with its kind and name at hand."""
+
+    __slots__ = ("kind", "name")
+    kind: str
+    name: str
+
+    def __new__(cls, kind: str = "", name: str = "") -> Label:
+        label = super().__new__(cls, f'always "{name}"' if kind == "always" else f"{kind} {name}".strip())
+        label.kind, label.name = kind, name
+        return label
+
+    def __reduce__(self) -> tuple[type[Label], tuple[str, str]]:
+        return Label, (self.kind, self.name)

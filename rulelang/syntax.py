@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 
-from rulelang.source import Pos, Source
+from rulelang.source import Label, Pos, Source
 
 
 @frozen
@@ -194,11 +194,9 @@ class Part(Node):
     ways: tuple[Way, ...] = ()
 
     @property
-    def label(self) -> str:
+    def label(self) -> Label:
         """`card NAME`, `turn` or `always "…"`."""
-        if self.kind in ("players", "setup", "turn"):
-            return self.kind
-        return f'always "{self.name}"' if self.kind == "always" else f"{self.kind} {self.name}"
+        return Label(self.kind, "" if self.kind in ("players", "setup", "turn") else self.name.text)
 
 
 # Scenarios and files

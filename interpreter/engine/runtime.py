@@ -251,7 +251,7 @@ def sized(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 def too_long() -> Fault:
-    return Fault("limit", f"this list is too long: the limit is {limits.LIST_LENGTH:,} items")
+    return Fault("limit", "this list is too long", limit=f"the limit is {limits.LIST_LENGTH:,} items")
 
 
 def numbers(first: int, last: int) -> tuple[int, ...]:
@@ -262,7 +262,7 @@ def numbers(first: int, last: int) -> tuple[int, ...]:
 
 def rounds(times: int) -> tuple[int, ...]:
     if times > limits.LIST_LENGTH:
-        raise Fault("limit", f"this repeats too many times: the limit is {limits.LIST_LENGTH:,}")
+        raise Fault("limit", "this repeats too many times", limit=f"the limit is {limits.LIST_LENGTH:,}")
     return numbers(1, times)
 
 
@@ -280,29 +280,47 @@ def counted(g: State, items: tuple[Any, ...]) -> Iterable[Any]:
     """
     g.steps -= len(items)
     if g.steps < -limits.STEPS:
-        raise Fault("limit", f"this loop takes too long: the limit is {_BUDGET}")
+        raise Fault("limit", "this loop takes too long", limit=f"the limit is {_BUDGET}")
     return items
 
 
 def overrun(g: State, rounds: int) -> None:
     """The budget is spent. A `while` that has barely started is probably not the one to blame."""
     if rounds > 100 or g.steps < -limits.STEPS // 2:
-        raise Fault("endless", f"this loop does not end: it has gone past the limit of {_BUDGET}")
+        raise Fault(
+            "endless",
+            "this loop does not end",
+            limit=f"it has gone past the limit of {_BUDGET}",
+            cause="loop",
+        )
 
 
 def idle_turns(g: State, rounds: int) -> None:
     if rounds > 100:
-        raise Fault("endless", f"turns keep passing and nobody is asked anything: the limit is {_BUDGET}")
+        raise Fault(
+            "endless",
+            "turns keep passing and nobody is asked anything",
+            limit=f"the limit is {_BUDGET}",
+            cause="turns",
+        )
 
 
 def check_stack(g: State) -> None:
     if len(g.events) >= limits.STACK_DEPTH:
         raise too_deep()
     if g.steps < -limits.STEPS:
-        raise Fault("endless", f"events keep being announced: this has gone past the limit of {_BUDGET}")
+        raise Fault(
+            "endless",
+            "events keep being announced",
+            limit=f"this has gone past the limit of {_BUDGET}",
+            cause="events",
+        )
 
 
 def too_deep() -> Fault:
     return Fault(
-        "endless", f"events announce each other without end: the limit is {limits.STACK_DEPTH} on the stack"
+        "endless",
+        "events announce each other without end",
+        limit=f"the limit is {limits.STACK_DEPTH} on the stack",
+        cause="events",
     )

@@ -48,7 +48,9 @@ class Settler:
         g.settling, g.pending = False, changed
         for mask, holds, invariant in self._program.invariants:
             if mask & changed and not g.trusting and not holds(g):
-                raise Fault("always", f'this does not hold: "{invariant.name}"', invariant.pos)
+                raise Fault(
+                    "always", f'this does not hold: "{invariant.name}"', invariant.pos, summary=invariant.name
+                )
         return False
 
     def _never_settles(self, g: State) -> Fault:
@@ -59,7 +61,11 @@ class Settler:
         what = f"{names} keeps changing things" if len(busy) == 1 else f"{names} keep triggering each other"
         limit = f"the limit is {limits.STEPS:,} steps between two questions"
         fault = Fault(
-            "endless", f"{what}, so the game never goes on: {limit}", busy[-1].pos if busy else None
+            "endless",
+            f"{what}, so the game never goes on",
+            busy[-1].pos if busy else None,
+            limit=limit,
+            cause="rules",
         )
         fault.related = tuple((rule.pos, f"{rule.label} runs too") for rule in busy[:-1])
         return fault

@@ -101,11 +101,7 @@ def finding(
     text = None
     if script:
         lines = [f"set {name} = {value}" for name, value in settings_given(rules).items()]
-        title = printable(breach.problem.message.removeprefix("this does not hold: ").strip('"'))[
-            :_TITLE_LENGTH
-        ]
-        if breach.kind in ("endless", "limit"):
-            title = title.rpartition(": ")[0] or title
+        title = printable(breach.summary or breach.problem.message)[:_TITLE_LENGTH]
         text = scenario_text(title, script.players, script.seed, [*lines, *script.lines(rules.ruleset)])
     return Finding(
         breach.kind, breach.problem, text, variation.house_rules, variation.settings, played, breach.cause

@@ -61,7 +61,7 @@ class Likeness:
         ruleset, problem = self._rules.ruleset, breach.problem
         asked = [move for each in ruleset.questions if each.pos == problem.pos for move in each.moves]
         sources = [choice.source for move in asked for choice in ruleset.moves[move].choices]
-        player = problem.message.partition(" ")[0]
+        player = breach.player
         hands = [zone.name for zone in mentions.zones_read(ruleset, sources) if zone.sight == "owner"]
         zones = _before_last(self._rules, script).zones().items()
         held = sum(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from interpreter.engine.emitter.listers import stages
 from interpreter.engine.state import ANSWERS, KIND, SEALED, State
@@ -17,8 +17,16 @@ from rulelang.diagnostics import did_you_mean, listing, nearest
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 
-Reason = tuple[int, str]  # How far the move got, and what stopped it there.
 _MOST_LISTED = 12
+
+
+class Reason(NamedTuple):
+    """What stopped a move. `cause` and `pos` are those of `IllegalMove`."""
+
+    text: str
+    progress: int = 0  # How far the move got; the furthest reason is the one to give.
+    cause: str = ""
+    pos: Pos | None = None
 
 
 def _some(items: list[str], word: str = "or") -> str:
@@ -40,7 +48,8 @@ def refusal(roster: Roster, g: State, seat: int, text: str, fits: list[moves.Mov
     typed = moves.read(text)
     if problem := _unknown_word(roster, typed):
         return IllegalMove(f"{player} cannot `{shown}`: {problem}", "unknown")
-    return IllegalMove(f"{player} cannot `{shown}`: {_Explainer(roster, g, seat, typed).reason()}")
+    reason = _Explainer(roster, g, seat, typed).reason()
+    return IllegalMove(f"{player} cannot `{shown}`: {reason.text}", cause=reason.cause, pos=reason.pos)
 
 
 def _unknown_word(roster: Roster, typed: Typed) -> str | None:
@@ -107,10 +116,10 @@ class _Explainer:
         if seat in g.waiting and self.frame[0] == SEALED:
             self.taken = roster.machine.picked_cards(self.frame[5][self.frame[3].index(seat)])
 
-    def reason(self) -> str:
+    def reason(self) -> Reason:
         g, rules = self.g, self.rules
         if g.winners is not None:
-            return "the game is over"
+            return Reason("the game is over")
         asked: list[m.Move] = []
         if self.answering:
             asked = [move for move in rules.moves if move.answers]
@@ -120,32 +129,34 @@ class _Explainer:
             if fold(move.verb) == self.verb:
                 return max(
                     self._walk(move, {0: self.seat}, 0, 0),
-                    key=lambda found: found[0],
-                    default=(0, "it is not possible now"),
-                )[1]
+                    key=lambda found: found.progress,
+                    default=Reason("it is not possible now"),
+                )
         if self.seat in g.waiting:
             verbs = [move.verb for move in asked] + ["pass"] * self.answering
-            return f"that is not a move now: {self.player} is asked to {_some(verbs)}"
+            return Reason(f"that is not a move now: {self.player} is asked to {_some(verbs)}")
         if self.frame[0] == ANSWERS:
-            return f"answers are open, and {self.player} is not being asked"
-        return f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}"
+            return Reason(f"answers are open, and {self.player} is not being asked")
+        return Reason(f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}")
 
     def _walk(self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int) -> Iterator[Reason]:
         """Try the choices that fit the typed words, of which `used` have been matched so far."""
         card = slots.get(owner.performs) if isinstance(owner, m.Move) and owner.performs else None
         if card is not None and self._way(card) is None:
-            yield used * 100, self._no_way(card)
+            yield Reason(self._no_way(card), used * 100)
             return
         for number, condition in enumerate(stages(owner.choices, owner.conditions)[stage]):
             if not self.program.evaluate(self.g, condition.test, slots):
-                yield used * 100 + 1 + number, self._failed(condition, slots)
+                yield Reason(
+                    self._failed(condition, slots), used * 100 + 1 + number, "condition", condition.pos
+                )
                 return
         if stage < len(owner.choices):
             yield from self._choose(owner, slots, stage, used)
         elif card is not None and (way := self._way(card)):
             yield from self._walk(way, {0: self.seat, 1: card, 2: self.frame[2]}, 0, used)
         elif used < len(self.words):
-            yield used * 100 + 99, f"there are too many words: nothing follows `{self._typed(used)}`"
+            yield Reason(f"there are too many words: nothing follows `{self._typed(used)}`", used * 100 + 99)
 
     def _choose(
         self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int
@@ -175,7 +186,7 @@ class _Explainer:
             else:
                 noun = self.rules.tables[type.of].name if type.kind == "row" else type.kind
                 reason = f"there is no {noun} to choose"
-            yield used * 100 + 99, f"{reason} ({source})"
+            yield Reason(f"{reason} ({source})", used * 100 + 99, "choice", choice.source.pos)
 
     def _sees(self, card: int) -> bool:
         return sees(1 << self.seat, self.program.runtime.sight(self.g, card))
@@ -209,7 +220,7 @@ class _Explainer:
 
     def _failed(self, condition: m.Condition, slots: dict[int, Any]) -> str:
         said = self._say(condition.message, slots) if condition.message else ""
-        if condition.name.startswith("rule "):
+        if condition.rule:
             return f"{condition.name} forbids it ({condition.pos.brief}){said and ': '}{said}"
         name = f"condition {condition.name}, " if condition.name else ""
         return f"{said or f'it needs {_quoted(condition.test.pos)}'} ({name}{condition.pos.brief})"

@@ -38,11 +38,11 @@ class Roster:
             fault = Fault("value", _lacking(blame.missing(cause.__traceback__)))
         else:
             return cause
-        who = "" if fault.seat is None else f"{self.names.players[fault.seat]} "
+        player = None if fault.seat is None else self.names.players[fault.seat]
+        message = f"{player} {fault.message}" if player else fault.message
         pos = fault.pos or pos or self.machine.rules.pos
-        return RuleFailure(
-            fault.kind, Diagnostic(pos, who + fault.message, related=fault.related, advice=self._stack(g))
-        )
+        problem = Diagnostic(pos, message, related=fault.related, advice=self._stack(g))
+        return RuleFailure(fault.kind, problem, player, fault.summary, fault.cause)
 
     def _stack(self, g: State) -> str:
         lines = [views.describe(event) for event in views.events(self.machine, self.names, g, SPECTATOR)]

@@ -11,7 +11,7 @@ from interpreter.engine.state import ENDED, MOVED, PLAYED, SAID, THWARTED, TRACE
 from interpreter.game.names import REFEREE, sees
 from interpreter.game.roster import Roster
 from rulelang.diagnostics import listing
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 
 _PLAYS = {PLAYED: "played", THWARTED: "cancelled"}
 
@@ -26,14 +26,21 @@ class Happening:
     move    the move itself, told only to its player
     end     the result
     trace   a line of the rules ran; only in traced rules, and only for the referee
+
+    A trace's `step` says what ran: announce, cancel, ask, assign, put, shuffle, show, attach, drawn,
+    applies (a rule's clause) or skipped (a clause, at the part of its `when` that does not hold).
     """
 
     kind: str
     text: str
     player: str | None = None
-    part: str | None = None  # The part of the rules that it comes from, and the line.
+    part: Label | None = None  # The part of the rules that it comes from, and the line.
     pos: Pos | None = None
     stack: tuple[str, ...] = ()  # In traced rules, the events that were going on.
+    step: str | None = None
+    event: str | None = None  # The event that is announced, cancelled or open to answers; `turn` for a turn.
+    turn: int | None = None  # The number of the turn that begins.
+    cards: tuple[str, ...] = ()  # The names of the cards that `text` tells of, without the hidden ones.
 
 
 class Story(Sequence[Happening]):
@@ -75,14 +82,26 @@ class Story(Sequence[Happening]):
             if site.kind != "say" and viewer != REFEREE:
                 return None
             stack = tuple(machine.rules.events[event].name for event in entry[2]) if kind == TRACED else ()
-            text = names.sentence(site.words, site.types, entry[2 if kind == SAID else 3 :], viewer)
-            return Happening("say" if site.kind == "say" else "trace", text, None, site.part, site.pos, stack)
+            values = entry[2 if kind == SAID else 3 :]
+            text = names.sentence(site.words, site.types, values, viewer)
+            sighted = (value for type, value in zip(site.types, values, strict=True) if type.kind == "card")
+            cards = tuple(
+                names.cards[card] for each in sighted for card, seats in each if sees(viewer, seats)
+            )
+            if site.kind == "say":
+                return Happening("say", text, None, site.part, site.pos, stack, cards=cards)
+            event = site.event
+            if site.kind in ("announce", "cancel") and not event:
+                event = machine.rules.events[values[0]].name
+            return Happening("trace", text, None, site.part, site.pos, stack, site.kind, event, cards=cards)
         if kind == MOVED and sees(viewer, 1 << entry[1]):
             return Happening("move", str(entry[2]), names.players[entry[1]])
         if kind == TURN_BEGAN:
-            return Happening("turn", f"Turn {entry[1]}: {names.players[entry[2]]}", names.players[entry[2]])
+            player = names.players[entry[2]]
+            return Happening("turn", f"Turn {entry[1]}: {player}", player, event="turn", turn=entry[1])
         if kind == WINDOW:
-            return Happening("window", machine.rules.events[entry[1]].name)
+            event = machine.rules.events[entry[1]].name
+            return Happening("window", event, event=event)
         if kind == ENDED:
             winners = [names.players[seat] for seat in entry[1]]
             return Happening(

@@ -127,9 +127,9 @@ def begin(rules: Rules, scenario: s.Scenario) -> tuple[Record, Iterator[Story]]:
             except IllegalMove as refused:
                 raise error(scene.pos, str(refused)) from None
             except RuleFailure as failure:
-                cause = failure.problems[0]
-                related = (*cause.related, (scene.pos, f"it happened at move {len(record.moves) + 1}"))
-                raise RuleFailure(failure.kind, evolve(cause, related=related)) from None
+                raise failure.with_related(
+                    scene.pos, f"it happened at move {len(record.moves) + 1}"
+                ) from None
 
     return record, moves()
 

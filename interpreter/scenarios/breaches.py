@@ -26,6 +26,8 @@ class Breach:
     kind: str
     problem: Diagnostic
     subject: str = ""  # What tells it from other causes of its kind.
+    player: str | None = None  # The one who is stuck.
+    summary: str = ""  # A shorter form of the message, if it has one.
 
     @property
     def cause(self) -> Cause:
@@ -54,5 +56,5 @@ def from_error(error: Exception) -> Breach:
         return evolve(found, subject=name)
     problem = error.problems[0]
     # Which line of a circle of events is blamed depends on where the circle was entered.
-    circle = error.kind == "endless" and problem.message.startswith("events ")
-    return Breach(error.kind, problem, "events" if circle else str(problem.pos))
+    subject = "events" if error.cause == "events" else str(problem.pos)
+    return Breach(error.kind, problem, subject, error.player, error.summary)

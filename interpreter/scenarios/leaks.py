@@ -6,8 +6,6 @@ import contextlib
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrs import evolve
-
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move
 from interpreter.scenarios import mentions
@@ -44,21 +42,15 @@ def secrets(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Ite
 
 def _by_move(player: str, move: Move, without: Game) -> Breach:
     """The refusal of the move, in the game that lacks it, names the line that decides."""
-    rules, reason = without.rules.ruleset, ""
+    place = None
     try:
         without.resolve(player, move)
-    except (IllegalMove, RuleFailure) as refused:
-        reason = str(refused)
-    places = [
-        pos
-        for part in mentions.parts_of(rules, move)
-        for pos in (*(each.source.pos for each in part.choices), *(each.pos for each in part.conditions))
-        if f"{pos.brief})" in reason
-    ]
-    declared = mentions.declared_at(rules, move)
+    except IllegalMove as refused:
+        place = refused.pos
+    except RuleFailure:
+        pass
     message = f"whether {player} may `{move}` depends on cards that {player} cannot see"
-    found = breach("secrets", message, places[-1] if places else declared)
-    return evolve(found, subject=str(declared)) if not places else found
+    return breach("secrets", message, place or mentions.declared_at(without.rules.ruleset, move))
 
 
 @lru_cache(maxsize=16)

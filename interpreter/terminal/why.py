@@ -5,7 +5,6 @@ A trace knows every secret. Only its events and lines are used here, which every
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from attrs import frozen
@@ -18,34 +17,33 @@ from interpreter.terminal.typed import Reader
 from rulelang import syntax as s
 from rulelang.diagnostics import did_you_mean, nearest
 from rulelang.ir import model as m
-from rulelang.source import Pos, fold
+from rulelang.source import Label, Pos, fold
 
 Line = tuple[str, str]  # A line of the rules with the gutter before it, or a sentence with none.
-_ANNOUNCED = re.compile(r"announce ([^\s:]+)")
 
 
 @frozen
 class _Step:
     happening: Happening  # With every secret.
     turn: int
-    heard: str  # The player's version of a sentence; for a trace, all that they heard of its move.
+    heard: str  # The player's version of a sentence.
+    cards_heard: frozenset[str]  # The cards that the player was told of in the same move.
 
     @property
     def event(self) -> str | None:
-        if self.happening.kind == "turn":
-            return "turn"
-        found = _ANNOUNCED.match(self.happening.text) if self.happening.kind == "trace" else None
-        return found[1] if found else None
+        """The event that begins here."""
+        each = self.happening
+        return each.event if each.kind == "turn" or each.step == "announce" else None
 
 
 def _steps(record: Record, player: str | None) -> list[_Step]:
     found, turn = [], 0
     for story, position in zip(record.stories(trace=True), record.positions, strict=True):
-        heard = [each.text for each in story.told_to(player) if each.kind in ("say", "end")]
-        sentences, all_heard = iter(heard), " ".join(heard)
+        heard = [each for each in story.told_to(player) if each.kind == "say"]
+        sentences, cards = iter(heard), frozenset(card for each in heard for card in each.cards)
         for each in story.in_full():
-            turn = int(re.findall("[0-9]+", each.text)[0]) if each.kind == "turn" else turn
-            found.append(_Step(each, turn, next(sentences) if each.kind in ("say", "end") else all_heard))
+            turn = each.turn or turn
+            found.append(_Step(each, turn, next(sentences).text if each.kind == "say" else "", cards))
         turn = position.turn  # A scenario may start in any turn.
     return found
 
@@ -54,8 +52,8 @@ def _quoted(pos: Pos) -> Line:
     return pos.source_line.strip(), f"  {pos.line} | "
 
 
-def _source(game: Game, part: str, pos: Pos, start: str) -> Iterator[Line]:
-    kind, _, name = part.partition(" ")
+def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Line]:
+    kind, name = part.kind, part.name
     known = looks(game.rules)
     text = known.faces[name].text if kind == "card" and name in known.faces else known.text(kind, name)
     yield f"{start} {part} ({pos.brief}){f': {text}' if text else '.'}", ""
@@ -70,7 +68,7 @@ def ending(record: Record) -> list[Line]:
 def _ending(game: Game, steps: Sequence[_Step]) -> Iterator[Line]:
     for step in reversed(steps):
         each = step.happening
-        if each.part and each.pos and (step.event == "win" or each.text == "the game is drawn"):
+        if each.part and each.pos and (step.event == "win" or each.step == "drawn"):
             yield from _source(game, each.part, each.pos, "It was ended by")
             return
 
@@ -107,7 +105,7 @@ def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]
     if rule := next((part for part in rules if part.name.key == wanted), None):
         yield from _rule(record, player, rule)
     elif verb:
-        yield _verdict(game, player, " ".join([verb, *reader.names(rest)])), ""
+        yield _verdict(game, player, " ".join([verb, *reader.names(rest)]))[0], ""
     elif words and (names := reader.names(words))[0].partition("@")[0] in looks(game.rules).faces:
         yield from _card(game, player, names)
     else:
@@ -117,11 +115,12 @@ def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]
         yield f"{start}{meant or '.'} The rules with names are: {', '.join(known) or 'none'}.", ""
 
 
-def _verdict(game: Game, player: str, text: str) -> str:
+def _verdict(game: Game, player: str, text: str) -> tuple[str, str]:
+    """Whether a move is legal, in words, and the `cause` of any refusal."""
     try:
-        return f"You can: `{game.resolve(player, text)}` is legal now."
+        return f"You can: `{game.resolve(player, text)}` is legal now.", ""
     except IllegalMove as refused:
-        return f"You can, but {refused}." if refused.reason == "ambiguous" else f"{refused}."
+        return f"You can, but {refused}." if refused.reason == "ambiguous" else f"{refused}.", refused.cause
 
 
 def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
@@ -135,11 +134,11 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
     ]
     verdicts = [_verdict(game, player, " ".join([verb, *names])) for verb in verbs]
     # A move that is for other cards altogether is beside the point.
-    apt = [verdict for verdict in verdicts if " must come from " not in verdict]
+    apt = [verdict for verdict, cause in verdicts if cause != "choice"]
     seen = {card for cards in game.view(player)["zones"].values() for card in cards}
     if verdicts and not apt and names[0] in looks(game.rules).faces.keys() - seen:
         apt = [f"You hold no {looks(game.rules).faces[names[0]].title}, and none lies face up."]
-    for verdict in apt or verdicts or ["You are not being asked for a card."]:
+    for verdict in apt or [verdict for verdict, _ in verdicts] or ["You are not being asked for a card."]:
         yield verdict, ""
 
 
@@ -174,7 +173,7 @@ def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequ
     if _reads_secrets(game, _conditions(ruleset, hook), cause):
         return "Whether this applies depends on cards that are not face up, so the table does not say."
     since = [step for step in steps[start:] if step.happening.kind == "trace"]
-    applied = [s for s in since if s.happening.pos == clause.pos and s.happening.text.endswith(" applies")]
+    applied = [s for s in since if s.happening.pos == clause.pos and s.happening.step == "applies"]
     if cause is None:
         last = f"It last applied {_when(applied[-1])}" if applied else "It has not applied yet"
         return f"Its condition is tested before every question. {last}."
@@ -184,10 +183,10 @@ def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequ
     for step in since:
         each = step.happening
         here = each.pos and each.part == ruleset.procedures[hook.procedure].label and clause.when
-        if here and each.pos and " does not apply" in each.text and _within(each.pos, clause):
+        if here and each.pos and each.step == "skipped" and _within(each.pos, clause):
             return f"It did not apply to {event}: `{each.pos.text}` did not hold."
     if hook.stage != "before":
-        if any(step.happening.text == f"cancel {cause.event}" for step in since):
+        if any((step.happening.step, step.happening.event) == ("cancel", cause.event) for step in since):
             return f"It was never reached: {event}, was cancelled."
         if cause.event in going:
             return f"It has not been reached: {event}, is still going on."
@@ -210,9 +209,8 @@ def _conditions(ruleset: m.Ruleset, hook: m.Hook) -> list[m.Expr]:
 def _reads_secrets(game: Game, conditions: list[m.Expr], cause: _Step | None) -> bool:
     """Whether a condition could read a hidden card. It goes by the wording, which gives nothing away."""
     ruleset, pending, called = game.rules.ruleset, list(conditions), set()
-    titles = [face.title for face in looks(game.rules).faces.values()]
-    named = [title for title in titles if cause and title in cause.happening.text]
-    cards_told = cause is not None and bool(named) and all(title in cause.heard for title in named)
+    named = set(cause.happening.cards if cause else ())
+    cards_told = cause is not None and bool(named) and named <= cause.cards_heard
     while pending:
         expr = pending.pop()
         if expr.op in ("count", "any") and expr.args[0].op in ("cards", "all_cards"):

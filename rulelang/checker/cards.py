@@ -8,6 +8,7 @@ from rulelang.checker import declarations, moves
 from rulelang.checker.context import Context, Symbol
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
+from rulelang.source import Label
 
 _NO_TEXT = m.Variable("text", m.TEXT, "")
 _MEANT = {"name": "title", "description": "text"} | dict.fromkeys(
@@ -93,7 +94,7 @@ def check_cards(cx: Context, restrictions: list[moves.Restriction]) -> tuple[lis
 
 def _ways(cx: Context, restrictions: list[moves.Restriction]) -> tuple[list[m.Way], dict[int, int]]:
     """Cards that inherit one block share one way. The dict gives its position, by the block's identity."""
-    users: dict[int, tuple[s.Way, str, set[int]]] = {}
+    users: dict[int, tuple[s.Way, Label, set[int]]] = {}
     for symbol in cx.all("kind") + cx.all("card"):
         with cx.reporting():
             for line in declarations.inherited(cx, symbol).values():

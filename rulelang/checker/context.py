@@ -12,7 +12,7 @@ from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, nearest
 from rulelang.ir import model as m
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 from rulelang.variants.merge import Merged
 
 T = TypeVar("T")
@@ -240,7 +240,9 @@ class Context:
                 raise error(at, limits.TOO_DEEP)
         return cast(T, result)
 
-    def add_procedure(self, label: str, pos: Pos, arity: int, scope: Scope, body: tuple[m.Stmt, ...]) -> int:
+    def add_procedure(
+        self, label: Label, pos: Pos, arity: int, scope: Scope, body: tuple[m.Stmt, ...]
+    ) -> int:
         self.procedures.append(m.Procedure(label, pos, arity, tuple(scope.slots), body))
         return len(self.procedures) - 1
 

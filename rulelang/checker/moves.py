@@ -10,6 +10,7 @@ from rulelang.checker.context import Context, Scope, Symbol
 from rulelang.checker.expressions import text, typed
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
+from rulelang.source import Label
 
 
 @frozen
@@ -81,9 +82,8 @@ def _conditions(
                 )
             else:
                 message = text(cx, rule.text, Scope()) if rule.text else None
-                forbidden.append(
-                    m.Condition(rule.label, clause.pos, m.Expr("not", m.TRUTH, clause.pos, (when,)), message)
-                )
+                test = m.Expr("not", m.TRUTH, clause.pos, (when,))
+                forbidden.append(m.Condition(rule.label, clause.pos, test, message, rule.label))
     return (*found.values(), *forbidden)
 
 
@@ -129,7 +129,7 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
     )
 
 
-def way(cx: Context, node: s.Way, label: str, cards: set[int], limits: list[Restriction]) -> m.Way:
+def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Restriction]) -> m.Way:
     """One `play` or `answer` block, for all the `cards` that share it."""
     scope = Scope()
     scope.bind("me", m.PLAYER, node.pos)

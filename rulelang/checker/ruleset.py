@@ -17,6 +17,7 @@ from rulelang.diagnostics import error
 from rulelang.ir import model as m
 from rulelang.ir.hints import HINTS
 from rulelang.lint import unused
+from rulelang.source import Label
 
 T = TypeVar("T")
 
@@ -174,7 +175,7 @@ def _awaited(cx: Context, clause: s.Clause, name: s.Name) -> int:
     raise error(name.pos, f"`{name}` is no event: to add to a move, {how}")
 
 
-def _hook(cx: Context, label: str, clause: s.Clause) -> m.Hook:
+def _hook(cx: Context, label: Label, clause: s.Clause) -> m.Hook:
     event = _awaited(cx, clause, clause.target) if clause.target else None
     scope = Scope() if event is None else declarations.event_scope(cx, event, clause.pos)
     scope.instead = clause.op == "instead"

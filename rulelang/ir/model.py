@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 
 
 @frozen(cache_hash=True)
@@ -119,7 +119,7 @@ def statements(block: tuple[Stmt, ...]) -> Iterator[Stmt]:
 
 @frozen
 class Procedure:
-    label: str  # The part that it belongs to, such as `rule victory`.
+    label: Label  # The part that it belongs to, such as `rule victory`.
     pos: Pos
     arity: int  # The first slots hold the arguments.
     slots: tuple[Type, ...]
@@ -207,6 +207,7 @@ class Condition:
     pos: Pos
     test: Expr
     message: Expr | None  # A text that says what is wrong when the test fails.
+    rule: Label | None = None  # The rule whose `forbid` it is.
 
 
 @frozen

@@ -12,6 +12,7 @@ from interpreter.engine.emitter.caches import Caches
 from interpreter.engine.emitter.writer import Line, Writer, names
 from interpreter.engine.state import FIELDS
 from rulelang.ir import model as m
+from rulelang.source import Label
 
 _TEMPLATES = {
     "current": "g.current", "next_player": "g.next_player", "turn_number": "g.turn",
@@ -38,7 +39,7 @@ class Expressions:
         self.writer, self.layout, self.rules = writer, writer.layout, writer.rules
         self.analysis = Analysis(writer.layout)
         self.caches = Caches(writer.layout, self.analysis, writer.options)
-        self.part = ""  # The part that is being written.
+        self.part = Label()  # The part that is being written.
         self._depth = 0
 
     def __call__(self, expr: m.Expr) -> str:
@@ -79,7 +80,7 @@ class Expressions:
         loop = loops.whole(expr)
         return loops.body(self, *loop) if loop else [(f"return {self(expr)}", expr.pos)]
 
-    def definition(self, name: str, definition: m.Definition, label: str, number: int = -1) -> None:
+    def definition(self, name: str, definition: m.Definition, label: Label, number: int = -1) -> None:
         """`number` is its position among the ruleset's definitions, if it is one of them."""
         self.part, pos = label, definition.value.pos
         lines: list[Line] = []

@@ -66,7 +66,7 @@ class _Lister:
         return [*lines, *[(_CHECK_LENGTH, self.pos)] * (depth > 1), (last, self.pos)]
 
     def _refused(self, condition: m.Condition, then: str) -> str:
-        part = condition.name if condition.name.startswith("rule ") else self.code.part
+        part = condition.rule or self.code.part
         reach = self.code.writer.reach("refusal", part, condition.pos) if condition.name else None
         return f"{reach}; {then}" if reach else then
 

@@ -24,7 +24,7 @@ from interpreter.engine.state import (
     actor_slot,
 )
 from rulelang.ir import model as m
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 
 Block = tuple[m.Stmt, ...]
 _TOP = "g.events[-1]"
@@ -66,8 +66,8 @@ class Lowered:
         self.runners = [self._runner(number) for number in range(len(rules.events))]
         self.main = self._main()
 
-    def _add(self, pos: Pos, body: Block, slots: tuple[m.Type, ...] = (), label: str = "") -> int:
-        self.procedures.append(m.Procedure(label, pos, 0, slots, body))
+    def _add(self, pos: Pos, body: Block, slots: tuple[m.Type, ...] = (), label: Label | None = None) -> int:
+        self.procedures.append(m.Procedure(label or Label(), pos, 0, slots, body))
         return len(self.procedures) - 1
 
     def _mark_held(self, number: int, bit: int) -> None:

@@ -79,7 +79,7 @@ class ProcedureWriter:
         if self._cut:
             self._emit("while True:", pos)
             self._label(0, pos, fall=False)
-        if procedure.label and not procedure.label.startswith("rule "):
+        if procedure.label and procedure.label.kind != "rule":
             self._reach("part", pos)
         self._block(procedure.body)
         if self._cut:
@@ -121,10 +121,12 @@ class ProcedureWriter:
         if reach := self.writer.reach(kind, self.procedure.label, pos):
             self._emit(reach, pos)
 
-    def _trace(self, kind: str, pos: Pos, words: tuple[str, ...], *values: m.Expr) -> None:
+    def _trace(
+        self, kind: str, pos: Pos, words: tuple[str, ...], *values: m.Expr, event: str | None = None
+    ) -> None:
         if self.writer.options.trace and self.procedure.label:
             site = self.writer.site(
-                Site(kind, self.procedure.label, pos, tuple(v.type for v in values), words)
+                Site(kind, self.procedure.label, pos, tuple(v.type for v in values), words, event)
             )
             self._emit(f"trace({', '.join(['g', str(site), *map(self.code.spoken, values)])})", pos)
 
@@ -145,7 +147,7 @@ class ProcedureWriter:
     def _branch(self, line: m.Stmt, block: Block) -> None:
         if block and line.value == "clause" and block is line.body:
             self._reach("rule", line.pos)
-            self._trace("rule", line.pos, (f"{self.procedure.label} applies",))
+            self._trace("applies", line.pos, (f"{self.procedure.label} applies",))
         elif block and line.value not in ("clause", "implicit") and self.procedure.label:
             self._reach("branch", block[0].pos)
         self._block(block)
@@ -185,7 +187,7 @@ class ProcedureWriter:
             self._indent += 1
             self._emit("pass", part.pos)
             if part.op != "python":
-                self._trace("rule", part.pos, (f"{self.procedure.label} does not apply",))
+                self._trace("skipped", part.pos, (f"{self.procedure.label} does not apply",))
             self._indent -= 1
 
     def _find(self, line: m.Stmt) -> None:
@@ -228,7 +230,7 @@ class ProcedureWriter:
         self._wait(line.value, line.pos)
 
     def _call(self, line: m.Stmt) -> None:
-        if self.procedure.label.startswith("define "):  # Definitions that call each other can multiply work.
+        if self.procedure.label.kind == "define":  # Definitions that call each other can multiply work.
             self._emit("counted(g, (0,))", line.pos)
         self._invoke(line, f"p{line.value}({', '.join(['g', '0', *map(self.code, line.args)])})")
 
@@ -248,7 +250,7 @@ class ProcedureWriter:
         ]
         words = [f"{', ' if number else ': '}{name} " for number, (name, _) in enumerate(shown)]
         words = [f"announce {event.name}{''.join(words[:1])}", *words[1:], *([""] if shown else [])]
-        self._trace("announce", line.pos, tuple(words), *(arg for _, arg in shown))
+        self._trace("announce", line.pos, tuple(words), *(arg for _, arg in shown), event=event.name)
         self._push(f"[{', '.join([str(line.value), str(OPEN), '-1', *map(self._stored, args)])}]", line.pos)
         self._invoke(line, f"p{_callee(self.lowered, line)}(g, 0)")
 

@@ -17,6 +17,7 @@ from interpreter.engine.layout import VOLATILE, Layout
 from interpreter.engine.state import State
 from rulelang import limits
 from rulelang.ir import model as m
+from rulelang.source import Label
 
 Function = Callable[..., Any]
 _FUNCTIONS = (
@@ -51,13 +52,15 @@ class Program:
         always_open = tuple(number for number, move in enumerate(rules.moves) if move.anytime)
         anytime = listers.write_question(code, always_open) if always_open else None
         for number, each in enumerate(rules.definitions):
-            code.definition(f"d{number}", each, f"define {each.name}", number)
+            code.definition(f"d{number}", each, Label("define", each.name), number)
         for number, each in enumerate(rules.invariants):
             code.definition(
-                f"a{number}", evolve(each, value=code.caches.invariant(each.value)), f"always {each.name}"
+                f"a{number}",
+                evolve(each, value=code.caches.invariant(each.value)),
+                Label("always", each.name),
             )
         for number, each in enumerate(rules.hints):
-            code.definition(f"h{number}", each, f"hint {each.name}")
+            code.definition(f"h{number}", each, Label("hint", each.name))
         writer.flush()
 
         found = writer.globals

@@ -12,7 +12,7 @@ from interpreter.engine.emitter.blame import Blame
 from interpreter.engine.emitter.blame import Line as Line
 from interpreter.engine.layout import Layout
 from rulelang.ir import model as m
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 
 
 @frozen
@@ -28,10 +28,11 @@ class Site:
     """A place in the rules that the story, the trace or the coverage refers to."""
 
     kind: str
-    part: str
+    part: Label
     pos: Pos
     types: tuple[m.Type, ...] = ()
     words: tuple[str, ...] = ()  # One more than there are types: they go round the values.
+    event: str | None = None  # The event that it announces, unless that is its first value.
 
 
 class Writer:
@@ -60,7 +61,7 @@ class Writer:
         self.sites.append(site)
         return len(self.sites) - 1
 
-    def reach(self, kind: str, part: str, pos: Pos) -> str | None:
+    def reach(self, kind: str, part: Label, pos: Pos) -> str | None:
         """Code that notes that play got here. Its value is None."""
         if not self.options.cover:
             return None
