@@ -132,9 +132,9 @@ def shows_tables(args: argparse.Namespace) -> bool:
 
 
 def play(args: argparse.Namespace, plan: Plan) -> Study:
+    from interpreter.processes import cores
     from interpreter.studies.running import run_study
     from interpreter.studies.terminal import progress_bar
-    from interpreter.studies.workers import cores
 
     # What a bot prints is no part of the results.
     with progress_bar(plan.games) as progress, contextlib.redirect_stdout(sys.stderr):

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
-import multiprocessing
 import os
-import pickle
-import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
-from multiprocessing import connection
-from typing import Any
+from concurrent import futures
+from functools import partial
 
+from interpreter import processes
 from interpreter.fuzz.lanes import Harvest, Lane, Task
 from interpreter.fuzz.reports import Report, report
 from interpreter.fuzz.variations import house_rules
@@ -97,77 +95,37 @@ class _Hunt:
             lane.run()
 
     def elsewhere(self, jobs: int) -> None:
-        context, busy, workers = multiprocessing.get_context("spawn"), dict[Any, int](), list[Any]()
-        try:
-            while len(workers) < jobs and (task := self._next()):
-                ours, theirs = context.Pipe()
-                worker = context.Process(target=_work, args=(theirs,), daemon=True)
-                with _deaf():
-                    worker.start()
-                workers.append(worker)
-                theirs.close()
-                self._send(ours, task, busy)
-            self._gather(busy, self._deadline + _GRACE, more=True)
-        except KeyboardInterrupt:
-            for pipe in busy:
-                with contextlib.suppress(OSError):
-                    pipe.send(None)
-            self._gather(busy, time.monotonic() + _GRACE, more=False)
-            raise
-        finally:
-            for worker in workers:
-                worker.terminate()
-                worker.join()
+        running: dict[futures.Future[Harvest], int] = {}
 
-    def _send(self, pipe: Any, task: Task, busy: dict[Any, int]) -> None:
-        """The deadline goes by the wall clock, which is the one that processes are sure to share."""
-        pipe.send((task, time.time() + self._deadline - time.monotonic(), self._reserve))
-        busy[pipe] = task.number
-
-    def _gather(self, busy: dict[Any, int], until: float, more: bool) -> None:
-        while busy and time.monotonic() < until:
-            pipe: Any
-            for pipe in connection.wait(list(busy), 0.2):
-                try:
-                    done, self._harvests[busy[pipe]] = pipe.recv()
-                except (EOFError, OSError, pickle.UnpicklingError):
-                    if more:
-                        raise OSError("one of the jobs stopped unexpectedly; try `--jobs 1`") from None
-                    done = True
-                if done:
-                    del busy[pipe]
-                    if more and (task := self._next()):
-                        self._send(pipe, task, busy)
+        def gather() -> None:
+            for future in futures.wait(running, 0.2, futures.FIRST_COMPLETED).done:
+                self._harvests[running.pop(future)] = future.result()
             self._show()
 
+        with contextlib.closing(processes.Pool(jobs)) as pool:
+            # The deadline goes by the wall clock, which is the one that processes are sure to share.
+            deadline = time.time() + self._deadline - time.monotonic()
+            try:
+                while time.monotonic() < self._deadline + _GRACE:
+                    while len(running) < jobs and (task := self._next()):
+                        keep = partial(self._harvests.__setitem__, task.number)
+                        keep(Harvest())
+                        future = pool.submit(_run_lane, task, deadline, self._reserve, on_report=keep)
+                        running[future] = task.number
+                    if not running:
+                        break
+                    gather()
+            except KeyboardInterrupt:
+                pool.interrupt()
+                until = time.monotonic() + _GRACE
+                with contextlib.suppress(processes.WorkerDied):
+                    while running and time.monotonic() < until:
+                        gather()
+                raise
 
-@contextlib.contextmanager
-def _deaf() -> Iterator[None]:
-    """A process that is started meanwhile ignores Ctrl-C from its first moment, where the system allows."""
-    try:
-        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    except ValueError:  # Only the main thread handles signals.
-        before = None
-    try:
-        yield
-    finally:
-        if before is not None:
-            signal.signal(signal.SIGINT, before)
 
-
-def _work(pipe: Any) -> None:
-    """Run the lanes that come down the pipe, until None does or the pipe is closed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def tell(harvest: Harvest) -> None:
-        if pipe.poll():
-            raise KeyboardInterrupt
-        pipe.send((False, harvest))
-
-    with contextlib.suppress(EOFError, OSError):
-        while order := pipe.recv():
-            task, deadline, reserve = order
-            lane = Lane(task, deadline - time.time(), reserve, tell)
-            with contextlib.suppress(KeyboardInterrupt):
-                lane.run()
-            pipe.send((True, lane.harvest))
+def _run_lane(task: Task, deadline: float, reserve: float) -> Harvest:
+    lane = Lane(task, deadline - time.time(), reserve, processes.report)
+    with contextlib.suppress(KeyboardInterrupt):
+        lane.run()
+    return lane.harvest

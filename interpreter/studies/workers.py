@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
-import multiprocessing
-import os
 import pickle
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from multiprocessing import connection
-from typing import Any, Protocol
+from concurrent import futures
+from typing import Protocol
 
+from interpreter.processes import Pool, WorkerDied
 from interpreter.studies.plan import Plan
 from interpreter.studies.playing import Batch, play_batch, play_packed
 
 POLL_SECONDS = 0.2
-_MOST_ON_WINDOWS = 60  # It cannot wait on many more pipes at once.
 
 
 class WorkersLost(Exception):
@@ -35,11 +28,6 @@ class Workers(Protocol):
 
     def close(self) -> None:
         """Stop at once, whatever is under way."""
-
-
-def cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 class ThisProcess:
@@ -61,91 +49,24 @@ class ThisProcess:
 
 
 class Processes:
-    """Processes that are spawned on every system, as they must be on Windows and a Mac.
-
-    Each has a pipe of its own. The standard library's pools share one, so they either cannot be stopped
-    in mid-task or wait for ever on a process that has died.
-    """
-
     def __init__(self, plan: Plan, count: int) -> None:
-        self._packed = pickle.dumps(plan)
-        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-        self._processes: list[Any] = []
-        self._idle: list[Any] = []
-        self._busy: list[Any] = []
+        self._packed, self._count, self._pool = pickle.dumps(plan), count, Pool(count)
+        self._under_way: set[futures.Future[Batch]] = set()
 
     def room(self) -> int:
         return self._count
 
-    def _spawn(self) -> Any:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with _interrupts_held():
-            process.start()
-            self._processes.append(process)
-        theirs.close()
-        return ours
-
     def submit(self, start: int, stop: int) -> None:
-        pipe = self._idle.pop() if self._idle else self._spawn()
-        self._busy.append(pipe)
-        with _noticing_deaths():
-            pipe.send((self._packed, start, stop))
+        self._under_way.add(self._pool.submit(play_packed, self._packed, start, stop))
 
     def collect(self) -> list[Batch]:
-        ready: list[Any] = connection.wait(self._busy, POLL_SECONDS)
-        for pipe in ready:
-            self._busy.remove(pipe)
-            self._idle.append(pipe)
-        with _noticing_deaths():
-            return [pipe.recv() for pipe in ready]
+        done, self._under_way = futures.wait(self._under_way, POLL_SECONDS, futures.FIRST_COMPLETED)
+        try:
+            return [future.result() for future in done]
+        except WorkerDied as death:
+            raise WorkersLost(
+                f"a process that was playing games has died{death.how}: try fewer `--jobs`"
+            ) from None
 
     def close(self) -> None:
-        for process in self._processes:
-            process.kill()
-        for process in self._processes:
-            process.join()
-        for pipe in self._idle + self._busy:
-            pipe.close()
-
-
-@contextlib.contextmanager
-def _noticing_deaths() -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, OSError):
-        raise WorkersLost(
-            "a process that was playing games has died, perhaps for lack of memory: try fewer `--jobs`"
-        ) from None
-
-
-@contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Ctrl-C reaches every process. One that starts with it held shows no traceback while it loads."""
-    if sys.platform == "win32":
-        yield
-    else:
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()  # The first process would start it, which lets go of Ctrl-C.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # What a bot prints is no part of the results.
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, OSError):
-        while True:
-            pipe.send(play_packed(*pipe.recv()))
-
-
-def _leave_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+        self._pool.close()
