@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _announce(server: Server, title: str, lan: bool) -> None:
-    site, waiting = server.site, [place for place in server.room.places.values() if not place.plan.over]
+    site, waiting = server.site, [entry for entry in server.room.entries.values() if not entry.plan.over]
     say(f"Serving {title}. This link is the host's, so keep it to yourself:\n\n    {server.host_link}\n")
     if site.shared:
         say(f"The players' links and QR codes lead to {site.shared[0]}, port {site.port}.")

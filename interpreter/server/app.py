@@ -62,7 +62,7 @@ class _Routes:
         """Only those who sit at a table know its key. What it opens is made from the rules alone."""
         name = request.path_params["name"]
         try:
-            make, table = _PAPERS[name], await self._room.table(self._room.place(request.path_params["key"]))
+            make, table = _PAPERS[name], await self._room.table(self._room.entry(request.path_params["key"]))
         except (KeyError, Refused):
             raise HTTPException(404) from None
 

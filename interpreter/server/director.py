@@ -16,7 +16,7 @@ from interpreter.server import limits, thinking
 from interpreter.server.match import Stale, Unsaved
 from interpreter.server.messages import Refused
 from interpreter.server.pauses import AWAY, EXTENDED, OPEN, PASS, Pause
-from interpreter.server.table import Table
+from interpreter.server.table import LiveTable
 
 _log = logging.getLogger("rulelang.serve")
 _CLOSING = 0.2  # Seconds set aside at the end of every pause for making and saving any answers.
@@ -33,7 +33,7 @@ class _Call:
 
 
 class Director:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LiveTable) -> None:
         self._table, self._match, self._plan = table, table.match, table.plan
         self._seeds = random.Random(secrets.randbits(62))
         self._memories: dict[tuple[str, str], bytes] = {}

@@ -13,7 +13,7 @@ from interpreter.server import limits, lobby, plans, workshop
 from interpreter.server.connection import Connection, Reply
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings
-from interpreter.server.room import Place, Room
+from interpreter.server.room import Room, TableEntry
 from interpreter.server.site import Site
 from interpreter.server.workshop import Variant
 
@@ -68,29 +68,29 @@ class HostSession:
 
     async def _deal(self, message: Message) -> Reply:
         plan = plans.plan_from(message)
-        replaces = self._room.place(message.get("replaces", str)) if message.has("replaces") else None
+        replaces = self._room.entry(message.get("replaces", str)) if message.has("replaces") else None
         make = partial(lobby.deal, self._offerings, message, plan)
         return self._summary(await self._room.deal(plan, make, replaces))
 
     async def _again(self, message: Message) -> Reply:
         """The same rules, seats and links, with a new deal."""
-        place = self._place(message)
-        rules, old = (await self._room.table(place)).match.game.rules, place.plan
-        plan = plans.Plan([evolve(chair) for chair in old.chairs], old.pause, old.pace)
-        return self._summary(await self._room.deal(plan, partial(lobby.shuffled, rules, plan), place))
+        entry = self._entry(message)
+        rules, old = (await self._room.table(entry)).match.game.rules, entry.plan
+        plan = plans.TablePlan([evolve(chair) for chair in old.chairs], old.pause, old.pace)
+        return self._summary(await self._room.deal(plan, partial(lobby.shuffled, rules, plan), entry))
 
     async def _tables(self, message: Message) -> Reply:
-        return {"tables": [self._summary(place) for place in reversed(self._room.places.values())]}
+        return {"tables": [self._summary(entry) for entry in reversed(self._room.entries.values())]}
 
-    def _summary(self, place: Place) -> Reply:
-        plan = place.plan
+    def _summary(self, entry: TableEntry) -> Reply:
+        plan = entry.plan
         seats = [
             {
                 "name": chair.name,
                 "bot": chair.bot,
                 "token": chair.token,
                 "link": chair.token and self._site.seat_link(chair.token),
-                "here": bool(place.table and place.table.is_here(chair.name)),
+                "here": bool(entry.table and entry.table.is_here(chair.name)),
             }
             for chair in plan.chairs
         ]
@@ -104,11 +104,11 @@ class HostSession:
             "seats": seats,
         }
 
-    def _place(self, message: Message) -> Place:
-        return self._room.place(message.get("table", str))
+    def _entry(self, message: Message) -> TableEntry:
+        return self._room.entry(message.get("table", str))
 
     async def _codes(self, message: Message) -> Reply:
-        chairs = self._place(message).plan.chairs
+        chairs = self._entry(message).plan.chairs
         codes = await self._workers.thread(
             lambda: [chair.token and self._site.code(chair.token) for chair in chairs]
         )
@@ -116,8 +116,8 @@ class HostSession:
 
     async def _arrange(self, message: Message) -> Reply:
         """Change the length of the pause, or hand a person's seat to a bot or back."""
-        place = self._place(message)
-        table, plan = await self._room.table(place), place.plan
+        entry = self._entry(message)
+        table, plan = await self._room.table(entry), entry.plan
         pause, bot = message.seconds("pause", plan.pause, limits.LONGEST_PAUSE), plans.bot_named(message)
         chairs = [chair for chair in plan.chairs if chair.name == message.get("seat", str, "")]
         if message.has("seat") and not (chairs and chairs[0].token):
@@ -130,10 +130,10 @@ class HostSession:
             table.match.replan()
 
         await table.act(arrange)
-        return self._summary(place)
+        return self._summary(entry)
 
     async def _close(self, message: Message) -> Reply:
-        await self._room.close(self._place(message))
+        await self._room.close(self._entry(message))
         return {}
 
     # The workshop

@@ -11,7 +11,7 @@ from interpreter.play import saves
 from interpreter.server import problems
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings
-from interpreter.server.plans import Plan
+from interpreter.server.plans import TablePlan
 from interpreter.server.workers import LOADING
 from interpreter.server.workshop import Variant
 from rulelang.diagnostics import RulesError
@@ -65,17 +65,17 @@ def _setting(rules: Rules, setting: m.Variable) -> dict[str, Any]:
     }
 
 
-def _names(plan: Plan) -> tuple[str, ...]:
+def _names(plan: TablePlan) -> tuple[str, ...]:
     return tuple(chair.name for chair in plan.chairs)
 
 
-def shuffled(rules: Rules, plan: Plan) -> saves.Record:
+def shuffled(rules: Rules, plan: TablePlan) -> saves.Record:
     """A game dealt from a seed that nobody is told."""
     seed = secrets.randbits(62)
     return saves.Record(rules.new_game(_names(plan), seed), seed)
 
 
-def deal(offerings: Offerings, message: Message, plan: Plan) -> saves.Record:
+def deal(offerings: Offerings, message: Message, plan: TablePlan) -> saves.Record:
     """A new game, or one of the variant's scenarios."""
     rules = _set(_rules(offerings, message), message).with_options(windows=True)
     if not message.has("scenario"):

@@ -1,6 +1,6 @@
 """One game at a table: its moves, its file, and how much of it the seats have been shown.
 
-Nothing here keeps time or touches the network. A `Table` calls it, one call at a time.
+Nothing here keeps time or touches the network. A `LiveTable` calls it, one call at a time.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from interpreter.server import drafts, pictures
 from interpreter.server.beats import Beat, Line, beats
 from interpreter.server.messages import Refused
 from interpreter.server.pauses import PASS, Pause, holders
-from interpreter.server.plans import Plan
+from interpreter.server.plans import TablePlan
 from interpreter.server.store import Store
 
 
@@ -38,7 +38,7 @@ def _broken(failure: RuleFailure) -> str:
 
 
 class Match:
-    def __init__(self, plan: Plan, record: Record, file: SaveFile, store: Store) -> None:
+    def __init__(self, plan: TablePlan, record: Record, file: SaveFile, store: Store) -> None:
         self.plan, self._record, self._file, self._store = plan, record, file, store
         self.looks = looks(record.game.rules)
         self.lines: dict[str, list[Line]] = {viewer: [] for viewer in plan.viewers}

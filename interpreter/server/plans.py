@@ -31,7 +31,7 @@ class Chair:
 
 
 @define
-class Plan:
+class TablePlan:
     chairs: list[Chair]
     pause: float = PAUSE  # Seconds for which whatever could be answered waits; 0 turns that off.
     pace: float = PACE  # Seconds that a bot leaves for people to follow the last move.
@@ -67,7 +67,7 @@ def bot_named(message: Message) -> str | None:
     return name or None
 
 
-def plan_from(message: Message) -> Plan:
+def plan_from(message: Message) -> TablePlan:
     """A new plan, from the host's request. The engine checks the names when it deals."""
     chairs = []
     for seat in map(Message, message.each("seats", dict, language_limits.PLAYERS)):
@@ -78,17 +78,17 @@ def plan_from(message: Message) -> Plan:
     if all(chair.bot for chair in chairs):
         raise Refused("Give at least one seat to a person.")
     pause = message.seconds("pause", PAUSE, limits.LONGEST_PAUSE)
-    return Plan(chairs, pause, message.seconds("pace", PACE, _SLOWEST_PACE))
+    return TablePlan(chairs, pause, message.seconds("pace", PACE, _SLOWEST_PACE))
 
 
-def plan_as_stored(stored: dict[str, Any]) -> Plan:
+def plan_as_stored(stored: dict[str, Any]) -> TablePlan:
     """Raises Refused if it has been damaged."""
     fields = Message(stored)
     chairs = [
         Chair(chair.get("name", str), bot_named(chair), chair.get("token", str, "") or None)
         for chair in map(Message, fields.each("chairs", dict, language_limits.PLAYERS))
     ]
-    return Plan(
+    return TablePlan(
         chairs,
         pause=fields.seconds("pause", PAUSE, limits.LONGEST_PAUSE),
         pace=fields.seconds("pace", PACE, _SLOWEST_PACE),

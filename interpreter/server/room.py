@@ -14,9 +14,9 @@ from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match
 from interpreter.server.messages import Refused
-from interpreter.server.plans import Plan
+from interpreter.server.plans import TablePlan
 from interpreter.server.store import Store
-from interpreter.server.table import Table
+from interpreter.server.table import LiveTable
 from interpreter.server.workers import LOADING, Workers
 from rulelang.diagnostics import RulesError
 
@@ -29,11 +29,11 @@ def _digest(token: str) -> bytes:
 
 
 @define
-class Place:
+class TableEntry:
     """A table that is known. After a restart, its game is read back when somebody first comes to it."""
 
-    plan: Plan
-    table: Table | None = None
+    plan: TablePlan
+    table: LiveTable | None = None
     director: asyncio.Task[None] | None = None
     opening: asyncio.Lock = Factory(asyncio.Lock)
 
@@ -42,35 +42,35 @@ class Room:
     def __init__(self, store: Store, workers: Workers) -> None:
         self.store, self.workers = store, workers
         self.host_token = store.host_token()
-        self.places: dict[str, Place] = {}
-        self._seats: dict[bytes, tuple[Place, str]] = {}
+        self.entries: dict[str, TableEntry] = {}
+        self._seats: dict[bytes, tuple[TableEntry, str]] = {}
         self.requests: set[asyncio.Task[None]] = set()  # The host's. Each runs on if its page is closed.
         self._dealing = 0
         for plan in store.plans(_log.warning):
-            self._add(Place(plan))
+            self._add(TableEntry(plan))
 
     def is_host(self, token: str) -> bool:
         return _digest(token) == _digest(self.host_token)
 
-    def seat(self, token: str) -> tuple[Place, str] | None:
+    def seat(self, token: str) -> tuple[TableEntry, str] | None:
         return self._seats.get(_digest(token))
 
-    def place(self, key: str) -> Place:
-        if key not in self.places:
+    def entry(self, key: str) -> TableEntry:
+        if key not in self.entries:
             raise Refused("That table has been closed.")
-        return self.places[key]
+        return self.entries[key]
 
     async def deal(
-        self, plan: Plan, make: Callable[[], saves.Record], replaces: Place | None = None
-    ) -> Place:
+        self, plan: TablePlan, make: Callable[[], saves.Record], replaces: TableEntry | None = None
+    ) -> TableEntry:
         """Open a table for what `make` gives. People at a table that it replaces keep their links."""
-        if len(self.places) + self._dealing - bool(replaces) >= limits.TABLES:
+        if len(self.entries) + self._dealing - bool(replaces) >= limits.TABLES:
             raise Refused(f"There are {limits.TABLES} tables, which is the limit. Close one first.")
         tokens = {chair.name: chair.token for chair in replaces.plan.chairs} if replaces else {}
         for chair in plan.chairs:
             chair.token = chair.token and (tokens.get(chair.name) or chair.token)
 
-        def work() -> Table:
+        def work() -> LiveTable:
             with LOADING:
                 record = make()
             record.bots = plan.bots
@@ -78,7 +78,7 @@ class Room:
             # The windows of a scenario's own moves are in the past.
             plan.windows = sum(len(game.windows()) for game in record.positions) if record.moves else 0
             plan.title, plan.save = record.game.rules.title, file.write(record).name
-            table = Table(Match(plan, record, file, self.store), self.workers)
+            table = LiveTable(Match(plan, record, file, self.store), self.workers)
             self.store.keep(plan)
             return table
 
@@ -87,40 +87,40 @@ class Room:
             table = await self.workers.thread(work)
         finally:
             self._dealing -= 1
-        place = self._add(Place(plan))
-        self._start(place, table)
-        if replaces and replaces.plan.key in self.places:
+        entry = self._add(TableEntry(plan))
+        self._start(entry, table)
+        if replaces and replaces.plan.key in self.entries:
             await self.close(replaces)
-        return place
+        return entry
 
-    async def table(self, place: Place) -> Table:
-        async with place.opening:
-            self.place(place.plan.key)
-            return place.table or self._start(place, await self.workers.thread(self._reopen, place.plan))
+    async def table(self, entry: TableEntry) -> LiveTable:
+        async with entry.opening:
+            self.entry(entry.plan.key)
+            return entry.table or self._start(entry, await self.workers.thread(self._reopen, entry.plan))
 
-    async def close(self, place: Place) -> None:
+    async def close(self, entry: TableEntry) -> None:
         """Its links stop working, unless another table has taken them over. The saved game stays."""
-        async with place.opening:
-            self.place(place.plan.key)
-            await self._stop(place)
-            del self.places[place.plan.key]
-            self._seats = {digest: seat for digest, seat in self._seats.items() if seat[0] is not place}
-            if place.table:
-                place.table.closed = True
-                place.table.stir()
-            await self.workers.thread(self.store.forget, place.plan)
+        async with entry.opening:
+            self.entry(entry.plan.key)
+            await self._stop(entry)
+            del self.entries[entry.plan.key]
+            self._seats = {digest: seat for digest, seat in self._seats.items() if seat[0] is not entry}
+            if entry.table:
+                entry.table.closed = True
+                entry.table.stir()
+            await self.workers.thread(self.store.forget, entry.plan)
 
     async def shut(self) -> None:
-        await asyncio.gather(*map(self._stop, self.places.values()))
+        await asyncio.gather(*map(self._stop, self.entries.values()))
 
-    def _add(self, place: Place) -> Place:
-        self.places[place.plan.key] = place
+    def _add(self, entry: TableEntry) -> TableEntry:
+        self.entries[entry.plan.key] = entry
         self._seats |= {
-            _digest(chair.token): (place, chair.name) for chair in place.plan.chairs if chair.token
+            _digest(chair.token): (entry, chair.name) for chair in entry.plan.chairs if chair.token
         }
-        return place
+        return entry
 
-    def _reopen(self, plan: Plan) -> Table:
+    def _reopen(self, plan: TablePlan) -> LiveTable:
         try:
             with LOADING:
                 record, file = saves.open_save(self.store.folder / plan.save, windows=True)
@@ -134,13 +134,13 @@ class Room:
         if file.path.parent != self.store.folder:  # It was edited, and must not be written over.
             file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
         record.bots = plan.bots
-        return Table(Match(plan, record, file, self.store), self.workers)
+        return LiveTable(Match(plan, record, file, self.store), self.workers)
 
-    def _start(self, place: Place, table: Table) -> Table:
-        place.table, place.director = table, asyncio.create_task(Director(table).run())
+    def _start(self, entry: TableEntry, table: LiveTable) -> LiveTable:
+        entry.table, entry.director = table, asyncio.create_task(Director(table).run())
         return table
 
-    async def _stop(self, place: Place) -> None:
-        if place.table and place.director:
-            async with place.table.lock:  # Not in the middle of a move.
-                place.director.cancel()
+    async def _stop(self, entry: TableEntry) -> None:
+        if entry.table and entry.director:
+            async with entry.table.lock:  # Not in the middle of a move.
+                entry.director.cancel()

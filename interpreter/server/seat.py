@@ -7,11 +7,11 @@ import asyncio
 from interpreter.server import limits, pictures
 from interpreter.server.connection import COME_BACK, Connection, Reply
 from interpreter.server.messages import Message, Refused
-from interpreter.server.table import Table
+from interpreter.server.table import LiveTable
 
 
 class SeatSession:
-    def __init__(self, connection: Connection, table: Table, player: str) -> None:
+    def __init__(self, connection: Connection, table: LiveTable, player: str) -> None:
         self._connection, self._table, self._player = connection, table, player
 
     async def run(self) -> None:

@@ -11,7 +11,7 @@ from attrs import asdict
 
 from interpreter.play import saves
 from interpreter.server.messages import Refused
-from interpreter.server.plans import Plan, new_token, plan_as_stored
+from interpreter.server.plans import TablePlan, new_token, plan_as_stored
 from rulelang.diagnostics import misuse
 from rulelang.files import writing
 
@@ -47,7 +47,7 @@ class Store:
             _write(path, token := new_token())
         return token
 
-    def plans(self, warn: Callable[[str], None]) -> list[Plan]:
+    def plans(self, warn: Callable[[str], None]) -> list[TablePlan]:
         """Oldest first. A damaged one is left as it is."""
         found = []
         for path in self.folder.glob(f"*{_PLAN}"):
@@ -60,15 +60,15 @@ class Store:
                 warn(f"{path}: warning: this table cannot be opened: {failure}")
         return sorted(found, key=lambda plan: plan.opened)
 
-    def keep(self, plan: Plan) -> None:
+    def keep(self, plan: TablePlan) -> None:
         _write(self._path(plan), json.dumps(asdict(plan), indent=2))
 
-    def forget(self, plan: Plan) -> None:
+    def forget(self, plan: TablePlan) -> None:
         """The saved game stays."""
         self._path(plan).unlink(missing_ok=True)
 
     def close(self) -> None:
         self._lock.close()
 
-    def _path(self, plan: Plan) -> Path:
+    def _path(self, plan: TablePlan) -> Path:
         return self.folder / f"{plan.key}{_PLAN}"

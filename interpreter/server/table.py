@@ -16,7 +16,7 @@ from interpreter.server.workers import Workers
 T = TypeVar("T")
 
 
-class Table:
+class LiveTable:
     def __init__(self, match: Match, workers: Workers) -> None:
         """This draws the first pictures, so make it in a thread."""
         self.match, self.plan, self.workers = match, match.plan, workers

@@ -46,7 +46,7 @@ class Running:
         return clients
 
     def match(self, table):
-        return self.server.room.places[table["key"]].table.match
+        return self.server.room.entries[table["key"]].table.match
 
     def hang_up(self):
         for client in self._clients:
@@ -55,7 +55,7 @@ class Running:
 
     def clear(self):
         self.hang_up()
-        for key in list(self.server.room.places):
+        for key in list(self.server.room.entries):
             self.host.ask("close", table=key)
         for path in self.folder.glob("*.rules"):
             path.unlink()

@@ -111,7 +111,7 @@ def test_a_seat_cannot_make_another_seats_move(server):
 def test_a_name_is_one_word(server, name):
     seats = [{"name": name}, {"name": "Ann"}]
     assert server.host.ask("deal", game="crazy_eights", seats=seats)["error"]
-    assert not server.server.room.places
+    assert not server.server.room.entries
 
 
 @pytest.mark.parametrize("bot", ["os:getcwd", "search=99999999", "Greedy ", 1])
