@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from interpreter.bots import base, make_bots
 from interpreter.cli._common import add_most_moves, add_rules, add_table, report, whole
 from interpreter.play.endless import MOST_MOVES
-from interpreter.studies.plan import Arm, Plan
+from interpreter.studies.plan import Arm, StudyPlan
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
 from rulelang.files import writing
 from rulelang.shell import command_line
@@ -78,7 +78,7 @@ def rules_words(names: Sequence[str], settings: Sequence[str]) -> tuple[str, ...
     return (*names, *(word for pair in settings for word in ("--set", pair)))
 
 
-def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Plan:
+def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> StudyPlan:
     """Whatever is wrong with the call shows here, before any game is played."""
     bots = base.bot_names(args.bots)
     for arm in arms:
@@ -88,7 +88,7 @@ def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Pla
         raise misuse("`--json` and `--csv` cannot both print: give `--csv` a file")
     for option, path in _files(args).items():
         _check_file(option, path, args.force)
-    return Plan(
+    return StudyPlan(
         tuple(arms), args.games, bots, args.seed, args.rotate,
         most_moves=args.max_moves, keep_going=args.keep_going, **more,
     )  # fmt: skip
@@ -131,7 +131,7 @@ def shows_tables(args: argparse.Namespace) -> bool:
     return not args.json and args.csv != _STANDARD_OUTPUT
 
 
-def play(args: argparse.Namespace, plan: Plan) -> Study:
+def play(args: argparse.Namespace, plan: StudyPlan) -> Study:
     from interpreter.processes import cores
     from interpreter.studies.running import run_study
     from interpreter.studies.terminal import progress_bar
@@ -141,7 +141,7 @@ def play(args: argparse.Namespace, plan: Plan) -> Study:
         return run_study(plan, args.jobs or cores(), args.scheduler, progress)
 
 
-def command(name: str, args: argparse.Namespace, plan: Plan, own: Sequence[str]) -> str:
+def command(name: str, args: argparse.Namespace, plan: StudyPlan, own: Sequence[str]) -> str:
     """The command that gives the same figures. `own` are the words that name the rules."""
     words = ["rulelang", name, *own, "--games", str(plan.games), "--seed", str(plan.seed)]
     words += ["--bots", ",".join(plan.bots)]
@@ -187,9 +187,9 @@ def deliver(
 
 
 def _tell_troubles(study: Study) -> int:
-    plan, results = study.plan, study.results
+    plan, tally = study.plan, study.tally
     told = set()
-    for failure in results.failures:
+    for failure in tally.failures:
         cause = tuple((each.pos, each.message if each.pos is None else "") for each in failure.problems)
         report(
             failure.problems
@@ -207,12 +207,12 @@ def _tell_troubles(study: Study) -> int:
             "The study stopped there. `--keep-going` leaves such games out and plays the rest.",
             file=sys.stderr,
         )
-    elif results.failed:
-        print(f"In all, {plural(results.failed, 'game')} failed.", file=sys.stderr)
+    elif tally.failed:
+        print(f"In all, {plural(tally.failed, 'game')} failed.", file=sys.stderr)
     if study.stopped == "interrupted":
-        print(f"Interrupted after {results.tried:,} of {plural(plan.games, 'game')}.", file=sys.stderr)
+        print(f"Interrupted after {tally.tried:,} of {plural(plan.games, 'game')}.", file=sys.stderr)
         return 130
     if study.stopped == "workers":
         report([Diagnostic(None, study.trouble)])
         return 2
-    return 0 if not results.failed else 2 if all(each.kind == "bot" for each in results.failures) else 1
+    return 0 if not tally.failed else 2 if all(each.kind == "bot" for each in tally.failures) else 1

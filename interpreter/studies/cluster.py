@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
-from interpreter.studies.plan import Plan
+from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch, play_packed
 from interpreter.studies.workers import POLL_SECONDS, WorkersLost
 from rulelang.diagnostics import misuse
@@ -26,7 +26,7 @@ class Cluster:
     The scheduler itself gives a lost worker's tasks to the others.
     """
 
-    def __init__(self, plan: Plan, address: str) -> None:
+    def __init__(self, plan: StudyPlan, address: str) -> None:
         try:
             import distributed
         except ImportError:

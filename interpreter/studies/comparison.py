@@ -11,7 +11,7 @@ from interpreter.studies.figures import CARD_MEASURES, Change, Summary, changes,
 from interpreter.studies.intervals import RISK
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict, uncapitalised
-from interpreter.studies.tally import Key
+from interpreter.studies.tally import Metric
 from rulelang.diagnostics import plural
 from rulelang.differences import Difference, summary
 
@@ -63,7 +63,7 @@ def scenario_sheet(found: Divergence) -> Sheet:
 def _row(comparison: Comparison, change: Change, intervals: bool) -> list[Cell]:
     key, found = change.key, change.estimate
     labels = {card.keys[0]: card_label(card) for side in comparison.sides for card in side.cards}
-    subject = labels[Key("played", key.subject, key.verb)] if key.measure in CARD_MEASURES else key.subject
+    subject = labels[Metric("played", key.subject, key.verb)] if key.measure in CARD_MEASURES else key.subject
     real = change.verdict == "real"
     moved = Cell("–")
     if found and found.low is not None and found.high is not None:
@@ -141,7 +141,7 @@ def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list
     game = [each for each in comparison.changes if each.key.measure not in CARD_MEASURES]
     cards = [each for each in comparison.changes if each.key.measure in CARD_MEASURES]
     cards, notes = (cards, []) if most_cards is None else _clearest(cards, most_cards)
-    if cards and any(each.key == Key("turns") and each.verdict == "real" for each in game):
+    if cards and any(each.key == Metric("turns") and each.verdict == "real" for each in game):
         notes.append("The length of a game has changed, which by itself changes how often cards are played.")
     rows = [[_row(comparison, each, most_cards is None) for each in group] for group in (game, cards)]
     return [

@@ -12,7 +12,7 @@ from interpreter.studies.comparison import Comparison
 from interpreter.studies.figures import Change, Figure, Summary
 from interpreter.studies.intervals import Estimate
 from interpreter.studies.running import Study
-from interpreter.studies.tally import Key
+from interpreter.studies.tally import Metric
 from rulelang.diagnostics import printable
 
 KEY_COLUMNS = ("measure", "subject", "verb")
@@ -42,14 +42,14 @@ def _arm(study: Study, summary: Summary) -> dict[str, Any]:
         "title": summary.arm.rules.title,
         "players": summary.arm.players,
         "games": summary.tally.games,
-        "drawn": figures[Key("drawn")].sums.x,
+        "drawn": figures[Metric("drawn")].sums.x,
         "wins": [figure.sums.x for figure in summary.of("seat")],
         "by_seat": [_figure(figure) for figure in summary.of("seat")],
         "edges": None if edges is None else [edges.get(each.key.subject, 0) for each in summary.of("seat")],
         "by_bot": {figure.key.subject: _figure(figure) for figure in summary.of("bot")},
-        "draws": _figure(figures[Key("drawn")]),
-        "turns": _figure(figures[Key("turns")]),
-        "moves": _figure(figures[Key("moves")]),
+        "draws": _figure(figures[Metric("drawn")]),
+        "turns": _figure(figures[Metric("turns")]),
+        "moves": _figure(figures[Metric("moves")]),
         "lengths": sorted(summary.tally.lengths.items()),
         "cards": cards,
     }
@@ -65,7 +65,7 @@ def _frame(study: Study) -> dict[str, Any]:
             "message": "\n".join(map(str, each.problems)),
             "command": plan.command(each.arm, each.number),
         }
-        for each in study.results.failures
+        for each in study.tally.failures
     ]
     return {
         "seed": plan.seed,
@@ -74,7 +74,7 @@ def _frame(study: Study) -> dict[str, Any]:
         "rotate": plan.rotate,
         "asked": plan.games,
         "stopped": study.stopped,
-        "failed": study.results.failed,
+        "failed": study.tally.failed,
         "failures": failures,
     }
 
@@ -94,7 +94,7 @@ def study_json(study: Study, summaries: Sequence[Summary]) -> dict[str, Any]:
     }
 
 
-def _key(key: Key) -> dict[str, Any]:
+def _key(key: Metric) -> dict[str, Any]:
     return dict(zip(KEY_COLUMNS, key, strict=True))
 
 
@@ -149,7 +149,7 @@ def _csv(rows: Iterable[dict[str, Any]]) -> str:
     return text.getvalue()
 
 
-def _titles(summaries: Sequence[Summary]) -> dict[Key, str]:
+def _titles(summaries: Sequence[Summary]) -> dict[Metric, str]:
     return {key: card.title for each in summaries for card in each.cards for key in card.keys}
 
 

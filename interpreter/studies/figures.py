@@ -11,14 +11,14 @@ from interpreter.studies import intervals
 from interpreter.studies.intervals import Estimate
 from interpreter.studies.plan import Arm
 from interpreter.studies.running import Study
-from interpreter.studies.tally import Key, Sums, Tally
+from interpreter.studies.tally import ArmTally, Metric, Sums
 
 CARD_MEASURES = ("played", "cancelled", "won")
 
 
 @frozen
 class Figure:
-    key: Key
+    key: Metric
     sums: Sums
     estimate: Estimate | None  # None if there was nothing to measure, as for a card that was never played.
 
@@ -30,9 +30,11 @@ class CardUse:
     verb: str  # Empty if the card is played. For any other, the move in which it is most often used.
 
     @property
-    def keys(self) -> list[Key]:
+    def keys(self) -> list[Metric]:
         return [
-            Key(each, self.name, self.verb) for each in CARD_MEASURES if each != "cancelled" or not self.verb
+            Metric(each, self.name, self.verb)
+            for each in CARD_MEASURES
+            if each != "cancelled" or not self.verb
         ]
 
 
@@ -41,8 +43,8 @@ class Summary:
     """All the figures of one arm."""
 
     arm: Arm
-    tally: Tally
-    figures: dict[Key, Figure]
+    tally: ArmTally
+    figures: dict[Metric, Figure]
     cards: tuple[CardUse, ...]
     risk: float  # This arm's part of the study's risk of seeing an edge that is not there.
 
@@ -64,7 +66,7 @@ class Summary:
         seats, found = self.arm.players, {}
         risk = self.risk / (seats if seats > 2 else 1)  # Two seats make one comparison.
         for seat in map(str, range(1, seats + 1)):
-            sums = self.tally[Key("share", seat)]
+            sums = self.tally[Metric("share", seat)]
             won = intervals.share(sums, intervals.RISK if singly else risk)
             if sums.games < intervals.FEWEST_GAMES or not won or won.low is None or won.high is None:
                 return None
@@ -73,7 +75,7 @@ class Summary:
         return found
 
 
-def _card_uses(arm: Arm, tallies: tuple[Tally, ...]) -> Iterator[CardUse]:
+def _card_uses(arm: Arm, tallies: tuple[ArmTally, ...]) -> Iterator[CardUse]:
     """The verb of a card is chosen over all the arms, so that their figures can be compared."""
     verbs: dict[str, dict[str, int]] = {}
     for tally in tallies:
@@ -92,14 +94,14 @@ def _card_uses(arm: Arm, tallies: tuple[Tally, ...]) -> Iterator[CardUse]:
 
 def summaries(study: Study) -> list[Summary]:
     found = []
-    for arm, tally in zip(study.plan.arms, study.results.tallies, strict=True):
-        cards = tuple(_card_uses(arm, study.results.tallies))
+    for arm, tally in zip(study.plan.arms, study.tally.arms, strict=True):
+        cards = tuple(_card_uses(arm, study.tally.arms))
         keys = [
-            *(Key("seat", str(seat + 1)) for seat in range(arm.players)),
-            Key("drawn"),
-            *(Key("bot", bot) for bot in study.plan.bots),
-            Key("turns"),
-            Key("moves"),
+            *(Metric("seat", str(seat + 1)) for seat in range(arm.players)),
+            Metric("drawn"),
+            *(Metric("bot", bot) for bot in study.plan.bots),
+            Metric("turns"),
+            Metric("moves"),
             *(key for card in cards for key in card.keys),
         ]
         figures = {
@@ -121,7 +123,7 @@ class Change:
     unpaired  measured on one side only
     """
 
-    key: Key
+    key: Metric
     before: Figure | None
     after: Figure | None
     estimate: Estimate | None = None
@@ -129,10 +131,10 @@ class Change:
     verdict: str = "unpaired"
 
 
-def _change(study: Study, key: Key, before: Figure | None, after: Figure | None) -> Change:
+def _change(study: Study, key: Metric, before: Figure | None, after: Figure | None) -> Change:
     if not (before and after):
         return Change(key, before, after)
-    found = intervals.difference(before.sums, after.sums, study.results.cross(key))
+    found = intervals.difference(before.sums, after.sums, study.tally.cross(key))
     estimate, chance = found or (None, None)
     if estimate and estimate.low is not None and estimate.high is not None and not key.is_mean:
         estimate = evolve(estimate, low=max(estimate.low, -1.0), high=min(estimate.high, 1.0))
@@ -145,7 +147,7 @@ def changes(study: Study, before: Summary, after: Summary) -> list[Change]:
     several_bots = len(set(study.plan.bots)) > 1
     keys = [key for key in before.figures | after.figures if several_bots or key.measure != "bot"]
     found = [_change(study, key, before.figures.get(key), after.figures.get(key)) for key in keys]
-    real: set[Key] = set()
+    real: set[Metric] = set()
     for of_cards in (False, True):
         chances = {
             each.key: each.chance

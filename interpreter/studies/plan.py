@@ -27,7 +27,7 @@ class Arm:
 
 
 @frozen
-class Plan:
+class StudyPlan:
     """Every arm plays the same seeds."""
 
     arms: tuple[Arm, ...]

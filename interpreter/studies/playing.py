@@ -15,8 +15,8 @@ from interpreter.bots import make_bots, play_out
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Story
 from interpreter.play.endless import not_over
-from interpreter.studies.plan import Arm, Plan
-from interpreter.studies.tally import Counts, Failure, Key, Results
+from interpreter.studies.plan import Arm, StudyPlan
+from interpreter.studies.tally import Counts, Failure, Metric, StudyTally
 from rulelang.diagnostics import RulesError, error
 
 # A cluster's worker may run tasks in threads, which would share one `Rules` and gain nothing by it.
@@ -27,7 +27,7 @@ _ONE_AT_A_TIME = threading.Lock()
 class Batch:
     start: int
     stop: int
-    results: Results
+    tally: StudyTally
     seconds: float
 
 
@@ -68,10 +68,10 @@ class _Cards:
         found = {}
         for (card, verb), players in uses.items():
             times = sum(players.values())
-            found[Key("played", card, verb)] = (times, 1)
-            found[Key("won", card, verb)] = (len(players.keys() & winners), len(players))
+            found[Metric("played", card, verb)] = (times, 1)
+            found[Metric("won", card, verb)] = (len(players.keys() & winners), len(players))
             if not verb:
-                found[Key("cancelled", card)] = (self._cancelled[card], times)
+                found[Metric("cancelled", card)] = (self._cancelled[card], times)
         return found
 
 
@@ -86,13 +86,17 @@ def play_game(arm: Arm, seed: int, bots: tuple[str, ...], most_moves: int) -> Co
         if moves >= most_moves and not game.over:
             raise _Endless([not_over(game, moves)])
     winners = game.winners
-    counts = {Key("drawn"): (int(not winners), 1), Key("turns"): (game.turn, 1), Key("moves"): (moves, 1)}
+    counts = {
+        Metric("drawn"): (int(not winners), 1),
+        Metric("turns"): (game.turn, 1),
+        Metric("moves"): (moves, 1),
+    }
     for seat, player in enumerate(game.players):
-        won, bot = int(player in winners), Key("bot", bots[seat % len(bots)])
+        won, bot = int(player in winners), Metric("bot", bots[seat % len(bots)])
         wins, seats = counts.get(bot, (0, 0))
         counts[bot] = (wins + won, seats + 1)
-        counts[Key("seat", str(seat + 1))] = (won, 1)
-        counts[Key("share", str(seat + 1))] = (won, len(winners))
+        counts[Metric("seat", str(seat + 1))] = (won, 1)
+        counts[Metric("share", str(seat + 1))] = (won, len(winners))
     return {**counts, **cards.counts(winners)}
 
 
@@ -105,37 +109,37 @@ def _failure(number: int, arm: int, cause: Exception) -> Failure:
     return Failure(number, arm, kind, cause.problems)
 
 
-def _play_seed(plan: Plan, number: int, results: Results) -> None:
+def _play_seed(plan: StudyPlan, number: int, tally: StudyTally) -> None:
     finished: dict[int, Counts] = {}
     for at, arm in enumerate(plan.arms):
         try:
             finished[at] = play_game(arm, plan.seed_of(number), plan.bots_of(number), plan.most_moves)
         except Exception as cause:  # Even a fault of our own comes back with its game's seed.
-            results.fail(_failure(number, at, cause))
+            tally.fail(_failure(number, at, cause))
             if not plan.keep_going:
                 return
     if plan.paired and len(finished) < len(plan.arms):
         return
     for at, counts in finished.items():
-        results.tallies[at].add(counts)
+        tally.arms[at].add(counts)
     if plan.paired:
-        results.pair(finished[0], finished[1])
+        tally.pair(finished[0], finished[1])
 
 
-def play_batch(plan: Plan, start: int, stop: int) -> Batch:
+def play_batch(plan: StudyPlan, start: int, stop: int) -> Batch:
     """Play the games numbered from `start` up to `stop`, or up to the first that fails."""
-    began, results = time.perf_counter(), Results.none(len(plan.arms))
+    began, tally = time.perf_counter(), StudyTally.none(len(plan.arms))
     for number in range(start, stop):
-        _play_seed(plan, number, results)
-        results.tried += 1
-        if results.failed and not plan.keep_going:
+        _play_seed(plan, number, tally)
+        tally.tried += 1
+        if tally.failed and not plan.keep_going:
             break
-    return Batch(start, stop, results, time.perf_counter() - began)
+    return Batch(start, stop, tally, time.perf_counter() - began)
 
 
 @lru_cache(maxsize=2)
-def _unpacked(packed: bytes) -> Plan:
-    plan: Plan = pickle.loads(packed)
+def _unpacked(packed: bytes) -> StudyPlan:
+    plan: StudyPlan = pickle.loads(packed)
     return plan
 
 

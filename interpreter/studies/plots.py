@@ -18,7 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from interpreter.studies.figures import Summary
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import card_label, headline
-from interpreter.studies.tally import Key
+from interpreter.studies.tally import Metric
 from rulelang.diagnostics import printable
 
 MAKER = "rulelang study"
@@ -57,7 +57,7 @@ def _label(text: str, most: int = 34) -> str:
 def _dots(
     axes: Axes,
     series: int,
-    points: Sequence[tuple[float, Summary, Key]],
+    points: Sequence[tuple[float, Summary, Metric]],
     across: bool = False,
     line: str = "",
 ) -> Any:
@@ -134,7 +134,7 @@ def _lengths(axes: Axes, summaries: Sequence[Summary]) -> None:
     _shares(axes, "Length")
 
 
-def _swept(axes: Axes, study: Study, summaries: Sequence[Summary], series: dict[str, Key]) -> None:
+def _swept(axes: Axes, study: Study, summaries: Sequence[Summary], series: dict[str, Metric]) -> None:
     handles = []
     for number, key in enumerate(series.values()):
         shift = _aside(number, len(series)) / 3
@@ -151,12 +151,12 @@ def _swept(axes: Axes, study: Study, summaries: Sequence[Summary], series: dict[
 
 def _sweep(panels: Sequence[Axes], study: Study, summaries: Sequence[Summary]) -> None:
     seats = range(1, max(each.arm.players for each in summaries) + 1)
-    _swept(panels[0], study, summaries, {f"seat {seat}": Key("seat", str(seat)) for seat in seats})
+    _swept(panels[0], study, summaries, {f"seat {seat}": Metric("seat", str(seat)) for seat in seats})
     _shares(panels[0], "Wins by seat")
     if len(panels) > 2:
-        _swept(panels[1], study, summaries, {bot: Key("bot", bot) for bot in study.plan.bots})
+        _swept(panels[1], study, summaries, {bot: Metric("bot", bot) for bot in study.plan.bots})
         _shares(panels[1], "Wins by bot")
-    _swept(panels[-1], study, summaries, {"turns": Key("turns")})
+    _swept(panels[-1], study, summaries, {"turns": Metric("turns")})
     panels[-1].set(title="Length", ylabel="mean turns")
     panels[-1].grid(axis="y")
 

@@ -73,7 +73,7 @@ def _page(study: Study, title: str, command: str, blocks: Sequence[Sheet | _Plot
     pages.filters["prose"] = _prose
     failures = [
         "\n".join([*map(str, each.problems), study.plan.command(each.arm, each.number)])
-        for each in study.results.failures
+        for each in study.tally.failures
     ]
     page = pages.get_template("report.html").render(
         maker=plots.MAKER,

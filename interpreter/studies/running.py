@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from interpreter.studies.plan import Plan
+from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch
-from interpreter.studies.tally import Results
+from interpreter.studies.tally import StudyTally
 from interpreter.studies.workers import Processes, ThisProcess, Workers, WorkersLost
 
 _BATCH_SECONDS = 0.4  # Long enough to be worth sending, and short enough to lose to Ctrl-C.
@@ -22,8 +22,8 @@ Progress = Callable[[int, bool], object]  # Takes the seeds played so far, and w
 class Study:
     """`stopped` says why it ended early, if it did: `interrupted`, `failure` or `workers`."""
 
-    plan: Plan
-    results: Results
+    plan: StudyPlan
+    tally: StudyTally
     stopped: str | None = None
     trouble: str = ""  # What became of the workers.
 
@@ -31,34 +31,34 @@ class Study:
 class _Ledger:
     """Adds batches in the order of their games, so that a study always stops at the same failure."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: StudyPlan) -> None:
         self._plan = plan
-        self.results = Results.none(len(plan.arms))
+        self.tally = StudyTally.none(len(plan.arms))
         self.waiting: dict[int, Batch] = {}
         self._next = 0
 
     @property
     def halted(self) -> bool:
-        return bool(self.results.failed) and not self._plan.keep_going
+        return bool(self.tally.failed) and not self._plan.keep_going
 
     @property
     def played(self) -> int:
-        return self.results.tried + sum(batch.results.tried for batch in self.waiting.values())
+        return self.tally.tried + sum(batch.tally.tried for batch in self.waiting.values())
 
     def enter(self, batches: list[Batch]) -> None:
         self.waiting.update((batch.start, batch) for batch in batches)
         while self._next in self.waiting and not self.halted:
             batch = self.waiting.pop(self._next)
-            self.results, self._next = self.results + batch.results, batch.stop
+            self.tally, self._next = self.tally + batch.tally, batch.stop
 
-    def everything(self) -> Results:
+    def everything(self) -> StudyTally:
         """With the batches that were finished ahead of their turn."""
-        return sum((self.waiting[start].results for start in sorted(self.waiting)), self.results)
+        return sum((self.waiting[start].tally for start in sorted(self.waiting)), self.tally)
 
 
-def _play(plan: Plan, workers: Workers, ledger: _Ledger, progress: Progress) -> None:
+def _play(plan: StudyPlan, workers: Workers, ledger: _Ledger, progress: Progress) -> None:
     sent, under_way, size = 0, 0, 1
-    while ledger.results.tried < plan.games and not ledger.halted:
+    while ledger.tally.tried < plan.games and not ledger.halted:
         room = workers.room()
         while sent < plan.games and under_way < room and len(ledger.waiting) < _MOST_WAITING:
             stop = sent + min(size, -((sent - plan.games) // room))
@@ -68,12 +68,12 @@ def _play(plan: Plan, workers: Workers, ledger: _Ledger, progress: Progress) -> 
         ledger.enter(batches)
         under_way -= len(batches)
         for batch in batches:
-            fitting = batch.results.tried * _BATCH_SECONDS / max(batch.seconds, 1e-6)
-            size = max(1, min(int(fitting), 2 * batch.results.tried))
+            fitting = batch.tally.tried * _BATCH_SECONDS / max(batch.seconds, 1e-6)
+            size = max(1, min(int(fitting), 2 * batch.tally.tried))
         progress(ledger.played, room > 0)
 
 
-def _workers(plan: Plan, jobs: int, scheduler: str | None) -> Workers:
+def _workers(plan: StudyPlan, jobs: int, scheduler: str | None) -> Workers:
     if scheduler is not None:
         from interpreter.studies.cluster import Cluster
 
@@ -82,7 +82,7 @@ def _workers(plan: Plan, jobs: int, scheduler: str | None) -> Workers:
 
 
 def run_study(
-    plan: Plan, jobs: int = 1, scheduler: str | None = None, progress: Progress = lambda *_: None
+    plan: StudyPlan, jobs: int = 1, scheduler: str | None = None, progress: Progress = lambda *_: None
 ) -> Study:
     """Play the games. After Ctrl-C or the loss of the workers, it gives those that were finished."""
     ledger = _Ledger(plan)
@@ -93,4 +93,4 @@ def run_study(
             return Study(plan, ledger.everything(), "interrupted")
         except WorkersLost as cause:
             return Study(plan, ledger.everything(), "workers", str(cause))
-    return Study(plan, ledger.results, "failure" if ledger.halted else None)
+    return Study(plan, ledger.tally, "failure" if ledger.halted else None)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from interpreter.studies.figures import CardUse, Figure, Summary
 from interpreter.studies.running import Study
-from interpreter.studies.tally import Key
+from interpreter.studies.tally import Metric
 from rulelang.diagnostics import listing, plural
 
 INTERVALS = "In brackets are 95% intervals."
@@ -37,7 +37,7 @@ class Sheet:
     code: str = ""  # Lines of a rules file, shown before the notes.
 
 
-def number(key: Key, value: float, sign: str = "") -> str:
+def number(key: Metric, value: float, sign: str = "") -> str:
     """A figure without its unit. A share is in per cent."""
     scaled, places = (value, 2 if key.measure == "played" else 1) if key.is_mean else (value * 100, 1)
     return f"{round(scaled, places) + 0.0:{sign},.{places}f}"
@@ -64,7 +64,7 @@ def card_label(card: CardUse) -> str:
 def headline(study: Study) -> str:
     """How many games were played, and by whom."""
     plan = study.plan
-    games = sorted({tally.games for tally in study.results.tallies})
+    games = sorted({tally.games for tally in study.tally.arms})
     count = plural(games[0], "game") if len(games) == 1 else f"{games[0]:,} to {games[-1]:,} games"
     each = " of each" if plan.paired else " for each value" if plan.swept else ""
     seats = {arm.players for arm in plan.arms}
@@ -76,7 +76,7 @@ def headline(study: Study) -> str:
 
 def caveats(study: Study) -> list[str]:
     """Whatever keeps the figures from being those that were asked for."""
-    found, failed = [], study.results.failed
+    found, failed = [], study.tally.failed
     reasons = {
         "interrupted": "was interrupted",
         "failure": "met a game that failed",
@@ -180,7 +180,7 @@ def of_arm(study: Study, summary: Summary) -> list[Sheet]:
 def of_sweep(study: Study, summaries: Sequence[Summary]) -> list[Sheet]:
     """A row for each value."""
 
-    def sheet(title: str, columns: dict[str, Key], notes: Sequence[str] = ()) -> Sheet:
+    def sheet(title: str, columns: dict[str, Metric], notes: Sequence[str] = ()) -> Sheet:
         rows = [
             [Cell(str(each.arm.value)), *(cell(each.figures.get(key)) for key in columns.values())]
             for each in summaries
@@ -195,9 +195,11 @@ def of_sweep(study: Study, summaries: Sequence[Summary]) -> list[Sheet]:
         f"{study.plan.swept} = {', '.join(values)}: {uncapitalised(verdict)}"
         for verdict, values in verdicts.items()
     ]
-    bots = {bot: Key("bot", bot) for bot in study.plan.bots}
+    bots = {bot: Metric("bot", bot) for bot in study.plan.bots}
     return [
-        sheet("Wins by seat", {f"Seat {seat}": Key("seat", str(seat)) for seat in seats}, notes),
+        sheet("Wins by seat", {f"Seat {seat}": Metric("seat", str(seat)) for seat in seats}, notes),
         *([sheet("Wins by bot", bots)] if len(bots) > 1 else []),
-        sheet("Length and draws", {"Turns": Key("turns"), "Moves": Key("moves"), "Drawn": Key("drawn")}),
+        sheet(
+            "Length and draws", {"Turns": Metric("turns"), "Moves": Metric("moves"), "Drawn": Metric("drawn")}
+        ),
     ]

@@ -19,7 +19,7 @@ MOST_FAILURES_KEPT = 5
 K = TypeVar("K")
 
 
-class Key(NamedTuple):
+class Metric(NamedTuple):
     """What a figure measures. `measure` is one of:
 
     seat       games that the seat `subject` wins        share   the same, out of all wins
@@ -40,7 +40,7 @@ class Key(NamedTuple):
 
 
 # One game's part in each figure: so many, out of so many. What is left out is 0.
-Counts = Mapping[Key, tuple[int, int]]
+Counts = Mapping[Metric, tuple[int, int]]
 
 
 class Sums(NamedTuple):
@@ -69,28 +69,28 @@ def _gather(totals: dict[K, tuple[int, ...]], more: Iterable[tuple[K, tuple[int,
 
 
 @define
-class Tally:
+class ArmTally:
     """The games of one arm."""
 
     games: int = 0
     lengths: Counter[int] = Factory(Counter)  # Games by their number of turns.
-    _sums: dict[Key, tuple[int, ...]] = Factory(dict)
+    _sums: dict[Metric, tuple[int, ...]] = Factory(dict)
 
     def add(self, counts: Counts) -> None:
         self.games += 1
-        self.lengths[counts[Key("turns")][0]] += 1
+        self.lengths[counts[Metric("turns")][0]] += 1
         _gather(self._sums, ((key, (x, n, x * x, x * n, n * n, 1)) for key, (x, n) in counts.items() if n))
 
-    def __add__(self, other: Tally) -> Tally:
+    def __add__(self, other: ArmTally) -> ArmTally:
         sums = dict(self._sums)
         _gather(sums, other._sums.items())
-        return Tally(self.games + other.games, self.lengths + other.lengths, sums)
+        return ArmTally(self.games + other.games, self.lengths + other.lengths, sums)
 
-    def __getitem__(self, key: Key) -> Sums:
+    def __getitem__(self, key: Metric) -> Sums:
         sums = Sums(*self._sums.get(key, ()))
         return sums._replace(n=self.games, nn=self.games, games=self.games) if key.is_mean else sums
 
-    def measured(self, measure: str) -> list[Key]:
+    def measured(self, measure: str) -> list[Metric]:
         return sorted(key for key in self._sums if key.measure == measure)
 
 
@@ -105,18 +105,18 @@ class Failure:
 
 
 @define
-class Results:
+class StudyTally:
     """Of a batch of games, or of a whole study."""
 
-    tallies: tuple[Tally, ...]
+    arms: tuple[ArmTally, ...]
     tried: int = 0  # Seeds, each in every arm.
     failed: int = 0
     failures: tuple[Failure, ...] = ()  # The first few.
-    _cross: dict[Key, tuple[int, ...]] = Factory(dict)
+    _cross: dict[Metric, tuple[int, ...]] = Factory(dict)
 
     @classmethod
-    def none(cls, arms: int) -> Results:
-        return cls(tuple(Tally() for _ in range(arms)))
+    def none(cls, arms: int) -> StudyTally:
+        return cls(tuple(ArmTally() for _ in range(arms)))
 
     def fail(self, failure: Failure) -> None:
         self.failed += 1
@@ -126,15 +126,15 @@ class Results:
         both = ((key, first[key], second[key]) for key in first.keys() & second.keys())
         _gather(self._cross, ((key, (x * y, x * m, n * y, n * m)) for key, (x, n), (y, m) in both))
 
-    def cross(self, key: Key) -> Cross:
-        cross, (first, second) = Cross(*self._cross.get(key, ())), self.tallies
+    def cross(self, key: Metric) -> Cross:
+        cross, (first, second) = Cross(*self._cross.get(key, ())), self.arms
         return Cross(cross.xx, first[key].x, second[key].x, first.games) if key.is_mean else cross
 
-    def __add__(self, later: Results) -> Results:
+    def __add__(self, later: StudyTally) -> StudyTally:
         cross = dict(self._cross)
         _gather(cross, later._cross.items())
-        return Results(
-            tuple(map(add, self.tallies, later.tallies)),
+        return StudyTally(
+            tuple(map(add, self.arms, later.arms)),
             self.tried + later.tried,
             self.failed + later.failed,
             (*self.failures, *later.failures)[:MOST_FAILURES_KEPT],

@@ -7,7 +7,7 @@ from concurrent import futures
 from typing import Protocol
 
 from interpreter.processes import Pool, WorkerDied
-from interpreter.studies.plan import Plan
+from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch, play_batch, play_packed
 
 POLL_SECONDS = 0.2
@@ -31,7 +31,7 @@ class Workers(Protocol):
 
 
 class ThisProcess:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: StudyPlan) -> None:
         self._plan = plan
         self._asked: list[tuple[int, int]] = []
 
@@ -49,7 +49,7 @@ class ThisProcess:
 
 
 class Processes:
-    def __init__(self, plan: Plan, count: int) -> None:
+    def __init__(self, plan: StudyPlan, count: int) -> None:
         self._packed, self._count, self._pool = pickle.dumps(plan), count, Pool(count)
         self._under_way: set[futures.Future[Batch]] = set()
 

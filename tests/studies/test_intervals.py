@@ -5,29 +5,29 @@ import random
 import pytest
 
 from interpreter.studies import intervals
-from interpreter.studies.tally import Key, Results, Sums
+from interpreter.studies.tally import Metric, StudyTally, Sums
 
-SHARE, MEAN, TURNS = Key("cancelled", "x"), Key("played", "x"), Key("turns")
+SHARE, MEAN, TURNS = Metric("cancelled", "x"), Metric("played", "x"), Metric("turns")
 
 
 def results(pairs, key):
     """Each pair is one seed's (count, out of) on each side."""
-    found = Results.none(2)
+    found = StudyTally.none(2)
     for pair in pairs:
         sides = [{TURNS: (1, 1), **({key: part} if part[0] or not key.is_mean else {})} for part in pair]
-        for tally, counts in zip(found.tallies, sides, strict=True):
+        for tally, counts in zip(found.arms, sides, strict=True):
             tally.add(counts)
         found.pair(*sides)
     return found
 
 
 def sums(parts, key):
-    return results([(part, part) for part in parts], key).tallies[0][key]
+    return results([(part, part) for part in parts], key).arms[0][key]
 
 
 def change(pairs, key):
     found = results(pairs, key)
-    return intervals.difference(found.tallies[0][key], found.tallies[1][key], found.cross(key))
+    return intervals.difference(found.arms[0][key], found.arms[1][key], found.cross(key))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_intervals_cover_the_truth_19_times_in_20():
     for _ in range(300):
         pairs = [(plays(rng, 0.3, luck), plays(rng, 0.4, luck)) for luck in (rng.random() for _ in range(60))]
         shares = results(pairs, SHARE)
-        first, second = (tally[SHARE] for tally in shares.tallies)
+        first, second = (tally[SHARE] for tally in shares.arms)
         found = {
             "share": (0.3, intervals.share(first)),
             "mean": (0.6, intervals.mean(Sums(first.x, 60, first.xx, first.x, 60, 60))),

@@ -7,10 +7,10 @@ import pytest
 from interpreter import load
 from interpreter.bots import make_bots, play_out
 from interpreter.studies.figures import summaries
-from interpreter.studies.plan import Arm, Plan
+from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import seat_verdict
-from interpreter.studies.tally import Key, Results
+from interpreter.studies.tally import Metric, StudyTally
 
 SIEGE = """
 game "Siege"
@@ -111,13 +111,13 @@ def test_the_tables_say_who_has_an_edge(write, study):
     ("wins", "sides", "words"), [(520, 1, "No seat"), (535, 1, "Beyond noise"), (535, 2, "may be noise")]
 )
 def test_an_edge_is_judged_by_how_many_are_looked_for(race, wins, sides, words):
-    results = Results.none(sides)
+    tally = StudyTally.none(sides)
     for game in range(1000):
         first = int(game < wins)
-        results.tallies[0].add(
-            {Key("turns"): (1, 1), Key("share", "1"): (first, 1), Key("share", "2"): (1 - first, 1)}
+        tally.arms[0].add(
+            {Metric("turns"): (1, 1), Metric("share", "1"): (first, 1), Metric("share", "2"): (1 - first, 1)}
         )
-    study = Study(Plan((Arm("race", load(race), 2),) * sides, 1000, ("random",)), results)
+    study = Study(StudyPlan((Arm("race", load(race), 2),) * sides, 1000, ("random",)), tally)
     assert words in seat_verdict(study, summaries(study)[0])
 
 

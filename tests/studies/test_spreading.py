@@ -12,7 +12,7 @@ import pytest
 
 from interpreter import load
 from interpreter.studies import cluster
-from interpreter.studies.plan import Arm, Plan
+from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.playing import play_batch
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends signals to a group of processes")
@@ -28,14 +28,14 @@ def stall():
 
 def test_any_grouping_of_the_games_adds_up_to_the_same(race):
     arms = tuple(Arm(str(goal), load(race, settings={"goal": goal}), 2) for goal in (1, 2))
-    plan = Plan(arms, 40, ("random",), paired=True)
-    first, second, third = (play_batch(plan, *span).results for span in ((0, 1), (1, 29), (29, 40)))
-    assert third + (first + second) == play_batch(plan, 0, 40).results
+    plan = StudyPlan(arms, 40, ("random",), paired=True)
+    first, second, third = (play_batch(plan, *span).tally for span in ((0, 1), (1, 29), (29, 40)))
+    assert third + (first + second) == play_batch(plan, 0, 40).tally
 
 
 def test_what_is_kept_does_not_grow_with_the_games(race):
-    plan = Plan((Arm("race", load(race), 2),), 1000, ("random",))
-    few, many = (len(pickle.dumps(play_batch(plan, 0, games).results)) for games in (200, 1000))
+    plan = StudyPlan((Arm("race", load(race), 2),), 1000, ("random",))
+    few, many = (len(pickle.dumps(play_batch(plan, 0, games).tally)) for games in (200, 1000))
     assert many < few * 1.2
 
 

@@ -1,0 +1,50 @@
+"""The cards, moves and rules that a variant adds or changes: what a tool must reach before it reassures."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+from rulelang.differences import Difference, base_of, differences
+from rulelang.loader import Loaded
+from rulelang.source import Pos, fold
+
+_KINDS_THAT_RUN = ("card", "move", "rule", "step", "event", "define")
+
+
+@frozen
+class Novelty:
+    kind: str  # card, move, rule, step, event or define
+    name: str
+    title: str
+    added: bool  # Otherwise the base has it too, in another form.
+    pos: Pos = field(eq=False, repr=False)  # The last line that names the part.
+
+    @property
+    def label(self) -> str:
+        """The part as procedures and coverage name it, such as `card jail`."""
+        return f"{self.kind} {self.name}"
+
+
+def _affects_play(difference: Difference) -> bool:
+    """A card's text counts, as a changed setting shows in the cards that use it only through their texts."""
+    wording = {"title", "rulings"} if difference.kind == "card" else {"text", "rulings"}
+    return difference.change == "added" or any(each.aspect not in wording for each in difference.details)
+
+
+def novelties_between(before: Loaded, after: Loaded) -> list[Novelty]:
+    """Cards first, then moves, then the rest; in each group, the added before the changed."""
+    in_deck = {fold(card.name) for card in after.ruleset.cards if card.copies and not card.removed}
+    found = [
+        Novelty(each.kind, each.name, each.title, each.change == "added", each.pos)
+        for each in differences(before, after)
+        if each.kind in _KINDS_THAT_RUN
+        and _affects_play(each)
+        and (each.kind != "card" or fold(each.name) in in_deck)
+    ]
+    return sorted(found, key=lambda each: (_KINDS_THAT_RUN.index(each.kind), not each.added))
+
+
+def novelties(loaded: Loaded) -> list[Novelty]:
+    """Those of a variant against the game or edition that it builds on. A game has none."""
+    base = base_of(loaded)
+    return novelties_between(base, loaded) if base else []
