@@ -70,8 +70,8 @@ def _gives_text(layer: Layer, card: s.Part) -> bool:
 
 
 class _Merger:
-    def __init__(self, problems: list[Diagnostic]) -> None:
-        self.problems = problems
+    def __init__(self, layers: Sequence[Layer], problems: list[Diagnostic]) -> None:
+        self.layers, self.problems = layers, problems
         self.drafts: dict[Key, _Draft] = {}
         self.originals: dict[Key, s.Expr] = {}
         self._said: dict[tuple[int, Key, usual.Aspect], Pos] = {}
@@ -278,7 +278,7 @@ class _Merger:
             texts = (*draft.claims.get(("text", ""), ()), *draft.claims.get(("entries", "text"), ()))
             in_text = any(say is second for say in texts)
             places = (first.layer, first.pos), (second.layer, second.pos)
-            self.problems.append(stacks.clash(draft.part, *places, in_text))
+            self.problems.append(stacks.clash(self.layers, draft.part, *places, in_text))
         values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
         part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
         return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
@@ -303,7 +303,7 @@ def _other_kind(part: s.Part, other: s.Part) -> RulesError:
 
 def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: list[Diagnostic]) -> Merged:
     heading = stacks.heading(layers)
-    merger = _Merger(problems)
+    merger = _Merger(layers, problems)
     for layer in layers:
         for part in layer.file.parts:
             try:

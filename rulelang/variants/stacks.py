@@ -53,16 +53,24 @@ def _two_games(
     return RulesError([Diagnostic(pos, message, related=related, advice=advice)])
 
 
-def clash(part: s.Part, first: tuple[Layer, Pos], second: tuple[Layer, Pos], in_text: bool) -> Diagnostic:
+def clash(
+    layers: Sequence[Layer], part: s.Part, first: tuple[Layer, Pos], second: tuple[Layer, Pos], in_text: bool
+) -> Diagnostic:
     """Two variants replace one thing differently. With `in_text`, that thing is the part's text."""
 
     def link(layer: Layer, pos: Pos) -> str:
         name = pos.brief.rpartition(":")[0].removesuffix(".txt").removesuffix(".rules")
         return layer.shipped or (name if name.replace("-", "_").isidentifier() else f'"{name}"')
 
+    # An edition that they are stacked on must be named too, unless one of them brings it.
+    game = next(layer for layer in layers if layer.file.heading is heading(layers))
+    brought = heading(layers).role == "game" or any(
+        layer is game or (layer.file.links and game.number in layer.ancestors) for layer, _ in (first, second)
+    )
+    extended = [first, second] if brought else [(game, Pos(game.file.source)), first, second]
     advice = (
         "To use both, write a file that extends both and says which you want:\n"
-        f"    extends {link(*first)}, {link(*second)}\n"
+        f"    extends {', '.join(link(*each) for each in extended)}\n"
         f"followed by your choice for {part.label}, such as a copy of one of these two."
     )
     if in_text:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import RulesError, load
+from rulelang.source import Source
 
 VARIANTS = Path(__file__).with_name("variants")
 
@@ -83,3 +84,10 @@ def test_changes_to_different_lines_of_one_card_do_not_clash(write):
     stack = write("change card house: copies 1", "a.rules"), write("change card house: value 9", "b.rules")
     game = load("deal", *stack).new_game(2, given={"discard": []})
     assert (game.zones()["deck"].count("house"), game.hint("worth", "house")) == (1, 9)
+
+
+def test_the_advice_for_a_clash_keeps_the_edition():
+    five, nine = (Source(f"keep{n}.rules", f"extends deal\nset hand_limit = {n}") for n in (5, 9))
+    for game, line in (("deal_official", "deal_official, keep5, keep9"), ("deal", "keep5, keep9")):
+        with pytest.raises(RulesError, match=f"extends {line}\n"):
+            load(game, five, nine)
