@@ -12,7 +12,8 @@ _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _TIDY = str.maketrans(_SPACES, " " * len(_SPACES), _INVISIBLE)
 # Emoji and some scripts need these in a text, so only names drop them.
 JOINERS = "\u200c\u200d"
-_NO_JOINERS = str.maketrans("", "", JOINERS)
+# Phones curl the apostrophe in a player's name.
+_FOLDED = str.maketrans("’", "'", JOINERS)
 LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -25,7 +26,7 @@ def fold(name: str) -> str:
     """The form in which names are compared."""
     if name.isascii():
         return name.lower()
-    return unicodedata.normalize("NFC", tidy(name).translate(_NO_JOINERS).casefold())
+    return unicodedata.normalize("NFC", tidy(name).translate(_FOLDED).casefold())
 
 
 @frozen(eq=False)

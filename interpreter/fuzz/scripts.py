@@ -18,7 +18,7 @@ from interpreter.scenarios.properties import PROPERTIES
 from interpreter.scenarios.writing import INDENT, move_line
 from rulelang.diagnostics import UsageError
 from rulelang.ir import model as m
-from rulelang.parsing.tokens import WORD, quote
+from rulelang.parsing.tokens import PLAYER_NAME, quote
 
 _WIDTH = 100
 _LONG_TURN = 150  # While shrinking, play that goes on for this many moves passes for endless.
@@ -90,14 +90,14 @@ class Script:
         gone = set(self.players) - set(order)
 
         def stays(value: Any) -> bool:
-            return gone.isdisjoint(re.findall(WORD, str(value)))
+            return gone.isdisjoint(re.findall(PLAYER_NAME, str(value)))
 
         def renamed(value: Any) -> Any:
             if isinstance(value, list | tuple):
                 return tuple(renamed(item) for item in value if stays(item))
             if not isinstance(value, str):
                 return value
-            return re.sub(WORD, lambda word: names.get(word[0], word[0]), value)
+            return re.sub(PLAYER_NAME, lambda word: names.get(word[0], word[0]), value)
 
         return evolve(
             self,

@@ -24,7 +24,7 @@ from rulelang.checker.scenarios import seat_names, wrong_table_size
 from rulelang.diagnostics import Diagnostic, misuse
 from rulelang.files.lookup import Origin
 from rulelang.ir import model as m
-from rulelang.parsing.tokens import WORD
+from rulelang.parsing.tokens import PLAYER_NAME
 from rulelang.source import fold, tidy
 
 _MOST_ROSTERS = 16
@@ -122,8 +122,11 @@ def _unpack(packed: bytes) -> Rules:
 
 def _check_names(names: tuple[str, ...]) -> None:
     for number, name in enumerate(names):
-        if not isinstance(name, str) or not re.fullmatch(WORD, tidy(name)):
-            raise misuse(f"a player's name is one word that starts with a letter, and `{name}` is not")
+        if not isinstance(name, str) or not re.fullmatch(PLAYER_NAME, tidy(name)):
+            raise misuse(
+                f"a player's name is one word that starts with a letter, and `{name}` is not."
+                " Hyphens and apostrophes may join its parts, as in Mary-Ann"
+            )
         if fold(name) in map(fold, names[:number]):
             raise misuse(f"two players are called `{name}`")
 

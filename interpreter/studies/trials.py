@@ -13,6 +13,7 @@ from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Rules, given
 from interpreter.scenarios.writing import move_line, scenario_text
 from rulelang.diagnostics import RulesError
+from rulelang.parsing.tokens import PLAYER_NAME
 
 
 class Item(NamedTuple):
@@ -53,7 +54,7 @@ class Trial:
 
         @cache
         def renamed(text: str) -> str:
-            return re.sub(r"\w+", lambda word: seats.get(word[0], word[0]), text)
+            return re.sub(PLAYER_NAME, lambda word: seats.get(word[0], word[0]), text)
 
         items = (
             Item(op, renamed(name), renamed(value) if op == "move" else value)

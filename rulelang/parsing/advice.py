@@ -72,7 +72,11 @@ CERTAIN: Slips = (
     ("rule", r"^(?:after|before|forbid|instead|waive) .*§ (if)\b", "`if` cannot stand here → when"),
     ("rule", r"^forbid play § (?!when\b)(\w+)", "name only the card: `forbid {0}`"),
     ("scenario", r"^expect (\w+) § (?:wins|won)\b", "write `expect winner {0}`"),
-    ("scenario", r"^players .*?(\w+) § - (\w+)", "a player's name is one word: write `{0}_{1}`"),
+    (
+        "scenario",
+        r"^players .*?(\w+) § - (\w+)",
+        "a player's name is one word: write `{0}-{1}`, with no spaces",
+    ),
     ("scenario", r"^expect winner is § (\w+)", "write `expect winner {0}`"),
     ("scenario", r"^expect .* § (?:contains|has|holds) (\w+)", "write `expect {0} in ZONE`"),
     ("scenario", r"^(?:given|expect) .*\b(\d+) § (?:x )?([^\W\d]\w*)(?: ,|$)", "write `{0} of {1}`"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from attrs import define
 
@@ -14,6 +15,7 @@ from rulelang.source import JOINERS, Pos, Source, fold
 # \w leaves out the combining marks that many scripts spell their words with.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd"
 WORD = rf"[^\W\d][\w{_MARKS}{JOINERS}]*"
+PLAYER_NAME = rf"{WORD}(?:[-'’][\w{_MARKS}{JOINERS}]+)*"
 # An opening quote, and what may close it. Editors that curl quotes sometimes curl only one of a pair.
 _QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "”"), ("»", "«"), ("‘", "’")]
 _QUOTES += [('"', "”"), ("“", '"“')]
@@ -22,6 +24,9 @@ _COMMON = rf"(?P<space>[ \t\f{JOINERS}]+)|(?P<COMMENT>\#.*)|(?P<QUOTED>{_QUOTED}
 _TOKEN = re.compile(
     rf"{_COMMON}|(?P<WORD>{WORD})|(?P<NUMBER>[0-9]\w*)|(?P<SIGN>[-+*<>!]=|[-–−+*/<>=:,.|@()\[\]])"
 )
+_PLAYER = re.compile(rf"(?P<WORD>{PLAYER_NAME})")
+_SEATS = re.compile(r"[ \t]+players\s[^#]*", re.IGNORECASE)
+_SCENARIO = re.compile(r"\s*scenario\s", re.IGNORECASE)
 _FILE_NAMES = re.compile(rf"{_COMMON}|(?P<SIGN>,)|(?P<FILE>[\w{_MARKS}./\\-]+)")
 _HINTS = {
     "'": 'a text goes in double quotes: "like this"',
@@ -56,8 +61,11 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
         raise error(Pos(source, number), message)
     tokens: list[Token] = []
     pattern, at, stop = _TOKEN, start, len(line) if end is None else end
+    joined = _joined_names(source).get(number)
     while at < stop:
         match = pattern.match(line, at, stop)
+        if joined and (name := _PLAYER.match(line, at, stop)) and fold(name[0]) in joined:
+            match = name
         if match is None:
             raise error(Pos(source, number, at + 1), _stray(line, at))
         kind, text = match.lastgroup or "", match.group()
@@ -71,6 +79,30 @@ def scan(source: Source, number: int, start: int = 0, end: int | None = None) ->
             tokens.append(Token(kind, text, pos, key))
         at = match.end()
     return tokens
+
+
+@lru_cache(maxsize=8)
+def _joined_names(source: Source) -> dict[int, set[str]]:
+    """For each line of a scenario, those of its players' names that have a hyphen or an apostrophe.
+
+    Only these are read as one word, so `a-b` is still a subtraction everywhere else.
+    """
+    found: dict[int, set[str]] = {}
+    names: set[str] | None = None
+    margin, seating = 0, False
+    for number, line in enumerate(source.lines, 1):
+        code = line.partition("#")[0].rstrip()
+        depth = len(code) - len(code.lstrip())
+        if _SCENARIO.match(code):
+            names, margin = set(), depth
+        elif code and depth <= margin:
+            names = None
+        elif code and names is not None:
+            if seating or _SEATS.match(code):
+                names |= {fold(name) for name in _PLAYER.findall(code) if not re.fullmatch(WORD, name)}
+                seating = code.endswith(",")
+            found[number] = names
+    return found
 
 
 def _names_files(line: str, at: int) -> bool:
