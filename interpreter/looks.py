@@ -48,6 +48,7 @@ class Face:
     copies: int
     worth: int | None
     corner: str  # The `corner` hint, or else a worth other than 0 with its unit, or empty.
+    symbol: str  # Its picture, or empty.
     tint: str
     ink: str
     families: tuple[Family, ...]
@@ -140,6 +141,9 @@ class Looks:
             for number, row in enumerate(table.rows)
         }
         self.faces = {card.name: self._face(card) for card in self._ruleset.cards if not card.removed}
+        self.hidden_counters = frozenset(self._ask(self._sample, "hidden_counters") or ())
+        for name in sorted(self.hidden_counters - {counter.name for counter in self._ruleset.counters}):
+            self._warn("hidden_counters", [], f'gives "{name[:40]}", which is not the name of a counter')
 
     @property
     def problems(self) -> tuple[Diagnostic, ...]:
@@ -263,6 +267,7 @@ class Looks:
             copies=card.copies,
             worth=worth,
             corner=corner,
+            symbol=one_line(self._ask(game, "symbol", card.name) or ""),
             tint=tint,
             ink=ink_on(tint),
             families=families,

@@ -16,8 +16,9 @@ _BOXES = {
     "text": Box(52, 52, (3.5, 3.1, 2.8, 2.5, 2.2, 2, 1.8)),
     "emblem": Box(30, 16, (15, 11, 8, 5), leading=1, weight=1.1),
     "thumb": Box(57, 40, (12, 10.5, 9, 7.6, 6), leading=1.08, weight=1.08, breaks="(?<=/)"),
+    "symbol": Box(57, 28, (27, 19, 12, 7), leading=1),
 }
-_BANDS, _EMBLEM, _RUNG, _DENSE_RUNG = 8, 24, 6.5, 3.2
+_BANDS, _EMBLEM, _RUNG, _DENSE_RUNG, _BELOW_SYMBOL = 8, 24, 6.5, 3.2, 28
 _MOST_NAMED, _MOST_BANDS, _MOST_RUNGS = 3, 12, 10
 _MORE = " … (The rulebook has the rest.)"
 
@@ -31,6 +32,7 @@ class Design:
     text: str
     corner: str
     emblem: str
+    symbol: str  # The picture on a thumbnail, which has no emblem.
     bands: tuple[Family, ...]
     ladders: tuple[Family, ...]
     rungs: int
@@ -47,11 +49,11 @@ class Design:
 
 
 def _emblem(face: Face) -> str:
+    if face.symbol:
+        return face.symbol
     if 1 <= len(face.families) <= 2:
         return " ".join(family.mark for family in face.families)
-    if face.corner and face.corner in face.title:
-        return face.corner
-    return "".join([word[0] for word in face.title.split() if word[0].isalnum()][:3]).upper()
+    return face.corner if face.corner in face.title else ""
 
 
 def design(face: Face) -> Design:
@@ -64,7 +66,12 @@ def design(face: Face) -> Design:
     below_emblem = evolve(_BOXES["text"], height=room - _EMBLEM)
     emblem = _emblem(face) if not ladders and below_emblem.holds(face.text, below_emblem.sizes[1]) else ""
     boxes = _BOXES | {"text": below_emblem if emblem else evolve(below_emblem, height=room)}
+    # A thumbnail has room for bands or for a picture.
+    symbol = "" if face.families else face.symbol
+    if symbol:
+        boxes["thumb"] = evolve(boxes["thumb"], height=_BELOW_SYMBOL)
     wanted = {"title": face.title, "corner": face.corner, "text": face.text, "emblem": emblem}
+    wanted["symbol"] = symbol
     words = {name: boxes[name].cut(text, _MORE if name == "text" else "…") for name, text in wanted.items()}
     steps = {name: boxes[name].step(text) for name, text in (words | {"thumb": words["title"]}).items()}
     bands = face.families[:_MOST_BANDS]

@@ -10,6 +10,7 @@ HINTS: dict[str, tuple[tuple[m.Type, ...], m.Type]] = {
     "unit": ((), m.TEXT),  # What follows an amount.
     "worth": ((m.CARD,), m.NUMBER),  # The number on a card, which front ends add up.
     "corner": ((m.CARD,), m.TEXT),  # What stands in a card's corner instead of its worth.
+    "symbol": ((m.CARD,), m.TEXT),  # The picture on a card: an emoji, or a few characters.
     "tint": ((m.CARD,), m.TEXT),  # The colour of a card, as #rrggbb.
     "families": ((m.CARD,), ROW.listed),  # The colours or suits that a card belongs to.
     "paint": ((ROW,), m.TEXT),  # The colour of a family and of its zones, as #rrggbb.
@@ -19,4 +20,5 @@ HINTS: dict[str, tuple[tuple[m.Type, ...], m.Type]] = {
     "goal": ((m.ZONE,), m.NUMBER),  # The progress that completes a zone.
     "progress": ((m.ZONE,), m.NUMBER),
     "total": ((m.ZONE,), m.NUMBER),  # The amount shown beside a zone.
+    "hidden_counters": ((), m.TEXT.listed),  # The names of counters that a table need not show.
 }

@@ -5,6 +5,7 @@ import pytest
 
 from interpreter import load
 from interpreter.looks import Gauge, ink_on, looks, title_of
+from interpreter.rulebook import card_html
 from rulelang.source import Source
 
 BARE = """
@@ -145,3 +146,25 @@ card joker: text "Nothing."
 
 def test_ink_contrasts():
     assert [ink_on(each) for each in ("#ffff00", "#0000ff")] == ["#000000", "#ffffff"]
+
+
+@pytest.mark.parametrize(
+    "stack", ["deal spy padlock boomerang extra_turn characters", "deal_official", "bid"]
+)
+def test_every_shipped_card_has_a_picture_a_family_or_an_amount(stack):
+    shown = looks(load(*stack.split()))
+    bare = [f.name for f in shown.faces.values() if not (f.symbol or f.families or f.kind == "Money")]
+    assert not bare and not shown.problems
+
+
+def test_a_new_card_gets_a_symbol_in_one_line_and_never_its_initials():
+    card = 'extends deal\ncard gift is action:\n    title "Big Gift"\n    play: say "Hm."\n'
+    assert '"card-emblem"' not in card_html(looks(rules_of(card)), "gift")
+    pictured = looks(rules_of(card + 'change hint symbol = "🎁<" if card is gift else usual'))
+    assert card_html(pictured, "gift").count("🎁&lt;") == 2  # At full size, and on the thumbnail.
+    assert pictured.faces["birthday"].symbol == "🎂"
+
+
+def test_a_hidden_counter_that_does_not_exist_is_a_warning():
+    shown = looks(rules_of('extends deal\nchange hint hidden_counters = usual + ["plays_lft"]'))
+    assert "wild_moves_left" in shown.hidden_counters and '"plays_lft"' in shown.problems[0].message
