@@ -15,12 +15,11 @@ from typing import Any
 
 from attrs import frozen
 
-from interpreter.game import Game, Rules
+from interpreter.game import Game, Rules, parse_zone
 from rulelang.diagnostics import Diagnostic, RulesError, printable
 from rulelang.ir import model as m
 
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
-_PLACE = re.compile(r"(?:([^.\[]+)\.)?([^.\[]+)(?:\[(.*)\])?")
 _ZONE_HINTS = ("progress", "goal", "total")
 _SAMPLE_SEED = 0x10075  # Faces are read off a game that nobody plays, so they can tell no secret.
 
@@ -292,8 +291,7 @@ class Looks:
         ]
 
     def _place(self, kind: str, key: str) -> Place:
-        found = _PLACE.fullmatch(key)
-        owner, name, row = found.groups() if found else (None, key, None)
+        owner, name, row = parse_zone(key)
         family = self.families.get(row or "")
         title = f"{family.title} {name.replace('_', ' ')}" if family else title_of(name)
         sights = (zone.sight for zone in self._ruleset.zones if kind == "zone" and zone.name == name)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from interpreter.game import Game, Move
+from interpreter.game.questions import asked_moves
 
 Question = dict[str, Any]
 WON = 1e30  # More than any score.
@@ -48,12 +49,6 @@ def question(game: Game, player: str) -> Question:
     """What is asked, in one form for every kind of question."""
     asked = game.question(player) or {"kind": "none"}
     return asked if "verbs" in asked else {**asked, "verbs": None, "finishing": ["pass"]}
-
-
-def asked_moves(game: Game, player: str, asked: Question) -> Sequence[Move]:
-    """The legal moves, without those that merely interrupt the question."""
-    moves, verbs = game.legal_moves(player), asked["verbs"]
-    return moves if verbs is None else [move for move in moves if move.verb in verbs] or moves
 
 
 def finishing_moves(moves: Sequence[Move], asked: Question) -> list[Move]:

@@ -11,7 +11,6 @@ from interpreter.bots.judging import (
     WON,
     Instinct,
     after,
-    asked_moves,
     at_rest,
     decisive,
     finishing_moves,
@@ -21,6 +20,7 @@ from interpreter.bots.judging import (
 )
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
+from interpreter.game.questions import asked_moves
 
 Plan = list[tuple[Game, Move]]  # Each move, with the game in which the player expects to make it.
 # Guesses at the others' sealed picks: as a rule, and when the game hangs on them. At a large table each

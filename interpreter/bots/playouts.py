@@ -9,7 +9,6 @@ from interpreter import chance
 from interpreter.bots.judging import (
     Instinct,
     after,
-    asked_moves,
     at_rest,
     decisive,
     finishing_moves,
@@ -18,6 +17,7 @@ from interpreter.bots.judging import (
 )
 from interpreter.bots.planner import Plan, Planner, best_plan
 from interpreter.game import Game, Move
+from interpreter.game.questions import asked_moves
 
 _LONGEST = 600  # Moves in one playout.
 _CHECKED = 2  # Of the moves that have done best so far, how many are tried again.

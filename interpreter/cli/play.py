@@ -16,7 +16,8 @@ from rulelang import limits
 from rulelang.diagnostics import listing, misuse, plural
 
 if TYPE_CHECKING:
-    from interpreter.play.saves import Record, SaveFile
+    from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile
 
 _LATEST = ""
 
@@ -90,7 +91,7 @@ def _refuse(args: argparse.Namespace, reason: str, *options: str) -> None:
 def _deal(args: argparse.Namespace) -> Record:
     import secrets
 
-    from interpreter.play.saves import Record
+    from interpreter.play.record import Record
     from interpreter.terminal import seating
 
     _refuse(args, "goes with `--from`", "scenario", "moves")

@@ -16,7 +16,8 @@ from interpreter.cli._common import add_most_moves, add_rules, add_table, load_r
 from interpreter.cli._telling import Teller, add_telling
 from interpreter.errors import RuleFailure
 from interpreter.play.endless import not_over
-from interpreter.play.saves import Record, SaveFile
+from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile
 from rulelang.diagnostics import RulesError, printable
 
 

@@ -11,9 +11,8 @@ from typing import Any
 from attrs import define
 
 from interpreter.fuzz.habits import Plan
-from interpreter.game import Game, Rules
+from interpreter.game import Game, Rules, parse_zone
 from interpreter.scenarios.breaches import Step
-from interpreter.scenarios.mentions import family
 from rulelang.parsing.tokens import WORD
 from rulelang.source import fold
 
@@ -86,24 +85,24 @@ class Archive:
 
     def of_zones(self, game: Game) -> Iterator[Feature]:
         zones, before = game.zones(), self._zones
-        self._zones, totals, changed = zones, Counter[str](), set[str]()
+        self._zones, totals, changed = zones, Counter[tuple[str | None, str]](), set[str]()
         for name, cards in zones.items():
-            if cards and name[-1] == "]":
-                totals[name.partition("[")[0]] += len(cards)
+            owner, kind, row = parse_zone(name)
+            if cards and row:
+                totals[owner, kind] += len(cards)
             if cards != before.get(name):
-                kind = family(name)
                 changed.add(kind)
                 yield "size", kind, len(cards)
-                if "." in name or "[" in name:
+                if owner or row:
                     yield from (("copies", (kind, card), count) for card, count in Counter(cards).items())
                 else:
                     yield "size", (kind, "least"), -len(cards)
         # Rare meetings start with copies of one card in several zones.
         for kind in sorted(changed & self._indexed):
-            alike = {name: cards for name, cards in zones.items() if cards and family(name) == kind}
+            alike = {name: cards for name, cards in zones.items() if cards and parse_zone(name).name == kind}
             spread = Counter(card for cards in alike.values() for card in cards)
             yield from (("spread", (kind, card), count) for card, count in spread.items() if count > 1)
-        yield from (("size", (family(name), "all"), total) for name, total in totals.items())
+        yield from (("size", (kind, "all"), total) for (_, kind), total in totals.items())
 
 
 def _edited_words(rules: Rules) -> set[str]:
@@ -115,7 +114,7 @@ def _edited_words(rules: Rules) -> set[str]:
 def of_view(game: Game) -> Iterator[Feature]:
     """The counters, the numbers in the events, and which events are going on together."""
     view = game.view(None)
-    numbers = [(family(name), value) for name, value in view["counters"].items()]
+    numbers = [(parse_zone(name).name, value) for name, value in view["counters"].items()]
     for event in view["stack"]:
         numbers += [(f"{event['event']}.{name}", value) for name, value in event["fields"].items()]
     for name, value in numbers:

@@ -90,7 +90,7 @@ class Explorer:
         self.fruitless = 0  # Games in which nothing broke down and nobody won.
         self.dealt = 0  # Games that got as far as their first question.
         self._rng, self._archive = random.Random(seed), Archive(rules)
-        self._reached = rules.machine.program.reached
+        self._reached = rules.reached
         self._sites = 0
         self._listed: set[str] = set()
         self._verbs, self._margins = optional_verbs(rules), margins(rules)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from attrs import frozen
 
-from interpreter.game import Game, Move, Rules
+from interpreter.game import Game, Move, Rules, parse_zone
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Step
 
@@ -126,7 +126,7 @@ class Players:
             self._turn = game.turn
             self._made.clear()
             self._lurking = self._lurking and any(
-                mentions.family(name) in self._face_down and not self._answering.isdisjoint(cards)
+                parse_zone(name).name in self._face_down and not self._answering.isdisjoint(cards)
                 for name, cards in game.zones().items()
             )
         player = waiting[0] if len(waiting) == 1 else rng.choice(waiting)

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game, Rules
+from interpreter.game import Game, Rules, parse_zone
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach
 from rulelang.diagnostics import RulesError
@@ -67,19 +67,19 @@ class Likeness:
         held = sum(
             len(cards)
             for name, cards in zones
-            if name.startswith(f"{player}.") and mentions.family(name) in hands
+            if parse_zone(name).owner == player and parse_zone(name).name in hands
         )
         return held > (player == script.steps[-1][0])  # The last move may itself use one.
 
     def _refusals(self, script: Script) -> set[int]:
         """The conditions that stop a move while the last one is carried out."""
         rules = _covered(self._rules)
-        game, program = _before_last(rules, script), rules.machine.program
+        game = _before_last(rules, script)
         game.legal_moves(script.steps[-1][0])
-        program.reached.clear()
+        rules.reached.clear()
         with contextlib.suppress(RuleFailure):
             game.apply(*script.steps[-1])
-        return {site for site in program.reached if program.sites[site].kind == "refusal"}
+        return rules.reached & {number for number, site in rules.sites.items() if site.kind == "refusal"}
 
 
 @lru_cache(maxsize=2)

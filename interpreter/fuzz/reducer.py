@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from interpreter.errors import RuleFailure
 from interpreter.fuzz.budget import Budget, Spent
-from interpreter.game import Game
+from interpreter.game import Game, parse_move
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Step
 
@@ -65,7 +65,7 @@ class Follower:
         player, move = step
         game, idled = self.game, list[Step]()
         while move not in game.legal_moves(player):
-            asked = player in game.to_act and move.partition(" ")[0] in (game.question(player) or {}).get(
+            asked = player in game.to_act and parse_move(move).verb in (game.question(player) or {}).get(
                 "verbs", ()
             )
             idle = None if asked or len(idled) == _MOST_INTERJECTIONS else self._idle(game)

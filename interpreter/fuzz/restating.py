@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game, Rules
+from interpreter.game import Game, Rules, parse_zone
 from interpreter.scenarios import mentions
 from rulelang.diagnostics import RulesError
 
@@ -50,7 +50,7 @@ def _counters(game: Game) -> dict[str, Any]:
     view = game.view(None)
     types = {each.name: each.type.kind for each in game.rules.ruleset.counters}
     counters = {
-        name: value for name, value in view["counters"].items() if types[mentions.family(name)] != "card"
+        name: value for name, value in view["counters"].items() if types[parse_zone(name).name] != "card"
     }
     return counters | {"turn_number": game.turn, "next_player": view["next_player"]}
 

@@ -11,8 +11,8 @@ from attrs import Factory, evolve, frozen
 
 from interpreter.errors import IllegalMove
 from interpreter.fuzz.budget import Budget
-from interpreter.game import Game, Rules
-from interpreter.scenarios import mentions, stalling
+from interpreter.game import Game, Rules, parse_move, parse_zone
+from interpreter.scenarios import stalling
 from interpreter.scenarios.breaches import Breach, Cause, Step, from_error
 from interpreter.scenarios.properties import PROPERTIES
 from interpreter.scenarios.writing import INDENT, move_line
@@ -113,7 +113,7 @@ class Script:
     def lines(self, rules: m.Ruleset) -> list[str]:
         """The scenario's lines after its seed."""
         owners = {player: seat for seat, player in enumerate(self.players)}
-        zones = sorted(self.zones, key=lambda name: owners.get(name.partition(".")[0], len(owners)))
+        zones = sorted(self.zones, key=lambda name: owners.get(parse_zone(name).owner or "", len(owners)))
         found = [
             line
             for name in zones
@@ -123,7 +123,7 @@ class Script:
         ]
         found += [f"given {name} = {_written(rules, name, value)}" for name, value in self.counters.items()]
         for (player, verb, bare), steps in groupby(self.moves, lambda step: (step[0], *_head(step[1]))):
-            rests = [move.partition(" ")[2] for _, move in steps]
+            rests = [" ".join(map(str, parse_move(move).arguments)) for _, move in steps]
             line = move_line(player, verb)
             found += [line] * len(rests) if bare else _wrapped(f"{line} ", rests, again=True)
         found += [move_line(*self.last)] if self.last else []
@@ -144,7 +144,8 @@ def charged(error: Exception, budget: Budget) -> Breach:
 
 
 def _head(move: str) -> tuple[str, bool]:
-    return move.partition(" ")[0], " " not in move
+    parsed = parse_move(move)
+    return parsed.verb, not parsed.arguments
 
 
 def counted(cards: Sequence[str]) -> list[str]:
@@ -167,7 +168,7 @@ def _wrapped(head: str, items: Sequence[str], again: bool = False) -> list[str]:
 
 
 def _written(rules: m.Ruleset, name: str, value: Any) -> str:
-    type = next((each.type for each in rules.counters if each.name == mentions.family(name)), m.NUMBER)
+    type = next((each.type for each in rules.counters if each.name == parse_zone(name).name), m.NUMBER)
     if isinstance(value, list | tuple):
         return f"[{', '.join(_written(rules, name, item) for item in value)}]" if value else "nothing"
     if value is None:

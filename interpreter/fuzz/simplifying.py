@@ -11,8 +11,7 @@ from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.likeness import Likeness
 from interpreter.fuzz.reducer import Follower, Reducer
 from interpreter.fuzz.scripts import Script
-from interpreter.game import Game, Rules
-from interpreter.game.moves import names_in
+from interpreter.game import Game, Rules, parse_move, parse_zone
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Cause, Step
 
@@ -130,7 +129,7 @@ class Simplifier:
                 return True
             return slots == gone
 
-        named = {name for _, move in self.script.steps for name in names_in(move)}
+        named = {name for _, move in self.script.steps for name in parse_move(move).names}
         idle = [
             [(name, at) for at, card in enumerate(cards) if card not in named]
             for name, cards in zones.items()
@@ -141,7 +140,7 @@ class Simplifier:
         layers: dict[tuple[str, int], list[Slot]] = {}
         for slots in idle:
             for depth, slot in enumerate(each for each in slots if each not in gone):
-                layers.setdefault((mentions.family(slot[0]), depth), []).append(slot)
+                layers.setdefault((parse_zone(slot[0]).name, depth), []).append(slot)
         without_what_can_go([layers[key] for key in sorted(layers)], try_without)
         slots = [(name, at) for name, cards in zones.items() for at in range(len(cards))]
         without_what_can_go([[slot] for slot in slots if slot not in gone], try_without)
@@ -174,7 +173,7 @@ class Simplifier:
         script = self.script
         if not (script.moves and script.last):
             return
-        named = names_in(script.last[1])
+        named = set(parse_move(script.last[1]).names)
         for name, cards in script.zones.items():
             for card in sorted(named.intersection(cards)):
                 at = cards.index(card)

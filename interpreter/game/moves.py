@@ -46,6 +46,11 @@ class Move(str):
         move.verb, move.arguments = verb, arguments
         return move
 
+    @property
+    def names(self) -> list[str]:
+        """Its arguments, without their places."""
+        return [each.name for each in self.arguments]
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Move, (self.verb, self.arguments)
 
@@ -157,6 +162,10 @@ def fitting(typed: Typed, moves: Iterable[Move]) -> list[Move]:
     return [move for move in whole if read(move) == typed] or whole or fits
 
 
-def names_in(move: str) -> set[str]:
-    """The names that follow the verb of a written move, without their places."""
-    return {word.partition("@")[0] for word in move.split()[1:]}
+def parse_move(text: str) -> Move:
+    """A written move in its parts. Without a game to say more, an argument has only a name and a place."""
+    if isinstance(text, Move):
+        return text
+    verb, *words = text.split() or [""]
+    parts = (word.partition("@") for word in words)
+    return Move(verb, tuple(Argument("", name, place=place or None) for name, _, place in parts))

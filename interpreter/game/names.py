@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from interpreter.engine.layout import ASIDE, EVERYONE, Layout
 from rulelang.diagnostics import listing, misuse, nearest, plural
@@ -19,6 +19,24 @@ REFEREE = EVERYONE
 
 def sees(viewer: int, seats: int) -> bool:
     return viewer == REFEREE or bool(viewer & seats)
+
+
+class ZoneName(NamedTuple):
+    """The parts of a name such as `Ann.group[red]`. A counter's name has the same form."""
+
+    owner: str | None
+    name: str  # As it is declared.
+    row: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.owner}." * bool(self.owner) + self.name + f"[{self.row}]" * bool(self.row)
+
+
+@lru_cache(maxsize=4096)
+def parse_zone(text: str) -> ZoneName:
+    rest, _, row = text.removesuffix("]").partition("[")
+    owner, _, name = rest.rpartition(".")
+    return ZoneName(owner or None, name, row or None)
 
 
 class Names:

@@ -14,6 +14,7 @@ from attrs import evolve
 
 from interpreter.chance import whole_seed
 from interpreter.engine.emitter import Options
+from interpreter.engine.emitter.writer import Site
 from interpreter.engine.machine import Machine
 from interpreter.engine.state import new_state
 from interpreter.game import given as giving
@@ -54,6 +55,7 @@ class Rules:
 
     @cached_property
     def machine(self) -> Machine:
+        """The engine, for this package alone. Tools use `start`, `sites` and `reached`."""
         return Machine(self.ruleset, self.options)
 
     def with_settings(self, settings: loader.Settings) -> Rules:
@@ -99,6 +101,22 @@ class Rules:
         except FAULTS as cause:
             raise roster.failure(state, cause) from None
         return Game(self, roster, state)
+
+    def start(self, scenario: m.Scenario) -> Game:
+        """The position from which a checked scenario's moves are made."""
+        position = giving.from_scenes(self.machine, scenario.givens) if scenario.givens else None
+        return self.new_game(scenario.players, scenario.seed, position)
+
+    @property
+    def sites(self) -> dict[int, Site]:
+        """With the option `cover`: each rule and branch that play could reach, by its number."""
+        program = self.machine.program
+        return {number: program.sites[number] for number in program.coverable}
+
+    @property
+    def reached(self) -> set[int]:
+        """The `sites` that any game of these rules has reached. Play adds to it, and a tool may clear it."""
+        return self.machine.program.reached
 
     @cached_property
     def _packed(self) -> bytes:

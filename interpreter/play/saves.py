@@ -8,86 +8,24 @@ import itertools
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game, Move, Rules, Story, given, load
+from interpreter.game import Move, Rules, Story, load
+from interpreter.play.record import TITLE, Record
 from interpreter.scenarios.runner import Runner
-from interpreter.scenarios.writing import INDENT, ending_line, move_line, scenario_text
+from interpreter.scenarios.writing import INDENT
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
 from rulelang.files import lookup, reading, writing
 from rulelang.parsing.tokens import quote
-from rulelang.printing import rules_text
 from rulelang.source import Pos, fold
 
-_TITLE, _FAILING_TITLE = "saved game", "a rule breaks down"
-_HEADER = (
-    "# A saved game: its rules, and then its moves.\n"
-    "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
-)
 _DRAFT_SECONDS = 3600
 _BOT = re.compile(r"\s*#\s*(\S+) is the bot (\S+)\s*")
-
-
-class Record:
-    """A game that remembers how it went. Start it with a game just dealt from `seed`."""
-
-    def __init__(self, game: Game, seed: int, bots: Mapping[str, str] | None = None) -> None:
-        self.game, self.seed = game, seed
-        self.bots = dict(bots or {})  # The name of the bot, for each player who is one.
-        self.moves: list[tuple[str, Move]] = []
-        self.positions = [game.copy()]  # At the start, and after each move.
-        self._start: given.Position | None = None
-        self._givens: list[str] = []  # The lines that say `_start`.
-        self._rules_text: str | None = None
-
-    def apply(self, player: str, move: str) -> Story:
-        """As `Game.apply`. A move that is refused, or in which a rule fails, is not recorded."""
-        if not isinstance(move, Move) or player not in self.game.players:
-            move = self.game.resolve(player, move)
-            player = next(name for name in self.game.players if fold(name) == fold(player))
-        story = self.game.apply(player, move)
-        self.positions.append(self.game.copy())  # First, so that `text` is right wherever Ctrl-C strikes.
-        self.moves.append((player, move))
-        return story
-
-    def rewind(self, count: int) -> None:
-        """Keep only the first `count` moves."""
-        self.game = self.positions[count].copy()
-        del self.moves[count:], self.positions[count + 1 :]
-
-    def stories(self, **options: bool) -> Iterator[Story]:
-        """The set-up and each move, played again under `Rules.with_options`."""
-        rules = self.game.rules.with_options(**options)
-        game = rules.new_game(self.game.players, self.seed, self._start)
-        yield game.story
-        for player, move in self.moves:
-            yield game.apply(player, move)
-
-    def text(self, failing: tuple[str, str] | None = None) -> str:
-        """The save. With the player and move in which a rule broke down, it is a test that fails there."""
-        if self._rules_text is None:
-            self._rules_text = f"{_HEADER}{rules_text(self.game.rules.loaded)}\n"
-        return self._rules_text + self.scenario(failing)
-
-    def scenario(self, failing: tuple[str, str] | None = None) -> str:
-        game, turn = self.positions[len(self.moves)], 0
-        lines = [f"# {name} is the bot {self.bots[name]}" for name in game.players if name in self.bots]
-        lines += self._givens
-        for (player, move), before in zip(self.moves, self.positions, strict=False):
-            if before.turn != turn:
-                turn = before.turn
-                lines.append(f"# Turn {turn}")
-            lines.append(move_line(player, move))
-        if failing:
-            lines.append(move_line(*failing))
-        elif game.over:
-            lines.append(ending_line(game.winners))
-        return scenario_text(_FAILING_TITLE if failing else _TITLE, game.players, self.seed, lines)
 
 
 # ---- Reading
@@ -111,14 +49,13 @@ def begin(rules: Rules, scenario: s.Scenario) -> tuple[Record, Iterator[Story]]:
     rules = Runner(rules).rules_for(scenario)
     start = [scene for scene in scenario.scenes if scene.op in ("players", "seed", "given", "starts", "move")]
     checked = rules.loaded.scenario(evolve(scenario, scenes=tuple(start)))
-    position = given.from_scenes(rules.machine, checked.givens) if checked.givens else None
-    game = rules.new_game(checked.players, checked.seed, position)
+    game = rules.start(checked)
     seats = {fold(player): player for player in game.players}
     notes = filter(None, map(_BOT.fullmatch, _block(scenario.pos)))
     bots = {seats[fold(note[1])]: note[2] for note in notes if fold(note[1]) in seats}
     record = Record(game, checked.seed, bots)
-    record._start = position
-    record._givens = [_given_line(scene.pos) for scene in start if scene.op in ("given", "starts")]
+    record.start = checked
+    record.givens = [_given_line(scene.pos) for scene in start if scene.op in ("given", "starts")]
 
     def moves() -> Iterator[Story]:
         for scene in checked.scenes:
@@ -175,10 +112,10 @@ def open_save(
     record = from_scenario(rules, chosen)
     if len(rules.loaded.merged.layers) == 1 and not chosen.settings:
         # The rules stay as they are written, with any edits, and so keep their line numbers.
-        record._rules_text = "".join(f"{line}\n" for line in source.lines[: chosen.pos.line - 1])
+        record.rules_text = "".join(f"{line}\n" for line in source.lines[: chosen.pos.line - 1])
         if record.text().split() == " ".join(source.lines).split() and len(rules.loaded.scenarios()) == 1:
             return record, SaveFile(os.path.realpath(path) if path.is_symlink() else path, stamp)
-        record._rules_text = None
+        record.rules_text = None
     return record, SaveFile.named_for(rules)
 
 
@@ -198,7 +135,7 @@ def _text_of_save(path: Path) -> str:
         text = "\n".join(reading.read(path).lines).rstrip()
     except RulesError:
         return ""
-    return text if f"\nscenario {quote(_TITLE)}:" in text else ""
+    return text if f"\nscenario {quote(TITLE)}:" in text else ""
 
 
 def is_save(name: str | os.PathLike[str]) -> bool:
@@ -230,6 +167,8 @@ class SaveFile:
 
     def __init__(self, path: str | os.PathLike[str], stamp: tuple[int, int] | None = None) -> None:
         self.path, self._stamp = Path(path), stamp
+        self._bots: dict[str, str] | None = None  # Those in the file, once this object has written it.
+        self._count, self._last = 0, list[tuple[str, Move]]()  # Its number of moves, and the last, if any.
 
     @classmethod
     def called(cls, name: str, rules: Rules) -> SaveFile:
@@ -246,7 +185,37 @@ class SaveFile:
 
     def write(self, record: Record, failing: tuple[str, str] | None = None) -> Path:
         """All or nothing: after an OSError, or a kill, the file is as it was."""
-        data = record.text(failing).encode("utf-8")
+        if failing or not self._append(record):
+            self._write_whole(record.text(failing).encode("utf-8"))
+        self._bots = None if failing else dict(record.bots)
+        self._count, self._last = len(record.moves), record.moves[-1:]
+        return self.path
+
+    def moves_saved(self, record: Record) -> int | None:
+        """How many of the record's moves the file has; None unless it has just the start of that game."""
+        if self._bots != record.bots or self._count > len(record.moves):
+            return None
+        # A move that was taken back and made again is another object.
+        return self._count if all(each is record.moves[self._count - 1] for each in self._last) else None
+
+    def _append(self, record: Record) -> bool:
+        """Add only the new lines if that is enough, so that a move costs the same in a game of any length."""
+        saved = self.moves_saved(record)
+        if saved is None or _stamp(self.path) != self._stamp or not os.access(self.path, os.W_OK):
+            return False
+        if saved < len(record.moves):
+            lines = "".join(f"{INDENT}{line}\n" for line in record.lines_from(saved))
+            bots, self._bots = self._bots, None  # After a Ctrl-C here, the next write is a whole one.
+            try:
+                writing.append(self.path, lines.encode("utf-8"))
+            except OSError:
+                self._bots = bots
+                raise
+            finally:
+                self._stamp = _stamp(self.path)
+        return True
+
+    def _write_whole(self, data: bytes) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except FileExistsError:  # The system's words for it would blame the save itself.
@@ -256,7 +225,6 @@ class SaveFile:
         else:
             writing.replace(self.path, data)
         self._stamp = _stamp(self.path)
-        return self.path
 
     def write_failure(self, record: Record, player: str, move: str) -> Path:
         """Write, beside the save, a test that fails on the move in which a rule broke down."""

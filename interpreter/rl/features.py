@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.game import Game
+from interpreter.game import Game, parse_zone
 from interpreter.rl.words import Words
 from rulelang.ir import model as m
 
@@ -33,9 +33,10 @@ class Features:
         yield from ("turn", "seat")
         for key in (*_SEAT_KEYS, "waiting"):
             yield from self._named(key, m.PLAYER)
-        for zone in (f"zone {name}" for name in words.zones):
+        for name in words.zones:
+            zone = f"zone {name}"
             yield from (*self._named(zone, m.CARD), f"{zone} (hidden)", f"{zone} (attached)")
-            if "." not in zone:
+            if not parse_zone(name).owner:
                 yield from self._named(f"{zone} top", m.CARD)
         for counter in game.view(first)["counters"]:
             yield from self._named(f"counter {words.relative(counter, first)}", self._counter_type(counter))
@@ -53,7 +54,7 @@ class Features:
         return [f"{label} {value}" for value in self._words.values(type)]
 
     def _counter_type(self, name: str) -> m.Type:
-        return self._counters[name.rpartition(".")[2]]
+        return self._counters[parse_zone(name).name]
 
     def vector(
         self, view: dict[str, Any], picked: Sequence[int], spelled: Sequence[int]
@@ -77,7 +78,7 @@ class Features:
         for name, cards in view["zones"].items():
             zone = f"zone {relative(name, agent)}"
             yield from ((f"{zone} {card or '(hidden)'}", 1) for card in cards)
-            if "." not in zone:
+            if not parse_zone(name).owner:
                 yield from self._valued(f"{zone} top", m.CARD, cards[:1], agent)
         yield from ((f"zone {relative(each['zone'], agent)} (attached)", 1) for each in view["attached"])
         for name, value in view["counters"].items():

@@ -6,7 +6,7 @@ a number has no bound. Words can.
 
 from __future__ import annotations
 
-from interpreter.game import Game
+from interpreter.game import Game, parse_zone
 from interpreter.game.moves import Argument, Move
 from rulelang.ir import model as m
 
@@ -41,8 +41,8 @@ class Words:
 
     def relative(self, name: str, agent: str) -> str:
         """The name of a zone or a counter, with its owner as the agent sees them."""
-        owner, dot, rest = name.partition(".")
-        return f"{self.seat(owner, agent)}.{rest}" if dot else name
+        zone = parse_zone(name)
+        return str(zone._replace(owner=self.seat(zone.owner, agent))) if zone.owner else name
 
     def values(self, type: m.Type) -> list[str]:
         """Every name that a value of the type can have."""

@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from interpreter.game import Game, Rules
-from interpreter.game.moves import names_in
+from interpreter.game import Game, Rules, parse_move
 from interpreter.scenarios import mentions
 from rulelang.diagnostics import listing, plural
 from rulelang.ir import model as m
@@ -61,7 +60,7 @@ class Coverage:
         return game.copy() if game.depth > len(self.longest_chain) else None
 
     def note_move(self, before: Game | None, move: str, after: Game) -> None:
-        self.named.update(names_in(move))
+        self.named.update(parse_move(move).names)
         plays = [(card, depth) for what, _, card, depth in after.story.plays() if what == "played"]
         self.performed.update(card for card, _ in plays)
         # Each card of a chain is an event on the stack, so a shallow one cannot be the longest.
@@ -90,13 +89,12 @@ class Coverage:
 
     def note_rules(self, rules: Rules) -> None:
         """Take in what all the games of these rules have reached so far."""
-        ruleset, program = rules.ruleset, rules.machine.program
+        ruleset = rules.ruleset
         parts = rules.loaded.merged.parts
         idle = _only_for_hints(ruleset) | {part.label for part in parts if part.action == "remove"}
         idle |= {f"card {card.name}" for card in ruleset.cards if not card.copies}
         waived = _always_waived(ruleset)
-        for number in program.coverable:
-            site = program.sites[number]
+        for number, site in rules.sites.items():
             if site.part not in idle and not (site.kind == "refusal" and site.pos in waived):
                 pos = site.pos
                 text = (
@@ -104,7 +102,7 @@ class Coverage:
                 )
                 place = Place(pos.source.name, pos.line, pos.column, site.kind, site.part, text)
                 self.places.add(place)
-                if number in program.reached:
+                if number in rules.reached:
                     self.reached.add(place)
         for card in ruleset.cards:
             if card.copies and not card.removed:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game, Move
+from interpreter.game import Game, Move, parse_zone
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
 from rulelang.ir import model as m
@@ -88,6 +88,6 @@ def _by_effect(game: Game, other: Game, player: str, sample: int | None, tick: T
         if seen != also or real.over:
             continue
         for name, value in counters.items():
-            if value != others[name] and (pos := readers.get(mentions.family(name))):
+            if value != others[name] and (pos := readers.get(parse_zone(name).name)):
                 message = f"everyone sees `{name}`, and it depends on cards that {player} cannot see"
                 yield breach("secrets", message, pos)

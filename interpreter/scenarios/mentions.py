@@ -71,11 +71,6 @@ def declared_at(rules: m.Ruleset, move: Move) -> Pos | None:
     return card.pos if card else next((known.pos for known in rules.moves if known.verb == move.verb), None)
 
 
-def family(zone: str) -> str:
-    """The declared name of a zone or a counter, without its owner and its row."""
-    return zone.partition("[")[0].rpartition(".")[2]
-
-
 def homes(rules: m.Ruleset) -> frozenset[str]:
     """The zones that cards start in."""
     return frozenset(rules.zones[card.home].name for card in rules.cards)

@@ -16,10 +16,9 @@ from typing import Any, Protocol, TypeVar
 from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game
+from interpreter.game import Game, parse_move, parse_zone
 from interpreter.scenarios.breaches import Breach, Step, Tick, breach, from_error, no_limit
 from interpreter.scenarios.leaks import secrets
-from interpreter.scenarios.mentions import family
 from interpreter.scenarios.stalling import ending, turns
 from rulelang.diagnostics import Diagnostic, listing
 
@@ -83,8 +82,13 @@ def _with_own_cards(game: Game) -> list[Step]:
     unseen = {zone.name for zone in game.rules.ruleset.zones if zone.sight == "owner"}
     found = []
     for player in game.to_act:
-        own = {name: cards for name, cards in game.zones().items() if name.startswith(f"{player}.")}
-        held = [card for name, cards in own.items() if family(name) in unseen or not unseen for card in cards]
+        own = {name: cards for name, cards in game.zones().items() if parse_zone(name).owner == player}
+        held = [
+            card
+            for name, cards in own.items()
+            if parse_zone(name).name in unseen or not unseen
+            for card in cards
+        ]
         verbs = (game.question(player) or {}).get("verbs", ())
         found += [(player, f"{verb} {card}") for verb in verbs for card in dict.fromkeys(held)]
     return found
@@ -95,10 +99,8 @@ def _refusals(game: Game, tries: Sequence[Step], tick: Tick) -> Iterator[Breach]
     for player, text in tries:
         tick()
         listed, trial = game.legal_moves(player), game.copy()
-        words = [word.partition("@")[0] for word in text.split()]
-        if any(
-            [move.verb, *(each.name for each in move.arguments)][: len(words)] == words for move in listed
-        ):
+        tried = parse_move(text)
+        if any(move.verb == tried.verb and move.names[: len(tried.names)] == tried.names for move in listed):
             continue
         try:
             trial.apply(player, text)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from attrs import evolve, frozen
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Game, Rules, given
+from interpreter.game import Game, Rules
 from interpreter.game.names import Names, counted_names
 from interpreter.scenarios.properties import CHECKS
 from rulelang import syntax as s
@@ -48,8 +48,7 @@ class Runner:
         try:
             rules = self.rules_for(scenario)
             checked = rules.loaded.scenario(scenario)
-            position = given.from_scenes(rules.machine, checked.givens) if checked.givens else None
-            game = rules.new_game(checked.players, checked.seed, position)
+            game = rules.start(checked)
             if watch:
                 watch(game)
             for scene in checked.scenes:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from attrs import evolve
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game, Move
+from interpreter.game import Game, Move, parse_zone
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
 from rulelang import limits
@@ -34,7 +34,7 @@ def turns(
         walk = _stall(game, seed, longest, tick)
         if walk and (counter := _running_down([position for position, _, _ in walk[len(walk) // 2 :]])):
             message = (
-                f"a turn can last more than {longest:,} moves, until `{mentions.family(counter)}` runs out"
+                f"a turn can last more than {longest:,} moves, until `{parse_zone(counter).name}` runs out"
             )
             yield Breach("turns", Diagnostic(None, message, "warning"))
         elif walk:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from interpreter.game import Game
+from interpreter.game import Game, parse_move
 
 Line = dict[str, str]  # `kind` is say, turn, end or reveal: a sentence about sealed picks as they open.
 
@@ -23,7 +23,7 @@ def _reveals(before: Game, player: str, after: Game) -> bool:
     if not asked or asked["kind"] != "sealed" or before.to_act != (player,):
         return False
     move = next(each.text for each in after.story.told_to(player) if each.kind == "move")
-    return move.split()[0] in asked["verbs"] and (
+    return parse_move(move).verb in asked["verbs"] and (
         len(after.view(player)["picks"]) <= len(before.view(player)["picks"])
     )
 

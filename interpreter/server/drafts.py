@@ -5,7 +5,6 @@ A draft is tried on an imagined game, so trying one tells the player nothing new
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from attrs import frozen
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
+from interpreter.game.questions import still_picking
 from rulelang.ir import model as m
 
 View = dict[str, Any]
@@ -38,21 +38,12 @@ def is_picking(game: Game, view: View) -> bool:
     )
 
 
-def _seen(view: View) -> Counter[str]:
-    return Counter(card for cards in view["zones"].values() for card in cards if card)
-
-
 def goes_on(before: View, game: Game) -> bool:
-    """Whether the player who has just moved is still making the same choice, and has learnt nothing."""
-    after = game.view(before["you"])
+    """Whether the player who has just moved can add to the same draft."""
     return (
         is_picking(game, before)
-        and is_picking(game, after)
-        and all(each.kind in ("say", "move") for each in game.story)
-        and after["question"]["kind"] == before["question"]["kind"]
-        and (after["question"]["kind"] != "sealed" or len(after["picks"]) > len(before["picks"]))
-        and [each["event"] for each in after["stack"]] == [each["event"] for each in before["stack"]]
-        and _seen(after) <= _seen(before)
+        and still_picking(before, game)
+        and is_picking(game, game.view(before["you"]))
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from interpreter.game import Rules, load
 from interpreter.looks import looks, title_of
 from interpreter.play import saves
+from interpreter.play.record import Record
 from interpreter.server import problems
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings
@@ -69,13 +70,13 @@ def _names(plan: TablePlan) -> tuple[str, ...]:
     return tuple(chair.name for chair in plan.chairs)
 
 
-def shuffled(rules: Rules, plan: TablePlan) -> saves.Record:
+def shuffled(rules: Rules, plan: TablePlan) -> Record:
     """A game dealt from a seed that nobody is told."""
     seed = secrets.randbits(62)
-    return saves.Record(rules.new_game(_names(plan), seed), seed)
+    return Record(rules.new_game(_names(plan), seed), seed)
 
 
-def deal(offerings: Offerings, message: Message, plan: TablePlan) -> saves.Record:
+def deal(offerings: Offerings, message: Message, plan: TablePlan) -> Record:
     """A new game, or one of the variant's scenarios."""
     rules = _set(_rules(offerings, message), message).with_options(windows=True)
     if not message.has("scenario"):

@@ -13,7 +13,8 @@ from typing import Any
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
 from interpreter.looks import looks
-from interpreter.play.saves import Record, SaveFile
+from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile
 from interpreter.server import drafts, pictures
 from interpreter.server.beats import Beat, Line, beats
 from interpreter.server.messages import Refused

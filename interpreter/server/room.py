@@ -10,6 +10,7 @@ from collections.abc import Callable
 from attrs import Factory, define
 
 from interpreter.play import saves
+from interpreter.play.record import Record
 from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match
@@ -61,7 +62,7 @@ class Room:
         return self.entries[key]
 
     async def deal(
-        self, plan: TablePlan, make: Callable[[], saves.Record], replaces: TableEntry | None = None
+        self, plan: TablePlan, make: Callable[[], Record], replaces: TableEntry | None = None
     ) -> TableEntry:
         """Open a table for what `make` gives. People at a table that it replaces keep their links."""
         if len(self.entries) + self._dealing - bool(replaces) >= limits.TABLES:

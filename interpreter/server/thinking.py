@@ -7,6 +7,7 @@ import pickle
 from interpreter.bots import Bot, Seat, make_bot
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
+from interpreter.game.questions import still_picking
 
 
 def think(game: Game, player: str, name: str, seed: int, memory: bytes | None) -> tuple[list[str], bytes]:
@@ -27,7 +28,7 @@ def _choose(game: Game, player: str, bot: Bot) -> list[str]:
             game.apply(player, moves[-1])
         except RuleFailure:  # The table meets it too, and says so.
             return moves
-        if player not in game.to_act or len(game.view(player)["picks"]) <= len(before["picks"]):
+        if not still_picking(before, game):
             return moves
 
 

@@ -10,7 +10,8 @@ from rich.text import Text
 from interpreter.bots import DEFAULT
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Move
-from interpreter.play.saves import Record
+from interpreter.game.questions import asked_moves
+from interpreter.play.record import Record
 from interpreter.terminal import help, questions, why
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.keeper import Keeper
@@ -63,7 +64,7 @@ class Asker:
     def _show(self) -> None:
         game, screen = self._game, self._screen
         question = game.question(self._player) or {}
-        verbs = list(dict.fromkeys(move.verb for move in questions.asked_moves(game, self._player)))
+        verbs = list(dict.fromkeys(move.verb for move in asked_moves(game, self._player)))
         what = "answer or pass" if question["kind"] == "answers" else listing(verbs, "or").replace("_", " ")
         line = f"{self._player}{', in secret' * (question['kind'] == 'sealed')}: {what}"
         if debt := questions.owed(game, self._player):

@@ -6,7 +6,8 @@ import contextlib
 import os
 
 from interpreter.play import saves
-from interpreter.play.saves import Record, SaveFile
+from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile
 from interpreter.scenarios.writing import INDENT, move_line
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import printable
@@ -22,7 +23,7 @@ class Keeper:
     def __init__(self, screen: Screen, record: Record, file: SaveFile) -> None:
         self._screen, self._record, self.file = screen, record, file
         self.trouble: str | None = None  # Why the last write failed.
-        self._kept: list[tuple[str, str]] | None = None  # The moves that are on the disk.
+        self._written = False
 
     def write(self) -> None:
         """Never raises for the disk: play goes on, and the next write tries again."""
@@ -32,8 +33,8 @@ class Keeper:
         except OSError as failure:
             self.trouble = f"`{wanted}`: {failure.strerror or failure}"
             return
-        unnamed = self._kept is None and wanted.parent == saves.folder()
-        self.trouble, self._kept = None, list(self._record.moves)
+        unnamed = not self._written and wanted.parent == saves.folder()
+        self.trouble, self._written = None, True
         if self.file.path != wanted and not unnamed:
             self._screen.show(f"`{wanted}` is left as it is. This game is saved as `{self.file.path.name}`.")
 
@@ -81,10 +82,9 @@ class Keeper:
             _offer(*(["replay"] if record.game.over else ["play", "--resume"]), *[path] * (not latest))
             return True
         self._screen.refuse(f"The game could not be saved in {self.trouble}")
-        kept = self._kept
-        if kept is not None and record.moves[: len(kept)] == kept:
+        if (kept := self.file.moves_saved(record)) is not None:
             self._screen.show("That file has the game so far. Add these lines to its end for the rest:")
-            print(printable("\n".join(INDENT + move_line(*each) for each in record.moves[len(kept) :])))
+            print(printable("\n".join(INDENT + move_line(*each) for each in record.moves[kept:])))
         else:
             self._screen.show("To keep it, copy these lines to the end of a file with the same rules:")
             print(printable(record.scenario()))

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from interpreter.game import Game
 from interpreter.game.moves import Argument, Move
+from interpreter.game.questions import asked_moves
 from interpreter.looks import title_of
 from interpreter.terminal.drawing import Painter, padded, short_titles
-from interpreter.terminal.questions import asked_moves, closing_move
+from interpreter.terminal.questions import closing_move
 
 _MOST_SPELLED_OUT = 12  # More moves than this are chosen an argument at a time.
 _LABEL_SHARE = 55  # Per cent of the screen's width.

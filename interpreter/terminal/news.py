@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from interpreter.game import Game, Happening
 from interpreter.looks import looks
-from interpreter.play.saves import Record
+from interpreter.play.record import Record
 from interpreter.terminal import tells
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.questions import is_kind
@@ -85,8 +85,10 @@ class News:
 
     def repeat(self, player: str, count: int) -> None:
         """The last few happenings."""
-        lines = self._stories(player, 0, len(self._record.positions))
-        self._painter.happenings([each for each in lines if each.kind != "window"][-count:])
+        told = (_told(self._record, at, player) for at in range(len(self._record.positions)))
+        self._painter.happenings(
+            deque((each for story in told for each in story if each.kind != "window"), count)
+        )
 
 
 def _told(record: Record, at: int, player: str | None) -> list[Happening]:

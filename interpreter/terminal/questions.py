@@ -2,21 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from interpreter.game import Game, Move
+from interpreter.game.questions import asked_moves, sees_new_cards, still_picking
 from interpreter.looks import looks
-from interpreter.play.saves import Record
-
-
-def asked_moves(game: Game, player: str) -> list[Move]:
-    """The moves that answer the question, without those that only interrupt it."""
-    question = game.question(player)
-    if question is None or player not in question["waiting"]:
-        return []
-    anytime = {move.verb for move in game.rules.ruleset.moves if move.anytime and not move.answers}
-    anytime -= set(question.get("verbs", ()))
-    return [move for move in game.legal_moves(player) if move.verb not in anytime]
+from interpreter.play.record import Record
 
 
 def closing_move(game: Game, player: str) -> Move | None:
@@ -42,23 +31,18 @@ def gathers(game: Game, player: str) -> bool:
 
 def reveals(before: Game, after: Game, player: str) -> bool:
     """Whether the player has learnt anything that was hidden."""
-
-    def seen(game: Game) -> Counter[str]:
-        return Counter(card for cards in game.view(player)["zones"].values() for card in cards if card)
-
     if is_kind(before, "sealed") and not after.view(player)["picks"]:
         return True
-    return bool(seen(after) - seen(before)) or any(each.kind == "window" for each in after.story)
+    opened = any(each.kind == "window" for each in after.story)
+    return opened or sees_new_cards(before.view(player), after.view(player))
 
 
 def is_pick(before: Game, after: Game, player: str) -> bool:
     """Whether a move only added to something that the player is still putting together."""
-    if player not in after.to_act or (before.turn, before.depth) != (after.turn, after.depth):
-        return False
-    if is_kind(before, "answers") or reveals(before, after, player):
+    if not still_picking(before.view(player), after):
         return False
     if is_kind(before, "sealed"):
-        return len(after.view(player)["picks"]) > len(before.view(player)["picks"])
+        return True
     if debt := owed(before, player):
         return (owed(after, player) or debt) < debt
     # Otherwise it must fill in an event and leave the table as it was.

@@ -8,7 +8,7 @@ import re
 from interpreter.bots import DEFAULT, is_shipped, make_bot
 from interpreter.bots.base import bot_names
 from interpreter.game import Rules
-from interpreter.play.saves import Record
+from interpreter.play.record import Record
 from rulelang.diagnostics import UsageError, listing, misuse, plural
 from rulelang.source import fold, tidy
 

@@ -12,7 +12,9 @@ from interpreter import chance
 from interpreter.bots import Bot, Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game.moves import Move
-from interpreter.play.saves import Record, SaveFile
+from interpreter.game.questions import asked_moves
+from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile
 from interpreter.terminal import questions, tells, why
 from interpreter.terminal.asking import Asker, Command
 from interpreter.terminal.drawing import Painter
@@ -129,7 +131,7 @@ class Session:
 
     def _only_move(self, player: str) -> Move | None:
         record, game = self._record, self._record.game
-        asked = questions.asked_moves(game, player)
+        asked = asked_moves(game, player)
         picks = range(questions.first_pick(record, player), len(record.moves))
         # A pick that was a choice may still be taken back.
         if len(asked) != 1 or self._stay or any(questions.was_choice(record, at) for at in picks):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Story
-from interpreter.play.saves import Record
+from interpreter.play.record import Record
 from interpreter.terminal.questions import is_kind, reveals
 
 _WORLDS = 200  # Enough that someone who could hold a rare answer nearly always does in one of them.
@@ -56,7 +56,7 @@ def against_undo(record: Record, player: str, start: int) -> str | None:
     """Why the other people would not let a player go back to the position `start`."""
     if any(mover != player and mover not in record.bots for mover, _ in record.moves[start:]):
         return "someone else has had the keyboard"
-    positions = record.positions[start:]
+    positions = (record.positions[at] for at in range(start, len(record.positions)))
     if any(reveals(before, after, player) for before, after in itertools.pairwise(positions)):
         return "it showed you something that was hidden"
     return None

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from interpreter.bots import DEFAULT, Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move
+from interpreter.game.questions import asked_moves
 from interpreter.terminal import questions
 from interpreter.terminal.menu import card_of
 
@@ -55,7 +56,7 @@ class Trial:
         if not self.gathers or not card_of(moves[-1]):
             return False
         game = self.after(moves[:-1], moves[-1])
-        return moves[-1] in questions.asked_moves(game, self._player) and not self._goes_on(game, moves[-1])
+        return moves[-1] in asked_moves(game, self._player) and not self._goes_on(game, moves[-1])
 
     def _goes_on(self, game: Game, move: Move) -> bool:
         """Make the move, and say whether the picking goes on."""
@@ -69,7 +70,7 @@ class Trial:
         """Every card that can be picked, if the question takes them all."""
         game, moves, going = self._imagined(), list[Move](), self.gathers
         while going and len(moves) < _MOST_PICKS:
-            cards = list(filter(card_of, questions.asked_moves(game, self._player)))
+            cards = list(filter(card_of, asked_moves(game, self._player)))
             if not cards:
                 break
             moves.append(cards[0])

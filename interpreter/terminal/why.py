@@ -12,7 +12,7 @@ from attrs import frozen
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Happening
 from interpreter.looks import looks
-from interpreter.play.saves import Record
+from interpreter.play.record import Record
 from interpreter.terminal.typed import Reader
 from rulelang import syntax as s
 from rulelang.diagnostics import did_you_mean, nearest
@@ -36,16 +36,15 @@ class _Step:
         return each.event if each.kind == "turn" or each.step == "announce" else None
 
 
-def _steps(record: Record, player: str | None) -> list[_Step]:
-    found, turn = [], 0
-    for story, position in zip(record.stories(trace=True), record.positions, strict=True):
-        heard = [each for each in story.told_to(player) if each.kind == "say"]
+def _steps(record: Record, player: str | None) -> Iterator[_Step]:
+    turn = 0
+    for game in record.replayed(trace=True):
+        heard = [each for each in game.story.told_to(player) if each.kind == "say"]
         sentences, cards = iter(heard), frozenset(card for each in heard for card in each.cards)
-        for each in story.in_full():
+        for each in game.story.in_full():
             turn = each.turn or turn
-            found.append(_Step(each, turn, next(sentences).text if each.kind == "say" else "", cards))
-        turn = position.turn  # A scenario may start in any turn.
-    return found
+            yield _Step(each, turn, next(sentences).text if each.kind == "say" else "", cards)
+        turn = game.turn  # A scenario may start in any turn.
 
 
 def _quoted(pos: Pos) -> Line:
@@ -62,20 +61,17 @@ def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Line]:
 
 def ending(record: Record) -> list[Line]:
     """The rule that ended the game."""
-    return list(_ending(record.game, _steps(record, None)))
-
-
-def _ending(game: Game, steps: Sequence[_Step]) -> Iterator[Line]:
-    for step in reversed(steps):
+    found: list[Line] = []
+    for step in _steps(record, None):
         each = step.happening
         if each.part and each.pos and (step.event == "win" or each.step == "drawn"):
-            yield from _source(game, each.part, each.pos, "It was ended by")
-            return
+            found = list(_source(record.game, each.part, each.pos, "It was ended by"))
+    return found
 
 
 def why(record: Record, player: str, words: str = "") -> Iterator[Line]:
     """The rule and line behind the last sentence, or the last that has these words."""
-    steps = _steps(record, player)
+    steps = list(_steps(record, player))
     fits = (
         at
         for at, step in reversed(list(enumerate(steps)))
@@ -143,7 +139,7 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
 
 
 def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Line]:
-    game, steps = record.game, _steps(record, player)
+    game, steps = record.game, list(_steps(record, player))
     text = looks(game.rules).text("rule", rule.name.text)
     yield f"{rule.label} ({rule.pos.brief}){f': {text}' if text else '.'}", ""
     ruleset = game.rules.ruleset

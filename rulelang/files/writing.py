@@ -43,3 +43,19 @@ def create(path: Path, data: bytes) -> None:
     with draft(path, data) as file:
         path.touch(exist_ok=False)
         os.replace(file, path)
+
+
+def append(path: Path, data: bytes) -> None:
+    """Add a few lines in one write. If that fails, the file is cut back to what it was."""
+    try:
+        with open(path, "r+b", buffering=0) as out:
+            size = out.seek(0, os.SEEK_END)
+            try:
+                while data:
+                    data = data[out.write(data) :]
+                os.fsync(out.fileno())
+            except BaseException:
+                out.truncate(size)
+                raise
+    except OSError as failure:
+        raise OSError(failure.errno, failure.strerror, str(path)) from None

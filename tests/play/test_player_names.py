@@ -4,6 +4,7 @@ import pytest
 
 from interpreter import load
 from interpreter.play import saves
+from interpreter.play.record import Record
 from interpreter.scenarios import Runner
 from rulelang.formatting import format_text
 from rulelang.source import Source
@@ -33,7 +34,7 @@ def test_a_scenario_reads_its_players_names_whole_and_other_hyphens_as_minus():
 
 def test_a_save_opens_with_the_same_names_and_moves(tmp_path):
     rules, names = load("crazy_eights"), ("Anne-Marie", "D'Arcy", "Łucja-2")
-    record = saves.Record(rules.new_game(names, 3), 3)
+    record = Record(rules.new_game(names, 3), 3)
     for _ in range(12):
         player = record.game.to_act[0]
         record.apply(player, record.game.legal_moves(player)[0])

@@ -1,12 +1,17 @@
 import errno
+import gc
 import os
+import random
 
 import pytest
 
 from interpreter import IllegalMove, RulesError, load
 from interpreter.bots import make_bots, play_out
+from interpreter.game import Game
 from interpreter.play import saves
-from interpreter.play.saves import Record, SaveFile, open_save
+from interpreter.play.record import Record
+from interpreter.play.saves import SaveFile, open_save
+from rulelang.files import writing
 
 GIVEN = """
     extends deal
@@ -146,3 +151,33 @@ def test_one_of_several_scenarios_is_chosen_by_number_or_title(write):
     for wanted in (None, "cat", "dog"):
         with pytest.raises(RulesError, match="2  two cats"):
             open_save(path, wanted)
+
+
+def test_a_long_game_keeps_few_positions_and_can_give_any():
+    rules = load("deal")
+    record = Record(rules.new_game(4, 3), 3)
+    rng, zones = random.Random(0), [record.game.zones()]
+    for _ in range(300):
+        player = record.game.to_act[0]
+        record.apply(player, rng.choice(record.game.legal_moves(player)[-2:]))
+        zones.append(record.game.zones())
+    assert sum(type(each) is Game and each.rules is rules for each in gc.get_objects()) < 100
+    assert all(record.positions[at].zones() == zones[at] for at in rng.sample(range(301), 40))
+    record.rewind(7)
+    assert [each.zones() for each in record.positions] == zones[:8]
+
+
+def test_moves_are_appended_and_anything_else_rewrites_the_save(tmp_path, monkeypatch):
+    record, file = Record(load("crazy_eights").new_game(2, 1), 1), SaveFile(tmp_path / "a.rules")
+    rewrites, replace = [], writing.replace
+    monkeypatch.setattr(writing, "replace", lambda *given: (rewrites.append(1), replace(*given)))
+    for step in range(2000):
+        if step == 9:
+            record.rewind(8)
+        if step == 12:
+            record.bots["P2"] = "random"
+        record.apply(player := record.game.to_act[0], record.game.legal_moves(player)[-(step == 9)])
+        assert file.write(record).read_text(encoding="utf-8") == record.text()
+        if record.game.over:
+            break
+    assert record.game.over and len(rewrites) == 2
