@@ -11,7 +11,7 @@ from interpreter import load
 from interpreter.play import saves
 from interpreter.server.match import Match, Stale, Unsaved
 from interpreter.server.messages import Refused
-from interpreter.server.plans import Chair, Plan
+from interpreter.server.plans import Chair, TablePlan
 from interpreter.server.store import Store
 from rulelang.source import Source
 
@@ -26,7 +26,7 @@ def seat(tmp_path):
         )
         record = saves.from_scenario(loaded, loaded.loaded.scenarios()[0])
         chairs = [Chair(name, "random" if name in bots else None, name) for name in players.split()]
-        return Match(Plan(chairs, pause), record, saves.SaveFile(tmp_path / "game.rules"), store)
+        return Match(TablePlan(chairs, pause), record, saves.SaveFile(tmp_path / "game.rules"), store)
 
     yield seat
     store.close()
