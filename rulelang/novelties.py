@@ -44,7 +44,13 @@ def novelties_between(before: Loaded, after: Loaded) -> list[Novelty]:
     return sorted(found, key=lambda each: (_KINDS_THAT_RUN.index(each.kind), not each.added))
 
 
+def variant_base(loaded: Loaded) -> Loaded | None:
+    """What a variant builds on. None for a game, and for a shipped edition, which is a game of its own."""
+    shipped_game = all(layer.base and layer.shipped for layer in loaded.merged.layers)
+    return None if shipped_game and not loaded.overrides else base_of(loaded)
+
+
 def novelties(loaded: Loaded) -> list[Novelty]:
-    """Those of a variant against the game or edition that it builds on. A game has none."""
-    base = base_of(loaded)
+    """Those of a variant against the game or edition that it builds on."""
+    base = variant_base(loaded)
     return novelties_between(base, loaded) if base else []

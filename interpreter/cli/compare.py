@@ -72,7 +72,7 @@ def _arms(args: argparse.Namespace) -> tuple[Arm, Arm]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.studies import comparison, exports, sheets, terminal
+    from interpreter.studies import comparison, exports, sheets, terminal, usage
     from interpreter.studies.divergence import MOVES, find_divergence
     from rulelang.differences import differences
 
@@ -94,10 +94,17 @@ def run(args: argparse.Namespace) -> int:
     found = comparison.Comparison.of(study, changed, divergence)
 
     def show() -> None:
-        intro = sheets.Sheet(
-            "Figures", notes=[f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)]
+        used = usage.usages(found.novelties, found.sides[1])
+        about = [f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)]
+        intro = sheets.Sheet("Figures", notes=[*usage.warnings(used, plan.bots), *about])
+        terminal.show([intro, *usage.usage_sheets(found.novelties, used)])
+        terminal.show(
+            [*sheets.worth_sheets(found.sides[1], 4), *comparison.figure_sheets(found, most_cards=12)]
         )
-        terminal.show([intro, *comparison.figure_sheets(found, most_cards=12)])
+        if unused := [each.subject for each in used if each.unused]:  # The last line is the one that is read.
+            terminal.show(
+                [sheets.Sheet("Not judged", notes=[f"The bots hardly used {usage.shortened(unused)}."])]
+            )
 
     def as_page() -> str:
         from interpreter.studies.report import comparison_report

@@ -55,7 +55,8 @@ def _sweep(args: argparse.Namespace, rules: Rules) -> tuple[str, list[Arm]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.studies import exports, figures, sheets, terminal
+    from interpreter.studies import exports, figures, sheets, terminal, usage
+    from rulelang.novelties import novelties
 
     rules, label = load_rules(args), " ".join([*args.rules, *args.set])
     words = studying.rules_words(args.rules, args.set)
@@ -68,21 +69,28 @@ def run(args: argparse.Namespace) -> int:
     study = studying.play(args, plan)
     summaries, title = figures.summaries(study), f"{rules.title} ({label})"
 
+    novel = novelties(rules.loaded)
+
     def show() -> None:
-        terminal.show_heading(title, [f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)])
-        terminal.show(sheets.of_sweep(study, summaries) if plan.swept else sheets.of_arm(study, summaries[0]))
+        used = usage.least_usages(novel, summaries)
+        about = [f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)]
+        terminal.show_heading(title, [*usage.warnings(used, plan.bots), *about])
+        terminal.show(usage.usage_sheets(novel, used))
+        terminal.show(
+            sheets.of_sweep(study, summaries) if plan.swept else sheets.of_arm(study, summaries[0], 6)
+        )
 
     def as_page() -> str:
         from interpreter.studies.report import study_report
 
-        return study_report(study, summaries, title, studying.command("simulate", args, plan, words))
+        return study_report(study, summaries, title, studying.command("simulate", args, plan, words), novel)
 
     return studying.deliver(
         args,
         study,
         summaries,
         show=show,
-        as_json=lambda: exports.study_json(study, summaries),
+        as_json=lambda: exports.study_json(study, summaries, novel),
         as_csv=lambda: exports.study_csv(study, summaries),
         as_page=as_page,
     )

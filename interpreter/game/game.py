@@ -64,6 +64,16 @@ class Game:
         return self._state.turn
 
     @property
+    def current(self) -> str:
+        """The player whose turn it is."""
+        return self.players[self._state.current]
+
+    @property
+    def piles(self) -> Sequence[Sequence[int]]:
+        """`zones` in the engine's own numbers, to be read before the next move. This knows every secret."""
+        return self._state.zones
+
+    @property
     def story(self) -> Story:
         """What happened in the last move or, before any, in the set-up."""
         return Story(self._roster, self._state.log)

@@ -85,11 +85,19 @@ class Rules:
         players: int | Sequence[str] | None = None,
         seed: int = 0,
         given: Mapping[str, Any] | giving.Position | None = None,
+        *,
+        swap: tuple[int, int] | None = None,
     ) -> Game:
-        """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed."""
+        """Deal a game. A number of players seats P1, P2 and so on; the default is the fewest allowed.
+
+        `swap` has the numbers of two cards of one pile, which change places before the set-up.
+        """
         roster = self.roster(self.player_counts[0] if players is None else players)
         machine, program = roster.machine, roster.machine.program
         state = new_state(machine.layout, roster.books, whole_seed(seed), program.main, program.memos)
+        if swap:
+            home, other = state.where[swap[0]], {swap[0]: swap[1], swap[1]: swap[0]}
+            state.zones[home] = tuple(other.get(card, card) for card in state.zones[home])
         position = giving.from_names(roster.names, given) if isinstance(given, Mapping) else given
         if not isinstance(position, giving.Position | None):
             raise misuse('`given` maps the names of zones to cards, as in {"Ann.hand": [...]}')

@@ -10,23 +10,14 @@ from interpreter.studies.contests import Divergence
 from interpreter.studies.figures import CARD_MEASURES, Change, Summary, changes, summaries
 from interpreter.studies.intervals import RISK
 from interpreter.studies.running import Study
-from interpreter.studies.sheets import Cell, Sheet, card_label, cell, number, seat_verdict, uncapitalised
+from interpreter.studies.sheets import Cell, Sheet, cell, label, seat_verdict, signed_cell, uncapitalised
 from interpreter.studies.tally import Metric
 from rulelang.diagnostics import plural
 from rulelang.differences import Difference, summary
+from rulelang.novelties import Novelty, novelties_between
 
 _LONGEST_HEADING = 14
 _VERDICTS = {"real": "real", "doubtful": "may be noise", "noise": "noise", "few": "too few games"}
-_NAMES = {
-    "seat": "Seat {} wins",
-    "bot": "{} wins",
-    "drawn": "Drawn",
-    "turns": "Turns",
-    "moves": "Moves",
-    "played": "{}: times a game",
-    "cancelled": "{}: cancelled",
-    "won": "{}: its player wins",
-}
 
 
 @frozen
@@ -36,11 +27,13 @@ class Comparison:
     divergence: Divergence
     sides: Sequence[Summary]
     changes: Sequence[Change]
+    novelties: Sequence[Novelty] = ()
 
     @classmethod
     def of(cls, study: Study, differences: Sequence[Difference], divergence: Divergence) -> Comparison:
         before, after = summaries(study)
-        return cls(study, differences, divergence, (before, after), changes(study, before, after))
+        novel = novelties_between(before.arm.rules.loaded, after.arm.rules.loaded)
+        return cls(study, differences, divergence, (before, after), changes(study, before, after), novel)
 
 
 def rules_sheet(differences: Sequence[Difference]) -> Sheet:
@@ -60,22 +53,13 @@ def scenario_sheet(found: Divergence) -> Sheet:
     return Sheet(title, notes=[f"{tried} A rare difference can escape that search."])
 
 
-def _row(comparison: Comparison, change: Change, intervals: bool) -> list[Cell]:
-    key, found = change.key, change.estimate
-    labels = {card.keys[0]: card_label(card) for side in comparison.sides for card in side.cards}
-    subject = labels[Metric("played", key.subject, key.verb)] if key.measure in CARD_MEASURES else key.subject
+def _row(change: Change, titles: dict[str, str], intervals: bool) -> list[Cell]:
     real = change.verdict == "real"
-    moved = Cell("–")
-    if found and found.low is not None and found.high is not None:
-        aside = f"({number(key, found.low, '+')} to {number(key, found.high, '+')})"
-        moved = Cell(number(key, found.value, "+"), aside, real)
-    elif found:
-        moved = Cell(number(key, found.value, "+"))
     return [
-        Cell(_NAMES[key.measure].format(subject)),
+        Cell(label(change.key, titles)),
         cell(change.before, intervals),
         cell(change.after, intervals),
-        moved,
+        signed_cell(change.key, change.estimate, real),
         Cell(_VERDICTS.get(change.verdict, "one side only"), strong=real),
     ]
 
@@ -110,7 +94,7 @@ def _game_notes(comparison: Comparison) -> list[str]:
     verdicts = {side.arm.label: seat_verdict(comparison.study, side) for side in comparison.sides}
     if len(set(verdicts.values())) == 1:
         verdicts = {"both": verdicts.popitem()[1]}
-    seats = [f"Under {label}: {uncapitalised(verdict)}" for label, verdict in verdicts.items()]
+    seats = [f"Under {side}: {uncapitalised(verdict)}" for side, verdict in verdicts.items()]
     return ["A share's change is in percentage points.", *seats]
 
 
@@ -143,9 +127,10 @@ def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list
     cards, notes = (cards, []) if most_cards is None else _clearest(cards, most_cards)
     if cards and any(each.key == Metric("turns") and each.verdict == "real" for each in game):
         notes.append("The length of a game has changed, which by itself changes how often cards are played.")
-    rows = [[_row(comparison, each, most_cards is None) for each in group] for group in (game, cards)]
+    titles = comparison.sides[0].titles | comparison.sides[1].titles
+    rows = [[_row(each, titles, most_cards is None) for each in group] for group in (game, cards)]
     return [
         Sheet("The game, on the same seeds", columns, rows[0], _game_notes(comparison)),
-        *([Sheet("The cards", columns, rows[1], notes)] if cards or notes else []),
+        *([Sheet("The cards and moves", columns, rows[1], notes)] if cards or notes else []),
         Sheet("What is noise", notes=_conclusion(comparison.changes)),
     ]

@@ -9,11 +9,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from interpreter.studies.comparison import Comparison
-from interpreter.studies.figures import Change, Figure, Summary
+from interpreter.studies.effects import Effect
+from interpreter.studies.figures import EFFECT_MEASURES, FEEL_MEASURES, USE_MEASURES, Change, Figure, Summary
 from interpreter.studies.intervals import Estimate
 from interpreter.studies.running import Study
 from interpreter.studies.tally import Metric
+from interpreter.studies.usage import usages
 from rulelang.diagnostics import printable
+from rulelang.novelties import Novelty
 
 KEY_COLUMNS = ("measure", "subject", "verb")
 _ESTIMATE = ("value", "low", "high")
@@ -26,15 +29,22 @@ def _estimate(found: Estimate | None) -> dict[str, Any]:
     return dict(zip(_ESTIMATE, rounded, strict=True))
 
 
-def _figure(figure: Figure) -> dict[str, Any]:
+def figure_json(figure: Figure) -> dict[str, Any]:
     return {**_estimate(figure.estimate), "count": figure.sums.x, "out_of": figure.sums.n}
 
 
-def _arm(study: Study, summary: Summary) -> dict[str, Any]:
+def effect_json(effect: Effect | None) -> dict[str, Any]:
+    if not effect:
+        return {**_estimate(None), "out_of": 0, "basis": None}
+    return {**_estimate(effect.estimate), "out_of": effect.holders, "basis": effect.basis}
+
+
+def arm_json(study: Study, summary: Summary) -> dict[str, Any]:
     figures, edges = summary.figures, summary.edges() if study.plan.seats_alike else None
     cards = {
         card.name: {"title": card.title, "verb": card.verb or None, "cancelled": None}
-        | {key.measure: _figure(figures[key]) for key in card.keys}
+        | {key.measure: figure_json(figures[key]) for key in card.keys}
+        | {"effect": effect_json(summary.effects.get(card.name))}
         for card in summary.cards
     }
     return {
@@ -44,14 +54,19 @@ def _arm(study: Study, summary: Summary) -> dict[str, Any]:
         "games": summary.tally.games,
         "drawn": figures[Metric("drawn")].sums.x,
         "wins": [figure.sums.x for figure in summary.of("seat")],
-        "by_seat": [_figure(figure) for figure in summary.of("seat")],
+        "by_seat": [figure_json(figure) for figure in summary.of("seat")],
         "edges": None if edges is None else [edges.get(each.key.subject, 0) for each in summary.of("seat")],
-        "by_bot": {figure.key.subject: _figure(figure) for figure in summary.of("bot")},
-        "draws": _figure(figures[Metric("drawn")]),
-        "turns": _figure(figures[Metric("turns")]),
-        "moves": _figure(figures[Metric("moves")]),
+        "by_bot": {figure.key.subject: figure_json(figure) for figure in summary.of("bot")},
+        "draws": figure_json(figures[Metric("drawn")]),
+        "turns": figure_json(figures[Metric("turns")]),
+        "moves": figure_json(figures[Metric("moves")]),
         "lengths": sorted(summary.tally.lengths.items()),
+        "feel": {figure.key.measure: figure_json(figure) for figure in summary.of(*FEEL_MEASURES)},
+        "results": [figure_json(figure) for figure in summary.of("result")] or None,
+        "figures": {figure.key.subject: figure_json(figure) for figure in summary.of("own")},
+        "made": {figure.key.subject: figure_json(figure) for figure in summary.of("made")},
         "cards": cards,
+        "ranking": [{"card": name, **effect_json(effect)} for name, effect in summary.effects.items()],
     }
 
 
@@ -79,8 +94,12 @@ def _frame(study: Study) -> dict[str, Any]:
     }
 
 
-def study_json(study: Study, summaries: Sequence[Summary]) -> dict[str, Any]:
-    arms = [_arm(study, each) for each in summaries]
+def study_json(
+    study: Study, summaries: Sequence[Summary], novelties: Sequence[Novelty] = ()
+) -> dict[str, Any]:
+    arms = [arm_json(study, each) for each in summaries]
+    for arm, summary in zip(arms, summaries, strict=True):
+        arm["novelties"] = [each.as_data() for each in usages(novelties, summary)]
     if not study.plan.swept:
         return {**_frame(study), **arms[0]}
     seats = range(max(arm["players"] for arm in arms))
@@ -98,7 +117,7 @@ def _key(key: Metric) -> dict[str, Any]:
     return dict(zip(KEY_COLUMNS, key, strict=True))
 
 
-def _change(change: Change) -> dict[str, Any]:
+def change_json(change: Change) -> dict[str, Any]:
     return {
         **_key(change.key),
         "base": _estimate(change.before.estimate if change.before else None),
@@ -119,10 +138,11 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
             {"kind": each.kind, "name": each.name, "change": each.change, "text": str(each)}
             for each in comparison.differences
         ],
+        "novelties": [each.as_data() for each in usages(comparison.novelties, comparison.sides[1])],
         "scenario": scenario if found.scenario else None,
-        "base": _arm(study, comparison.sides[0]),
-        "variant": _arm(study, comparison.sides[1]),
-        "changes": [_change(each) for each in comparison.changes],
+        "base": arm_json(study, comparison.sides[0]),
+        "variant": arm_json(study, comparison.sides[1]),
+        "changes": [change_json(each) for each in comparison.changes],
     }
 
 
@@ -150,7 +170,9 @@ def _csv(rows: Iterable[dict[str, Any]]) -> str:
 
 
 def _titles(summaries: Sequence[Summary]) -> dict[Metric, str]:
-    return {key: card.title for each in summaries for card in each.cards for key in card.keys}
+    titles = {name: title for each in summaries for name, title in each.titles.items()}
+    of_cards = (*USE_MEASURES, *EFFECT_MEASURES.values())
+    return {key: titles[key.subject] for each in summaries for key in each.figures if key.measure in of_cards}
 
 
 def study_csv(study: Study, summaries: Sequence[Summary]) -> str:
@@ -159,13 +181,14 @@ def study_csv(study: Study, summaries: Sequence[Summary]) -> str:
         {
             **_key(key),
             "title": titles.get(key),
-            **_figure(figure),
+            **figure_json(figure),
             "games": each.tally.games,
             "rules": each.arm.label,
             **({"swept": each.arm.value} if study.plan.swept else {}),
         }
         for each in summaries
         for key, figure in each.figures.items()
+        if key.measure not in EFFECT_MEASURES.values()  # They are no count out of so many.
     )
 
 
@@ -174,7 +197,7 @@ def comparison_csv(comparison: Comparison) -> str:
 
     def row(change: Change) -> dict[str, Any]:
         flat = {**_key(change.key), "title": titles.get(change.key)}
-        for name, value in _change(change).items():
+        for name, value in change_json(change).items():
             parts = value if isinstance(value, dict) else {"value": value}
             flat |= {name if part == "value" else f"{name}_{part}": parts[part] for part in parts}
         return flat | {"games": comparison.sides[0].tally.games}

@@ -7,13 +7,17 @@ from itertools import accumulate
 
 from attrs import evolve, frozen
 
-from interpreter.studies import intervals
+from interpreter.studies import effects, intervals
+from interpreter.studies.effects import Effect
 from interpreter.studies.intervals import Estimate
 from interpreter.studies.plan import Arm
 from interpreter.studies.running import Study
 from interpreter.studies.tally import ArmTally, Metric, Sums
 
-CARD_MEASURES = ("played", "cancelled", "won")
+USE_MEASURES = ("played", "cancelled", "won")
+EFFECT_MEASURES = {"dealt": "effect", "gained": "association"}  # By the effect's basis.
+CARD_MEASURES = (*USE_MEASURES, *EFFECT_MEASURES.values(), "made")  # Moves are many too, so go with cards.
+FEEL_MEASURES = ("lead_changes", "comebacks", "no_choice", "forced", "wiped_out")
 
 
 @frozen
@@ -33,7 +37,7 @@ class CardUse:
     def keys(self) -> list[Metric]:
         return [
             Metric(each, self.name, self.verb)
-            for each in CARD_MEASURES
+            for each in USE_MEASURES
             if each != "cancelled" or not self.verb
         ]
 
@@ -46,10 +50,15 @@ class Summary:
     tally: ArmTally
     figures: dict[Metric, Figure]
     cards: tuple[CardUse, ...]
+    effects: dict[str, Effect]  # By card, the largest first.
     risk: float  # This arm's part of the study's risk of seeing an edge that is not there.
 
     def of(self, *measures: str) -> list[Figure]:
         return [figure for key, figure in self.figures.items() if key.measure in measures]
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {card.name: card.title for card in self.arm.rules.ruleset.cards}
 
     def turns_at(self, percent: int) -> int | None:
         """The length that so many per cent of the games do not exceed."""
@@ -92,24 +101,52 @@ def _card_uses(arm: Arm, tallies: tuple[ArmTally, ...]) -> Iterator[CardUse]:
             yield CardUse(card.name, card.title, max(sorted(used), key=used.__getitem__))
 
 
+def measure(tally: ArmTally, key: Metric) -> Figure:
+    if key.measure in ("own", "result"):
+        return Figure(key, tally[key], intervals.signed_mean(tally[key]))
+    return Figure(key, tally[key], (intervals.mean if key.is_mean else intervals.share)(tally[key]))
+
+
+def _has_results(tally: ArmTally) -> bool:
+    """Whether the players' results say more than who won."""
+    decided = tally.games - tally[Metric("drawn")].x
+    return any(
+        (tally[key].x, tally[key].xx) != (2 * tally[key._replace(measure="seat")].x - decided, decided)
+        for key in tally.measured("result")
+    )
+
+
+def _metrics(study: Study, arm: Arm, tally: ArmTally) -> Iterator[Metric]:
+    """All but the cards', and only those that mean something in this game."""
+    seats = [str(seat + 1) for seat in range(arm.players)]
+    scored = any(hint.name == "score" for hint in arm.rules.ruleset.hints)
+    yield from (Metric("seat", seat) for seat in seats)
+    yield Metric("drawn")
+    yield from (Metric("result", seat) for seat in seats if _has_results(tally))
+    yield from (Metric("bot", bot) for bot in study.plan.bots)
+    yield from (Metric("turns"), Metric("moves"))
+    feel = (Metric(each) for each in FEEL_MEASURES if scored or each != "lead_changes")
+    yield from (key for key in feel if tally[key].n)
+    yield from (*tally.measured("own"), *tally.measured("made"))
+
+
 def summaries(study: Study) -> list[Summary]:
     found = []
     for arm, tally in zip(study.plan.arms, study.tally.arms, strict=True):
         cards = tuple(_card_uses(arm, study.tally.arms))
-        keys = [
-            *(Metric("seat", str(seat + 1)) for seat in range(arm.players)),
-            Metric("drawn"),
-            *(Metric("bot", bot) for bot in study.plan.bots),
-            Metric("turns"),
-            Metric("moves"),
-            *(key for card in cards for key in card.keys),
-        ]
-        figures = {
-            key: Figure(key, tally[key], (intervals.mean if key.is_mean else intervals.share)(tally[key]))
-            for key in keys
-        }
-        found.append(Summary(arm, tally, figures, cards, intervals.RISK / len(study.plan.arms)))
+        keys = [*_metrics(study, arm, tally), *(key for card in cards for key in card.keys)]
+        figures = {key: measure(tally, key) for key in keys}
+        summary = Summary(arm, tally, figures, cards, {}, intervals.RISK / len(study.plan.arms))
+        found.append(with_effects(summary, effects.of_cards(arm.rules.ruleset.cards, tally, arm.players)))
     return found
+
+
+def with_effects(summary: Summary, measured: dict[str, Effect]) -> Summary:
+    figures = dict(summary.figures)
+    for name, effect in measured.items():
+        key = Metric(EFFECT_MEASURES[effect.basis], name)
+        figures[key] = Figure(key, Sums(n=effect.holders), effect.estimate)
+    return evolve(summary, figures=figures, effects=measured)
 
 
 @frozen
@@ -131,22 +168,28 @@ class Change:
     verdict: str = "unpaired"
 
 
-def _change(study: Study, key: Metric, before: Figure | None, after: Figure | None) -> Change:
+def _change(study: Study, key: Metric, sides: tuple[Summary, Summary]) -> Change:
+    before, after = (side.figures.get(key) for side in sides)
     if not (before and after):
         return Change(key, before, after)
-    found = intervals.difference(before.sums, after.sums, study.tally.cross(key))
+    if key.measure in EFFECT_MEASURES.values():  # Taken as independent, which like deals only make safer.
+        gap = sides[1].effects[key.subject].less(sides[0].effects[key.subject])
+        tail = gap.chance_above()
+        found: tuple[Estimate, float | None] | None
+        found = gap.estimate, 2 * min(tail, 1 - tail) if gap.holders >= intervals.FEWEST_GAMES else None
+    else:
+        method = intervals.difference if key.is_mean else intervals.share_difference
+        found = method(before.sums, after.sums, study.tally.cross(key))
     estimate, chance = found or (None, None)
-    if estimate and estimate.low is not None and estimate.high is not None and not key.is_mean:
-        estimate = evolve(estimate, low=max(estimate.low, -1.0), high=min(estimate.high, 1.0))
     verdict = "few" if chance is None else "doubtful" if chance < intervals.RISK else "noise"
     return Change(key, before, after, estimate, chance, verdict)
 
 
-def changes(study: Study, before: Summary, after: Summary) -> list[Change]:
+def changes(study: Study, before: Summary, after: Summary, risk: float = intervals.RISK) -> list[Change]:
     """Half the risk of a false alarm goes to the game's few figures, and half to the cards' many."""
     several_bots = len(set(study.plan.bots)) > 1
     keys = [key for key in before.figures | after.figures if several_bots or key.measure != "bot"]
-    found = [_change(study, key, before.figures.get(key), after.figures.get(key)) for key in keys]
+    found = [_change(study, key, (before, after)) for key in keys]
     real: set[Metric] = set()
     for of_cards in (False, True):
         chances = {
@@ -154,5 +197,5 @@ def changes(study: Study, before: Summary, after: Summary) -> list[Change]:
             for each in found
             if each.chance is not None and (each.key.measure in CARD_MEASURES) == of_cards
         }
-        real |= intervals.beyond_noise(chances, intervals.RISK / 2)
+        real |= intervals.beyond_noise(chances, risk / 2)
     return [evolve(each, verdict="real") if each.key in real else each for each in found]

@@ -39,6 +39,12 @@ class StudyPlan:
     swept: str | None = None
     most_moves: int = MOST_MOVES
     keep_going: bool = False
+    planted: tuple[str, ...] = ()  # The one arm plays each seed again with each of these in a starting hand.
+
+    @property
+    def games_of_a_seed(self) -> list[tuple[int, str | None]]:
+        """The arm of each, and the card that is planted in it."""
+        return [*((arm, None) for arm in range(len(self.arms))), *((0, card) for card in self.planted)]
 
     def seed_of(self, number: int) -> int:
         """Short enough to type, and never the same twice in one study."""

@@ -6,18 +6,22 @@ import pickle
 import threading
 import time
 import traceback
-from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from attrs import frozen
 
-from interpreter.bots import make_bots, play_out
+from interpreter.bots import Bot, make_bots
 from interpreter.errors import RuleFailure
-from interpreter.game import Game, Move, Story
-from interpreter.play.endless import not_over
-from interpreter.studies.plan import Arm, StudyPlan
-from interpreter.studies.tally import Counts, Failure, Metric, StudyTally
+from interpreter.game import Game
+from interpreter.studies import counting
+from interpreter.studies.plan import StudyPlan
+from interpreter.studies.records import Endless, Numbers, RecordLayout, record_game
+from interpreter.studies.tally import MOST_GAMES_AT_ONCE, Failure, StudyTally, gram
 from rulelang.diagnostics import RulesError, error
+
+_MOST_NUMBERS_HELD = 500_000  # In records that wait to be tallied.
 
 # A cluster's worker may run tasks in threads, which would share one `Rules` and gain nothing by it.
 _ONE_AT_A_TIME = threading.Lock()
@@ -31,109 +35,72 @@ class Batch:
     seconds: float
 
 
-class _Endless(RulesError):
-    pass
-
-
-class _Cards:
-    """The cards' part in one game."""
-
-    def __init__(self, game: Game) -> None:
-        cards = game.rules.ruleset.cards
-        self._plain = {card.name for card in cards if card.play is None and card.answer is None}
-        self._uses: Counter[tuple[str, str, str]] = Counter()  # By card, verb and player.
-        self._cancelled: Counter[str] = Counter()
-        self._standing: set[int] = set()  # The depths on the stack of plays that have not been cancelled.
-
-    def see_move(self, player: str, move: Move) -> None:
-        """A card with no `play` or `answer` block is used by any move that names it from a hand."""
-        for card in move.arguments:
-            hidden = card.zone and not card.place
-            if hidden and card.name in self._plain and str(card.zone).startswith(f"{player}."):
-                self._uses[card.name, move.verb, player] += 1
-
-    def see_story(self, story: Story) -> None:
-        for what, player, card, depth in story.plays():
-            if what == "played":
-                self._uses[card, "", player] += 1
-                self._standing.add(depth)
-            elif depth in self._standing:
-                self._cancelled[card] += 1
-                self._standing.remove(depth)
-
-    def counts(self, winners: tuple[str, ...]) -> Counts:
-        uses: dict[tuple[str, str], dict[str, int]] = {}
-        for (card, verb, player), times in self._uses.items():
-            uses.setdefault((card, verb), {})[player] = times
-        found = {}
-        for (card, verb), players in uses.items():
-            times = sum(players.values())
-            found[Metric("played", card, verb)] = (times, 1)
-            found[Metric("won", card, verb)] = (len(players.keys() & winners), len(players))
-            if not verb:
-                found[Metric("cancelled", card)] = (self._cancelled[card], times)
-        return found
-
-
-def play_game(arm: Arm, seed: int, bots: tuple[str, ...], most_moves: int) -> Counts:
-    game = arm.rules.new_game(arm.players, seed)
-    cards, moves = _Cards(game), 0
-    cards.see_story(game.story)
-    for player, move, story in play_out(game, make_bots(bots, game.players, seed)):
-        moves += 1
-        cards.see_move(player, move)
-        cards.see_story(story)
-        if moves >= most_moves and not game.over:
-            raise _Endless([not_over(game, moves)])
-    winners = game.winners
-    counts = {
-        Metric("drawn"): (int(not winners), 1),
-        Metric("turns"): (game.turn, 1),
-        Metric("moves"): (moves, 1),
-    }
-    for seat, player in enumerate(game.players):
-        won, bot = int(player in winners), Metric("bot", bots[seat % len(bots)])
-        wins, seats = counts.get(bot, (0, 0))
-        counts[bot] = (wins + won, seats + 1)
-        counts[Metric("seat", str(seat + 1))] = (won, 1)
-        counts[Metric("share", str(seat + 1))] = (won, len(winners))
-    return {**counts, **cards.counts(winners)}
-
-
 def _failure(number: int, arm: int, cause: Exception) -> Failure:
     if not isinstance(cause, RulesError):
         where = traceback.extract_tb(cause.__traceback__)[-1]
         what = traceback.format_exception_only(cause)[-1].strip()
         cause = error(None, f"the game broke down at {where.filename}:{where.lineno}: {what}")
-    kind = "rule" if isinstance(cause, RuleFailure) else "endless" if isinstance(cause, _Endless) else "bot"
+    kind = "rule" if isinstance(cause, RuleFailure) else "endless" if isinstance(cause, Endless) else "bot"
     return Failure(number, arm, kind, cause.problems)
 
 
-def _play_seed(plan: StudyPlan, number: int, tally: StudyTally) -> None:
-    finished: dict[int, Counts] = {}
-    for at, arm in enumerate(plan.arms):
+def _play_seed(
+    plan: StudyPlan, layouts: list[RecordLayout], number: int, tally: StudyTally
+) -> dict[int, Numbers]:
+    """The records of one seed that count, by their places in `plan.games_of_a_seed`."""
+    seed, names, finished = plan.seed_of(number), plan.bots_of(number), {}
+
+    def bots(game: Game) -> dict[str, Bot]:
+        return make_bots(names, game.players, seed)
+
+    for at, (arm, card) in enumerate(plan.games_of_a_seed):
+        planted = None if card is None else layouts[arm].cards[card]
         try:
-            finished[at] = play_game(arm, plan.seed_of(number), plan.bots_of(number), plan.most_moves)
+            finished[at] = record_game(layouts[arm], seed, bots, plan.most_moves, planted)
         except Exception as cause:  # Even a fault of our own comes back with its game's seed.
-            tally.fail(_failure(number, at, cause))
-            if not plan.keep_going:
-                return
-    if plan.paired and len(finished) < len(plan.arms):
-        return
-    for at, counts in finished.items():
-        tally.arms[at].add(counts)
-    if plan.paired:
-        tally.pair(finished[0], finished[1])
+            tally.fail(_failure(number, arm, cause))
+            if plan.planted or not plan.keep_going:
+                return {}
+    return {} if plan.paired and len(finished) < len(plan.arms) else finished
+
+
+def add_records(
+    plan: StudyPlan,
+    layouts: Sequence[RecordLayout],
+    played: Sequence[tuple[Sequence[int], Numbers]],
+    tally: StudyTally,
+) -> None:
+    """Tally games. For each of `plan.games_of_a_seed`, `played` has the games' numbers and their records."""
+    counted = []
+    for layout, (numbers, records), arm in zip(layouts, played, tally.arms, strict=False):
+        if not numbers:
+            continue
+        counted.append(counting.counts(layout, records, [plan.bots_of(number) for number in numbers]))
+        arm.add(counted[-1])
+        won = layout.block(records, "won")
+        arm.dealt = arm.dealt + gram(counting.holding_terms(layout.block(records, "dealt"), won))
+        arm.gained = arm.gained + gram(counting.holding_terms(layout.block(records, "gained"), won))
+    if counted and plan.paired:
+        tally.pair(*counted)
+    if counted and plan.planted:
+        control, *planted = (records for _, records in played)
+        tally.planted = tally.planted + gram(counting.planting_terms(layouts[0], control, planted))
 
 
 def play_batch(plan: StudyPlan, start: int, stop: int) -> Batch:
     """Play the games numbered from `start` up to `stop`, or up to the first that fails."""
     began, tally = time.perf_counter(), StudyTally.none(len(plan.arms))
-    for number in range(start, stop):
-        _play_seed(plan, number, tally)
-        tally.tried += 1
-        if tally.failed and not plan.keep_going:
-            break
+    layouts = [RecordLayout(arm.rules, arm.players) for arm in plan.arms]
+    step = min(max(_MOST_NUMBERS_HELD // sum(layout.width for layout in layouts), 1), MOST_GAMES_AT_ONCE)
+    for first in range(start, stop, step):
+        kept: list[dict[int, Numbers]] = [{} for _ in plan.games_of_a_seed]
+        for number in range(first, min(first + step, stop)):
+            if tally.failed and not plan.keep_going:
+                break
+            for at, record in _play_seed(plan, layouts, number, tally).items():
+                kept[at][number] = record
+            tally.tried += 1
+        add_records(plan, layouts, [(list(each), np.array([*each.values()])) for each in kept], tally)
     return Batch(start, stop, tally, time.perf_counter() - began)
 
 

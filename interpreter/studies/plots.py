@@ -6,7 +6,7 @@ import contextlib
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
-from interpreter.studies.figures import Summary
+from interpreter.studies.figures import EFFECT_MEASURES, Summary
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import card_label, headline
 from interpreter.studies.tally import Metric
@@ -26,6 +26,10 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#6b6b6b", "#e69f00", "#
 _MARKERS = "osD^vPX"
 _MOST_CARDS = 60
 _MOST_BARS = 40
+_RANKINGS = {
+    "dealt": ("What each card is worth", "change in the chance to win from starting with it"),
+    "gained": ("What goes with winning", "how much more often those win who use it or end with it"),
+}
 _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -191,6 +195,37 @@ def overview(study: Study, summaries: Sequence[Summary], kind: str = "svg", capt
             text = f"{summaries[0].arm.rules.title}: {headline(study)} Bars are 95% intervals."
             canvas.supxlabel(textwrap.fill(_label(text, 250), 130), fontsize=9, color="#555555")
         return _saved(canvas, kind)
+
+
+def ranking(summaries: Sequence[Summary], marked: Collection[str] = ()) -> bytes | None:
+    """What the cards are worth, ranked by the last summary. The `marked` are always shown, in bold."""
+    last = summaries[-1]
+    basis = next((effect.basis for effect in last.effects.values()), None)
+    if basis is None:
+        return None
+    names = [name for name, effect in last.effects.items() if effect.basis == basis]
+    names = [name for rank, name in enumerate(names) if rank < _MOST_CARDS or name in marked]
+    with _styled():
+        canvas = Canvas(figsize=(9.6, 1.3 + len(names) * (0.1 + 0.1 * len(summaries))), layout="constrained")
+        axes, handles = canvas.subplots(), []
+        for series, each in enumerate(summaries):
+            shift = _aside(series, len(summaries)) * 1.5
+            points = [
+                (at + shift, each, Metric(EFFECT_MEASURES[basis], name)) for at, name in enumerate(names)
+            ]
+            handles.append(_dots(axes, series, points, across=True))
+        axes.axvline(0, color="#6b6b6b", lw=0.8, ls=":")
+        titles = last.titles
+        axes.set_yticks(range(len(names)), [_label(titles[name]) for name in names])
+        for name, text in zip(names, axes.get_yticklabels(), strict=True):
+            text.set_fontweight("bold" if name in marked else "normal")
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        axes.xaxis.set_major_formatter(lambda value, _: f"{round(value * 100, 3) + 0.0:+g}")
+        title, meaning = _RANKINGS[basis]
+        axes.set(title=title, xlabel=f"{meaning}, in percentage points")
+        axes.grid()
+        _legend(canvas, handles, summaries)
+        return _saved(canvas, "svg")
 
 
 def cards(summaries: Sequence[Summary]) -> bytes | None:

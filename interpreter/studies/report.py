@@ -11,15 +11,17 @@ from attrs import frozen
 from markupsafe import Markup
 
 from interpreter.studies import comparison as comparing
-from interpreter.studies import plots, sheets
+from interpreter.studies import plots, sheets, usage
 from interpreter.studies.figures import Summary
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import Sheet
+from interpreter.studies.usage import Usage
 from rulelang.diagnostics import printable
+from rulelang.novelties import Novelty
 
 
 @frozen
-class _Plot:
+class Plot:
     description: str
     svg: bytes
 
@@ -29,27 +31,35 @@ class _Plot:
 
 
 @frozen
-class _Folded:
+class Folded:
     """Blocks that the reader opens."""
 
     title: str
-    blocks: Sequence[Sheet | _Plot]
+    blocks: Sequence[Sheet | Plot]
 
 
-def _overview(study: Study, summaries: Sequence[Summary]) -> list[_Plot]:
+Block = Sheet | Plot | Folded
+
+
+def overview(study: Study, summaries: Sequence[Summary]) -> list[Plot]:
     if not any(each.tally.games for each in summaries):
         return []
     return [
-        _Plot(
+        Plot(
             "Plots of wins and of game length. The tables have their figures.",
             plots.overview(study, summaries),
         )
     ]
 
 
-def _cards(summaries: Sequence[Summary]) -> list[_Plot]:
+def _cards(summaries: Sequence[Summary]) -> list[Plot]:
     svg = plots.cards(summaries) if summaries[0].tally.games else None
-    return [_Plot("A plot of the cards' figures, which the tables also have.", svg)] if svg else []
+    return [Plot("A plot of the cards' figures, which the tables also have.", svg)] if svg else []
+
+
+def ranking(summaries: Sequence[Summary], novelties: Sequence[Novelty]) -> list[Plot]:
+    svg = plots.ranking(summaries, {each.name for each in novelties if each.kind == "card"})
+    return [Plot("The cards ranked by their worth, which a table also has.", svg)] if svg else []
 
 
 def _prose(text: str) -> Markup:
@@ -62,7 +72,14 @@ def _prose(text: str) -> Markup:
     )
 
 
-def _page(study: Study, title: str, command: str, blocks: Sequence[Sheet | _Plot | _Folded]) -> str:
+def page(
+    title: str,
+    headline: str,
+    command: str,
+    blocks: Sequence[Block],
+    caveats: Sequence[str] = (),
+    failures: Sequence[str] = (),
+) -> str:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent, encoding="utf-8"),
         autoescape=True,
@@ -71,48 +88,66 @@ def _page(study: Study, title: str, command: str, blocks: Sequence[Sheet | _Plot
         undefined=jinja2.StrictUndefined,
     )
     pages.filters["prose"] = _prose
-    failures = [
-        "\n".join([*map(str, each.problems), study.plan.command(each.arm, each.number)])
-        for each in study.tally.failures
-    ]
-    page = pages.get_template("report.html").render(
+    text = pages.get_template("report.html").render(
         maker=plots.MAKER,
         title=title,
-        headline=f"{sheets.headline(study)} {sheets.INTERVALS}",
-        caveats=sheets.caveats(study),
+        headline=headline,
+        caveats=caveats,
         failures=failures,
         blocks=blocks,
         command=command,
     )
-    return printable(page) + "\n"
+    return printable(text) + "\n"
 
 
-def study_report(study: Study, summaries: Sequence[Summary], title: str, command: str) -> str:
-    blocks: list[Sheet | _Plot | _Folded] = [*_overview(study, summaries)]
+def _study_page(
+    study: Study, title: str, command: str, blocks: Sequence[Block], used: Sequence[Usage]
+) -> str:
+    failures = [
+        "\n".join([*map(str, each.problems), study.plan.command(each.arm, each.number)])
+        for each in study.tally.failures
+    ]
+    caveats = [*usage.warnings(used, study.plan.bots), *sheets.caveats(study)]
+    return page(title, f"{sheets.headline(study)} {sheets.INTERVALS}", command, blocks, caveats, failures)
+
+
+def study_report(
+    study: Study, summaries: Sequence[Summary], title: str, command: str, novelties: Sequence[Novelty] = ()
+) -> str:
+    used = usage.least_usages(novelties, summaries)
+    blocks: list[Block] = [*usage.usage_sheets(novelties, used), *overview(study, summaries)]
     if study.plan.swept:
         blocks += sheets.of_sweep(study, summaries)
         for each in summaries:
             if found := sheets.of_arm(study, each):
-                blocks.append(_Folded(f"All figures for {study.plan.swept} = {each.arm.value}", found))
-    elif found := sheets.of_arm(study, summaries[0]):
-        cards = [sheet.title for sheet in found].index("Length") + 1
-        blocks += [*found[:cards], *_cards(summaries), *found[cards:]]
-    return _page(study, title, command, blocks)
+                blocks.append(Folded(f"All figures for {study.plan.swept} = {each.arm.value}", found))
+    elif (only := summaries[0]).tally.games:
+        blocks += [
+            *sheets.game_sheets(study, only),
+            *ranking(summaries, novelties),
+            *sheets.worth_sheets(only),
+        ]
+        blocks += [*_cards(summaries), *sheets.use_sheets(only)]
+    return _study_page(study, title, command, blocks, used)
+
+
+def comparison_blocks(comparison: comparing.Comparison) -> list[Block]:
+    """The figures, with their plots."""
+    sides = comparison.sides
+    blocks: list[Block] = [*overview(comparison.study, sides)]
+    if found := comparing.figure_sheets(comparison):
+        game, *cards, noise = found
+        blocks += [game, noise, *ranking(sides, comparison.novelties), *_cards(sides)]
+        blocks.append(Folded("All figures of the cards", [*sheets.worth_sheets(sides[1]), *cards]))
+    return blocks
 
 
 def comparison_report(comparison: comparing.Comparison, title: str, command: str) -> str:
-    study, sides = comparison.study, comparison.sides
-    blocks: list[Sheet | _Plot | _Folded] = [
+    used = usage.usages(comparison.novelties, comparison.sides[1])
+    blocks = [
+        *usage.usage_sheets(comparison.novelties, used),
         comparing.rules_sheet(comparison.differences),
         comparing.scenario_sheet(comparison.divergence),
-        *_overview(study, sides),
+        *comparison_blocks(comparison),
     ]
-    if found := comparing.figure_sheets(comparison):
-        game, *cards, noise = found
-        blocks += [
-            game,
-            noise,
-            *_cards(sides),
-            *([_Folded("All figures of the cards", cards)] if cards else []),
-        ]
-    return _page(study, title, command, blocks)
+    return _study_page(comparison.study, title, command, blocks, used)

@@ -2,16 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from interpreter.studies.figures import CardUse, Figure, Summary
+from interpreter.studies.effects import Effect
+from interpreter.studies.figures import (
+    CARD_MEASURES,
+    EFFECT_MEASURES,
+    FEEL_MEASURES,
+    CardUse,
+    Figure,
+    Summary,
+)
+from interpreter.studies.intervals import Estimate
 from interpreter.studies.running import Study
 from interpreter.studies.tally import Metric
 from rulelang.diagnostics import listing, plural
 
 INTERVALS = "In brackets are 95% intervals."
+WORTH = (
+    "A card's worth is the change in the chance to win, in percentage points, that comes of starting with it "
+    "instead of an average card. The shuffle makes that a true experiment."
+)
+GAINED = (
+    "* No shuffle deals this card. The figure is how much more often those win who use it or end with it, "
+    "which shows what goes with winning, not what causes it."
+)
+_LABELS = {
+    "seat": "Seat {} wins",
+    "result": "Seat {}: result",
+    "bot": "{} wins",
+    "drawn": "Drawn",
+    "turns": "Turns",
+    "moves": "Moves",
+    "lead_changes": "Lead changes",
+    "comebacks": "Comebacks",
+    "no_choice": "Turns with no choice",
+    "forced": "Forced moves",
+    "wiped_out": "Players left with nothing",
+    "own": "{}",
+    "made": "Move {}: times a game",
+    "played": "{}: times a game",
+    "cancelled": "{}: cancelled",
+    "won": "{}: its player wins",
+    "effect": "{}: worth",
+    "association": "{}: goes with winning",
+}
 _FARES = (
     "“Its player wins” counts whoever played the card at least once in a game. It shows what goes with "
     "winning, not what causes it: a player who is ahead can play more."
@@ -39,18 +76,49 @@ class Sheet:
 
 def number(key: Metric, value: float, sign: str = "") -> str:
     """A figure without its unit. A share is in per cent."""
-    scaled, places = (value, 2 if key.measure == "played" else 1) if key.is_mean else (value * 100, 1)
+    scaled, places = (
+        (value, 1 if key.measure in ("turns", "moves") else 2) if key.is_mean else (value * 100, 1)
+    )
     return f"{round(scaled, places) + 0.0:{sign},.{places}f}"
+
+
+def signed_cell(key: Metric, found: Estimate | None, strong: bool = False) -> Cell:
+    """A difference. That of shares is in percentage points."""
+    if not found:
+        return Cell("–")
+    if found.low is None or found.high is None:
+        return Cell(number(key, found.value, "+"))
+    aside = f"({number(key, found.low, '+')} to {number(key, found.high, '+')})"
+    return Cell(number(key, found.value, "+"), aside, strong)
+
+
+def effect_cell(effect: Effect | None) -> Cell:
+    found = signed_cell(Metric("effect"), effect.estimate if effect else None)
+    return Cell(f"*{found.text}", found.aside) if effect and effect.basis == "gained" else found
 
 
 def cell(figure: Figure | None, interval: bool = True) -> Cell:
     if not (figure and figure.estimate):
         return Cell("–")
     key, found = figure.key, figure.estimate
+    if key.measure in EFFECT_MEASURES.values():
+        return signed_cell(key, found if interval else Estimate(found.value))
     text = number(key, found.value) + ("" if key.is_mean else "%")
     if not interval or found.low is None or found.high is None:
         return Cell(text)
-    return Cell(text, f"({number(key, found.low)}–{number(key, found.high)})")
+    return Cell(
+        text, f"({number(key, found.low)}{' to ' if found.low < 0 else '–'}{number(key, found.high)})"
+    )
+
+
+def label(key: Metric, titles: Mapping[str, str]) -> str:
+    """The name of a figure. `titles` are those of the cards."""
+    subject = key.subject
+    if key.measure == "own":
+        subject = subject.replace("_", " ").capitalize()
+    elif key.measure in CARD_MEASURES and key.measure != "made":
+        subject = titles[subject] + (f" ({key.verb})" if key.verb else "")
+    return _LABELS[key.measure].format(subject)
 
 
 def uncapitalised(sentence: str) -> str:
@@ -146,7 +214,35 @@ def _length(summary: Summary) -> Sheet:
     return Sheet("Length", ("", "Mean"), rows, [note])
 
 
-def _cards(summary: Summary) -> list[Sheet]:
+def _feel(summary: Summary) -> list[Sheet]:
+    figures = summary.of(*FEEL_MEASURES, "result", "own")
+    rows = [[Cell(label(figure.key, {})), cell(figure)] for figure in figures]
+    made = [[Cell(figure.key.subject), cell(figure)] for figure in summary.of("made")]
+    note = "The lead goes by `hint score`, once a round. A comeback is a game that the halfway leader loses."
+    return [
+        Sheet("How it feels", ("", "Mean or share"), rows, [note] * bool(summary.of("lead_changes"))),
+        Sheet("Moves", ("", "Times a game"), made),
+    ]
+
+
+def worth_sheets(summary: Summary, most: int | None = None) -> list[Sheet]:
+    """The cards ranked by their effects. With `most`, only so many from each end of the ranking."""
+    titles, ranked = summary.titles, list(summary.effects.items())
+    dealt = [pair for pair in ranked if pair[1].basis == "dealt"]
+    rows = [
+        [Cell(f"{rank}. " * (rank <= len(dealt)) + titles[name]), effect_cell(effect)]
+        for rank, (name, effect) in enumerate(ranked, 1)
+    ]
+    notes, count = [WORTH] * bool(dealt), len(dealt) or len(ranked)
+    if most and len(rows) > 2 * most:
+        rows = rows[:count] if count <= 2 * most else [*rows[:most], *rows[count - most : count]]
+        notes.append(f"`--report` and `--json` have all {len(ranked)} cards.")
+    if any(row[1].text.startswith("*") for row in rows):
+        notes.append(GAINED)
+    return [Sheet("What each card is worth", ("", "Worth in points"), rows, notes)] if rows else []
+
+
+def use_sheets(summary: Summary) -> list[Sheet]:
     played, used = (
         [
             [Cell(card_label(card)), *(cell(summary.figures[key]) for key in card.keys)]
@@ -169,12 +265,16 @@ def _cards(summary: Summary) -> list[Sheet]:
     return sheets
 
 
-def of_arm(study: Study, summary: Summary) -> list[Sheet]:
+def game_sheets(study: Study, summary: Summary) -> list[Sheet]:
+    bots = [_bots(summary)] if len(summary.of("bot")) > 1 else []
+    return [_seats(study, summary), *bots, _length(summary), *_feel(summary)]
+
+
+def of_arm(study: Study, summary: Summary, most_ranked: int | None = None) -> list[Sheet]:
     """The figures of one ruleset, the game's before the cards'."""
     if not summary.tally.games:
         return []
-    bots = [_bots(summary)] if len(summary.of("bot")) > 1 else []
-    return [_seats(study, summary), *bots, _length(summary), *_cards(summary)]
+    return [*game_sheets(study, summary), *worth_sheets(summary, most_ranked), *use_sheets(summary)]
 
 
 def of_sweep(study: Study, summaries: Sequence[Summary]) -> list[Sheet]:

@@ -15,7 +15,7 @@ from rulelang.checker.expressions import bind_loop, typed
 from rulelang.checker.expressions import check as check_expression
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
-from rulelang.ir.hints import HINTS
+from rulelang.ir.hints import FIGURE, HINTS
 from rulelang.lint import unused
 from rulelang.source import Label
 
@@ -210,11 +210,10 @@ def _invariant(cx: Context, symbol: Symbol) -> m.Definition:
 
 def _hint(cx: Context, symbol: Symbol) -> m.Definition:
     part = symbol.part
-    if part.name.key not in HINTS:
-        raise cx.unknown(
-            part.name, f"there is no hint called `{part.name}`: they are {', '.join(HINTS)}", HINTS
-        )
-    parameters, result = HINTS[part.name.key]
+    if part.name.key not in HINTS and not part.name.key.startswith(FIGURE):
+        known = f"{', '.join(HINTS)}, and `{FIGURE}NAME` for a figure of your own"
+        raise cx.unknown(part.name, f"there is no hint called `{part.name}`: they are {known}", HINTS)
+    parameters, result = HINTS.get(part.name.key, ((), m.NUMBER))
     signature = declarations.signature(cx, symbol)
 
     def loose(type: m.Type) -> m.Type:

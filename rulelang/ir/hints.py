@@ -3,6 +3,7 @@
 from rulelang.ir import model as m
 
 ROW = m.Type("row")  # A row of whichever table the rules choose.
+FIGURE = "figure_"  # A hint whose name starts so is a number that studies take at the end of each game.
 
 HINTS: dict[str, tuple[tuple[m.Type, ...], m.Type]] = {
     "score": ((m.PLAYER,), m.NUMBER),  # How well a player stands. Bots try to raise it.

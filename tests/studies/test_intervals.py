@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from interpreter.studies import intervals
@@ -13,11 +14,11 @@ SHARE, MEAN, TURNS = Metric("cancelled", "x"), Metric("played", "x"), Metric("tu
 def results(pairs, key):
     """Each pair is one seed's (count, out of) on each side."""
     found = StudyTally.none(2)
-    for pair in pairs:
-        sides = [{TURNS: (1, 1), **({key: part} if part[0] or not key.is_mean else {})} for part in pair]
-        for tally, counts in zip(found.arms, sides, strict=True):
-            tally.add(counts)
-        found.pair(*sides)
+    sides = np.array(pairs).transpose(1, 2, 0)
+    counts = [{TURNS: (np.ones_like(x), np.ones_like(x)), key: (x, n)} for x, n in sides]
+    for tally, each in zip(found.arms, counts, strict=True):
+        tally.add(each)
+    found.pair(*counts)
     return found
 
 

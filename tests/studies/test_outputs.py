@@ -64,7 +64,8 @@ def test_the_report_stands_alone_and_its_command_repeats_it(odd, study, cli):
     assert code == 0
     assert not page.tags & {"script", "link"}
     assert all(title in page.text for title in TITLES)
-    overview, cards = page.plots()
+    overview, ranking, cards = page.plots()
+    assert "What each card is worth" in ranking
     assert "Wins by seat" in overview
     assert all(title.strip() in cards for title in TITLES)
     command = shlex.split(page.text.rpartition("again:")[2])

@@ -2,6 +2,7 @@ import json
 import shlex
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from interpreter import load
@@ -112,11 +113,9 @@ def test_the_tables_say_who_has_an_edge(write, study):
 )
 def test_an_edge_is_judged_by_how_many_are_looked_for(race, wins, sides, words):
     tally = StudyTally.none(sides)
-    for game in range(1000):
-        first = int(game < wins)
-        tally.arms[0].add(
-            {Metric("turns"): (1, 1), Metric("share", "1"): (first, 1), Metric("share", "2"): (1 - first, 1)}
-        )
+    first, one = (np.arange(1000) < wins).astype(int), np.ones(1000, int)
+    shares = {Metric("share", "1"): (first, one), Metric("share", "2"): (1 - first, one)}
+    tally.arms[0].add({Metric("turns"): (one, one), **shares})
     study = Study(StudyPlan((Arm("race", load(race), 2),) * sides, 1000, ("random",)), tally)
     assert words in seat_verdict(study, summaries(study)[0])
 
