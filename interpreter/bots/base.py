@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from interpreter import chance
 from interpreter.bots.greedy import GreedyBot
+from interpreter.bots.learned import LearnedBot
+from interpreter.bots.learning import Lesson, learn
+from interpreter.bots.learning.rounds import Progress, Runner, in_this_process
 from interpreter.bots.own import OwnBot
 from interpreter.bots.search import SearchBot
 from interpreter.bots.seat import Bot as Bot
 from interpreter.bots.seat import Seat as Seat
-from interpreter.game import Game, Move, Story
+from interpreter.game import Game, Move, Rules, Story
 from rulelang.diagnostics import listing, misuse, nearest
 from rulelang.source import fold
 
@@ -26,10 +29,18 @@ class RandomBot:
         return moves[index]
 
 
-BOTS: dict[str, Callable[[int], Bot]] = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}
+BOTS: dict[str, Callable[[int], Bot]] = {
+    "random": RandomBot,
+    "greedy": GreedyBot,
+    "search": SearchBot,
+    "learned": LearnedBot,
+}
 NAMES = tuple(BOTS)
 DEFAULT = "greedy"
-HELP = "random, greedy, search, search=500 (iterations), search=2s (seconds) or your own as module:name"
+HELP = (
+    "random, greedy, learned, learned=3000 (games to learn from), search, search=500 (iterations), "
+    "search=2s (seconds) or your own as module:name"
+)
 
 
 def is_shipped(name: str) -> bool:
@@ -46,7 +57,7 @@ def bot_names(text: str) -> tuple[str, ...]:
 def make_bot(name: str, seed: int) -> Bot:
     """A name with a colon imports the user's code."""
     kind, equals, budget = name.lower().partition("=")
-    if re.fullmatch(r"search:[\d.]+s?", name.lower()):
+    if re.fullmatch(r"(search|learned):[\d.]+s?", name.lower()):
         raise misuse("a budget follows `=`", name.replace(":", "="))
     if ":" in name:
         return OwnBot(name, seed)
@@ -55,8 +66,15 @@ def make_bot(name: str, seed: int) -> Bot:
         raise misuse(f"there is no bot called `{name}`: the bots are {known}", nearest(kind, BOTS))
     if not equals:
         return BOTS[kind](seed)
+    if kind == "learned":
+        if found := re.fullmatch(r"([1-9][0-9]{0,5})(?:@(-?[0-9]{1,20}))?", budget):
+            return LearnedBot(seed, int(found[1]), int(found[2] or 0))
+        raise misuse(
+            f"`{budget}` is not a budget: give the games to learn from, below a million, as in "
+            "`learned=3000`, or with a seed, as in `learned=3000@7`"
+        )
     if kind != "search":
-        raise misuse(f"`{kind}` takes no budget: only `search` does")
+        raise misuse(f"`{kind}` takes no budget: only `search` and `learned` do")
     if re.fullmatch(r"[0-9]{1,9}", budget) and int(budget):
         return SearchBot(seed, iterations=int(budget))
     if re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,9}s", budget) and float(budget[:-1]):
@@ -66,14 +84,38 @@ def make_bot(name: str, seed: int) -> Bot:
     )
 
 
-def make_bots(names: Sequence[str], players: Sequence[str], seed: int) -> dict[str, Bot]:
+def lessons_for(
+    names: Sequence[str],
+    rules: Rules,
+    players: int,
+    run: Runner = in_this_process,
+    progress: Progress = lambda games: None,
+) -> dict[str, Lesson]:
+    """What each `learned` among the names learns, by name. It can be pickled, and handed to `make_bots`."""
+    return {
+        name: learn(rules, players, bot.games, bot.learning_seed, run, progress)
+        for name, bot in learners(names).items()
+    }
+
+
+def learners(names: Sequence[str]) -> dict[str, LearnedBot]:
+    bots = {name: make_bot(name, 0) for name in names if is_shipped(name)}
+    return {name: bot for name, bot in bots.items() if isinstance(bot, LearnedBot)}
+
+
+def make_bots(
+    names: Sequence[str], players: Sequence[str], seed: int, lessons: Mapping[str, Lesson] | None = None
+) -> dict[str, Bot]:
     """A bot for each player, from one name for each or one for all."""
     if len(names) not in (1, len(players)):
         raise misuse(f"name one bot for all the seats, or one for each of the {len(players)}")
-    return {
-        player: make_bot(names[seat % len(names)], chance.derive(seed, seat))
-        for seat, player in enumerate(players)
-    }
+    bots = {}
+    for seat, player in enumerate(players):
+        name = names[seat % len(names)]
+        bot = bots[player] = make_bot(name, chance.derive(seed, seat))
+        if lessons and name in lessons and isinstance(bot, LearnedBot):
+            bot.weights = lessons[name].weights
+    return bots
 
 
 def play_out(game: Game, bots: Mapping[str, Bot]) -> Iterator[tuple[str, Move, Story]]:

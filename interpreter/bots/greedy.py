@@ -1,52 +1,78 @@
-"""A bot that looks a few of its own moves ahead, and takes the line that raises its lead the most."""
+"""A bot that looks a few of its own moves ahead, and takes those that raise its lead the most."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from interpreter import chance
-from interpreter.bots.judging import Instinct, margin
-from interpreter.bots.planner import Plan, best_plan
+from interpreter.bots.evaluation import Evaluation, Score, hinted_score
+from interpreter.bots.forecast import Forecast
+from interpreter.bots.offers import best_offer
+from interpreter.bots.planner import PlannedMove, best_plan
+from interpreter.bots.positions import as_asked, at_rest, find
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
-from interpreter.game.moves import Move
+from interpreter.game import Game, Move
 
 _PATIENCE = 200  # Decisions in one turn, after which the bot only tries to end it.
+_MOST_DOUBLINGS = 10
 
 
 class GreedyBot:
     def __init__(self, seed: int) -> None:
         self._rng = chance.derive(seed)
         self._turn = self._decisions = 0
-        self._plan: Plan = []
+        self._plan: list[PlannedMove] = []
+        self._offers = self._quiet_until = 0  # The offers made, and the first turn for another.
 
     def choose(self, seat: Seat) -> str:
         moves, plan, self._plan = seat.moves, self._plan, []
         if len(moves) == 1:
             self._plan = plan[1:]
             return moves[0]
-        view = seat.view()
-        self._decisions = self._decisions + 1 if view["turn"] == self._turn else 1
-        self._turn = view["turn"]
-        asked = view["question"] or {}
+        self._decisions = self._decisions + 1 if seat.turn == self._turn else 1
+        self._turn = seat.turn
         if self._decisions > _PATIENCE:
-            return self._any(
-                [move for move in moves if move.verb in asked.get("finishing", ["pass"])] or moves
-            )
-        if not (plan and plan[0][1] in moves and _alike(plan[0][0].view(seat.player), view)):
-            try:
-                plan = self._think(seat)
-            except RuleFailure:  # If more than the imagined cards are to blame, real play will say so.
-                margin(seat.imagine(), seat.player)  # But only a bot meets a broken score.
-                plan = []
-        if not plan or plan[0][1] not in moves:
+            return self._any(as_asked(seat.question()).finishers(moves) or moves)
+        if not (plan and plan[0].checksum == seat.checksum() and find(moves, plan[0].move)):
+            plan = self._new_plan(seat)
+        move = find(moves, plan[0].move) if plan else None
+        if move is None:
             return self._any(moves)
         self._plan = plan[1:]
-        return plan[0][1]
+        return move
 
-    def _think(self, seat: Seat) -> Plan:
-        return best_plan(seat.imagine, seat.player, self._draw(), Instinct())
+    def _score(self, world: Game) -> Score | None:
+        return hinted_score(world)
+
+    def _new_plan(self, seat: Seat) -> list[PlannedMove]:
+        seed = self._draw()
+        world = seat.imagine(seed)
+        forecast = Forecast(Evaluation(world, self._score(world)))
+        try:
+            plan = self._think(seat, world, seed, forecast)
+            return self._offer(seat, world, plan[0].move, forecast) or plan
+        except RuleFailure:  # If more than the imagined cards are to blame, real play will say so.
+            forecast.evaluation.margin(world, seat.player)  # But only a bot meets a broken score.
+            return []
+
+    def _think(self, seat: Seat, world: Game, seed: int, forecast: Forecast) -> list[PlannedMove]:
+        return best_plan(world, seat.imagine, seat.player, seed, forecast)
+
+    def _offer(self, seat: Seat, world: Game, instead_of: Move, forecast: Forecast) -> list[PlannedMove]:
+        """An offer comes just before the bot finishes its turn. The wait after one doubles each time."""
+        if world.turn < self._quiet_until or forecast.evaluation.score is None:
+            return []
+        if not at_rest(world, world.turn) or instead_of.verb not in as_asked(seat.question()).finishing:
+            return []
+        try:
+            plan = best_offer(world, seat.player, forecast)
+        except RuleFailure:
+            return []
+        if plan:
+            self._offers = min(self._offers + 1, _MOST_DOUBLINGS)
+            self._quiet_until = world.turn + (len(world.players) << self._offers)
+        return plan
 
     def _draw(self, bound: int = 2**64) -> int:
         self._rng, number = chance.below(self._rng, bound)
@@ -54,8 +80,3 @@ class GreedyBot:
 
     def _any(self, moves: Sequence[Move]) -> Move:
         return moves[self._draw(len(moves))]
-
-
-def _alike(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """Whether two views are the same, but for who else is still picking."""
-    return {**one, "question": None} == {**other, "question": None}

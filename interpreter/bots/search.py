@@ -6,13 +6,14 @@ import math
 import time
 from contextlib import suppress
 
+from interpreter.bots.forecast import Forecast
 from interpreter.bots.greedy import GreedyBot
-from interpreter.bots.judging import has_score, margin
-from interpreter.bots.planner import Plan
-from interpreter.bots.playouts import Playouts
+from interpreter.bots.planner import PlannedMove
+from interpreter.bots.playouts import NO_HORIZON, playout
 from interpreter.bots.seat import Seat
 from interpreter.bots.tree import Tree
 from interpreter.errors import RuleFailure
+from interpreter.game import Game
 
 ITERATIONS = 150
 _GAUGES = 4  # Games played to the end, one at each of the first decisions, to learn what margin wins.
@@ -24,25 +25,22 @@ class SearchBot(GreedyBot):
     def __init__(self, seed: int, iterations: int = ITERATIONS, seconds: float | None = None) -> None:
         super().__init__(seed)
         self._iterations, self._seconds = iterations if seconds is None else math.inf, seconds
-        self._margins: list[float] = []
+        self._margins: list[int] = []
 
-    def _think(self, seat: Seat) -> Plan:
+    def _think(self, seat: Seat, world: Game, seed: int, forecast: Forecast) -> list[PlannedMove]:
         deadline = time.thread_time() + (self._seconds or math.inf)
         try:
-            tree = self._tree(seat)
+            scale = self._winning_margin(world, seat.player) if forecast.evaluation.score else None
+            tree = Tree(seat, self._draw(), scale, forecast)
         except RuleFailure:
-            return super()._think(seat)
+            return super()._think(seat, world, seed, forecast)
         done = 0
         with suppress(RuleFailure):  # Some later move breaks a rule, which is for real play to report.
             while done < self._iterations and time.thread_time() < deadline and tree.iterate():
                 done += 1
-        return tree.plan(tree.best().line)
+        return tree.plan(tree.best().candidate)
 
-    def _tree(self, seat: Seat) -> Tree:
-        world = seat.imagine(self._draw())
-        if not has_score(world):
-            return Tree(seat, self._draw(), None, Playouts(False, self._draw()))
-        playouts = Playouts(True, self._draw())
+    def _winning_margin(self, world: Game, player: str) -> int:
         if len(self._margins) < _GAUGES:
-            self._margins.append(abs(margin(playouts.until_turn(world, math.inf, self._draw()), seat.player)))
-        return Tree(seat, self._draw(), max(self._margins) or 1, playouts)
+            self._margins.append(abs(playout(world, player, (), False, NO_HORIZON, self._draw())[1]))
+        return max(self._margins) or 64

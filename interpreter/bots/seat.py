@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from interpreter.bots.positions import checksum
 from interpreter.game import Game, Move
 
 
@@ -17,6 +18,16 @@ class Seat:
     @property
     def moves(self) -> Sequence[Move]:
         return self.__game.legal_moves(self.player)
+
+    @property
+    def turn(self) -> int:
+        return self.__game.turn
+
+    def question(self) -> dict[str, Any] | None:
+        return self.__game.question(self.player)
+
+    def checksum(self) -> int:
+        return checksum(self.__game, self.player)
 
     def view(self) -> dict[str, Any]:
         return self.__game.view(self.player)

@@ -142,15 +142,19 @@ class Program:
         return list(self._writer.covered.values())
 
     def evaluate(self, g: State, expr: m.Expr, slots: Mapping[int, Any] | None = None) -> Any:
-        """The value of an expression that play does not need, such as a scenario's, compiled on first use."""
+        """The value of an expression that play does not need, such as a scenario's."""
+        function, free = self.compiled(expr)
+        g.steps = limits.STEPS
+        return function(g, *((slots or {})[slot] for slot in free))
+
+    def compiled(self, expr: m.Expr) -> tuple[Function, list[int]]:
+        """A function of the state and the expression's free slots, with those slots."""
         if expr not in self._evaluators:
             with self._writer.uncovered():
                 name, free = self._code.function(expr)
             self._writer.flush()
             self._evaluators[expr] = self._writer.globals[name], free
-        function, free = self._evaluators[expr]
-        g.steps = limits.STEPS
-        return function(g, *((slots or {})[slot] for slot in free))
+        return self._evaluators[expr]
 
 
 def _conditions(whenever: m.Procedure) -> tuple[m.Expr, ...]:

@@ -1,0 +1,175 @@
+"""The features of one player's position, derived from any ruleset. Each is a whole number."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+from functools import lru_cache
+
+from attrs import frozen
+
+from interpreter.bots.evaluation import cooperative
+from rulelang.ir import model as m
+
+MOST_VALUE = 2**31 - 1  # A feature is clamped to this.
+_MOST_NAMES = 600  # With more pairs of a zone and a card's name, cards are told apart by kind and trait only.
+_MOST_DEFINITIONS = 24
+_FULLEST = 4
+_UNSTEADY = ("random", "top", "nearest", "during", "answers_open")
+
+
+class Source(Enum):
+    """What a feature reads. What belongs to the table counts for the current player, unless it names one."""
+
+    SCORE = 0  # The rules' `hint score`.
+    CURRENT = 1
+    NEXT = 2
+    COUNTER = 3  # Counter `of`, as `magnitude` gives it.
+    POSITIVE = 4  # Whether that is above 0.
+    NAMED = 5  # Whether the table's counter `of` is the player, or lists them.
+    CARDS = 6  # The sum of `values` over the cards in all rows of zone `of`.
+    ATTACHED = 7  # How many cards in that zone are attached to another.
+    ROWS = 8  # How many of its rows hold at least `least` cards.
+    DEFINITION = 9  # The `magnitude` of definition `of`, summed over the rows if it takes one. 0 if it fails.
+
+
+@frozen
+class Feature:
+    source: Source
+    text: str  # In the rules' language, with {p} for the player and {x} for a loop's variable.
+    of: int = 0
+    least: int = 0
+    values: tuple[int, ...] = ()  # For each of `Ruleset.cards`.
+
+
+def magnitude(type: m.Type, value: object) -> int:
+    """A number itself, 1 for true, the length of a list, and 1 for any other value but nothing."""
+    if isinstance(value, tuple) and type.many:
+        return len(value)
+    return (
+        int(value) if isinstance(value, int) and type.kind in ("number", "truth") else int(value is not None)
+    )
+
+
+@lru_cache(maxsize=16)
+def features_of(rules: m.Ruleset) -> tuple[Feature, ...]:
+    """The score comes first, if the rules have one."""
+    score = next((hint for hint in rules.hints if hint.name == "score"), None)
+    return (
+        *([Feature(Source.SCORE, "usual")] if score else []),
+        Feature(Source.CURRENT, _one_if("current is {p}")),
+        Feature(Source.NEXT, _one_if("next_player is {p}")),
+        *_counters(rules),
+        *_zones(rules, scored=score is not None),
+        *[*_definitions(rules, score)][:_MOST_DEFINITIONS],
+    )
+
+
+def _one_if(condition: str) -> str:
+    return f"(1 if {condition} else 0)"
+
+
+def _magnitude_text(type: m.Type, text: str) -> str:
+    if type.many:
+        return f"count({text})"
+    return text if type == m.NUMBER else _one_if(text if type == m.TRUTH else f"{text} is not nothing")
+
+
+def _counters(rules: m.Ruleset) -> Iterator[Feature]:
+    allowances = {number for step in rules.turn for number in _reset(rules.procedures[step].body)}
+    for number, counter in enumerate(rules.counters):
+        if number in allowances or counter.type == m.TEXT:
+            continue
+        if counter.type.kind == "player" and not counter.owned:
+            test = f"{{p}} in {counter.name}" if counter.type.many else f"{counter.name} is {{p}}"
+            yield Feature(Source.NAMED, _one_if(test), number)
+            continue
+        text = _magnitude_text(counter.type, f"{{p}}.{counter.name}" if counter.owned else counter.name)
+        text = text if counter.owned else _if_current(text)
+        yield Feature(Source.COUNTER, text, number)
+        if counter.type == m.NUMBER or counter.type.many:
+            yield Feature(Source.POSITIVE, _one_if(f"{text} > 0"), number)
+
+
+def _if_current(text: str) -> str:
+    return f"({text} if current is {{p}} else 0)"
+
+
+def _reset(block: tuple[m.Stmt, ...]) -> Iterator[int]:
+    """The counters that a step always sets afresh. To value one, such as plays left, would be to hoard it."""
+    for line in block:
+        if line.op == "for":
+            yield from _reset(line.body)
+        elif line.op == "assign" and (target := line.args[0]).op == "counter":
+            read = {each.value for each in m.subexpressions(line.args[1]) if each.op == "counter"}
+            yield from {target.value} - read
+
+
+def _zones(rules: m.Ruleset, scored: bool) -> Iterator[Feature]:
+    zones = [(number, zone) for number, zone in enumerate(rules.zones) if zone.owned or cooperative(rules)]
+    measures = _measures(rules, by_name=len(zones) * len(rules.cards) <= _MOST_NAMES)
+    attaching = any(line.op == "attach" for each in rules.procedures for line in m.statements(each.body))
+    for number, zone in zones:
+        name, whose = (f"{{p}}.{zone.name}", str) if zone.owned else (zone.name, _if_current)
+        for values, text in measures.items():
+            yield Feature(Source.CARDS, whose(text.replace("{zone}", name)), number, values=values)
+        if attaching:
+            text = f"count(each {{x}} in {name} where host({{x}}) is not nothing)"
+            yield Feature(Source.ATTACHED, whose(text), number)
+        if zone.index is not None and not scored:
+            for least in range(1, _FULLEST + 1):
+                rows = f"each {{x}} in {rules.tables[zone.index].name}"
+                yield Feature(
+                    Source.ROWS, whose(f"count({rows} where count({name}[{{x}}]) >= {least})"), number, least
+                )
+
+
+def _measures(rules: m.Ruleset, by_name: bool) -> dict[tuple[int, ...], str]:
+    """Ways to add up the cards of a zone: a value for each card, and how the sum is written."""
+    cards = rules.cards
+    found = {(1,) * len(cards): "count({zone})"}
+    names = [card.name for card in cards if by_name and not card.removed]
+    for name in dict.fromkeys([*names, *(kind for card in cards for kind in card.kinds)]):
+        values = tuple([int(name == card.name or name in card.kinds) for card in cards])
+        found.setdefault(values, f"count({name} among {{zone}})")
+    for number, trait in enumerate(rules.traits):
+        if number != m.COPIES and trait.type == m.NUMBER:
+            values = tuple([card.traits[number] or 0 for card in cards])
+            if len({*values}) > 2 and max(map(abs, values)) <= MOST_VALUE >> 14:  # So that no sum overflows.
+                found.setdefault(values, f"sum({{x}}.{trait.name} for {{x}} in {{zone}})")
+    return found
+
+
+def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Feature]:
+    """Those of a player that the score does not use. Without a score, also those of a player and a row."""
+    in_score = {each.value for each in _reached(rules, score.value) if each.op == "call"} if score else set()
+    for number, definition in enumerate(rules.definitions):
+        type, kinds = definition.value.type, [each.kind for each in definition.parameters if not each.many]
+        plain = type in (m.NUMBER, m.TRUTH)
+        if len(kinds) != len(definition.parameters) or number in in_score or not _is_name(definition.name):
+            continue
+        if kinds == ["player"] and (plain or type.many):
+            text = _magnitude_text(type, f"{definition.name}({{p}})")
+        elif kinds == ["player", "row"] and plain and not score:
+            table = rules.tables[definition.parameters[1].of].name
+            text = f"sum({_magnitude_text(type, f'{definition.name}({{p}}, {{x}})')} for {{x}} in {table})"
+        else:
+            continue
+        if all(each.op not in _UNSTEADY for each in _reached(rules, definition.value)):
+            yield Feature(Source.DEFINITION, text, number)
+
+
+def _is_name(name: str) -> bool:
+    """The definition that a variant's `usual` stands for has no name that could be written."""
+    return name.isidentifier()
+
+
+def _reached(rules: m.Ruleset, root: m.Expr) -> Iterator[m.Expr]:
+    """The parts of an expression, and of the definitions that it uses."""
+    pending, seen = [root], set()
+    while pending:
+        for expr in m.subexpressions(pending.pop()):
+            yield expr
+            if expr.op == "call" and expr.value not in seen:
+                seen.add(expr.value)
+                pending.append(rules.definitions[expr.value].value)

@@ -1,0 +1,107 @@
+"""Learns in rounds. Each fits new weights, and keeps them only if they beat the old ones in a match."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from attrs import frozen
+
+from interpreter import chance
+from interpreter.bots.evaluation import allies
+from interpreter.bots.learning.features import Source, features_of
+from interpreter.bots.learning.reading import Weights
+from interpreter.bots.learning.selfplay import Batch, Samples, play_batch
+from interpreter.errors import RuleFailure
+from interpreter.game import Rules
+
+GAMES = 1500
+# Plays batches, perhaps side by side, and gives their samples in the same order.
+Runner = Callable[[Rules, Sequence[Batch]], Iterable[Samples]]
+Progress = Callable[[int], object]  # Is told how many more games have been played.
+
+_MATCHES = 4  # They share two thirds of the games, and the first third is self-play.
+_FIRST_EXPLORATION, _MATCH_EXPLORATION = 150, 40
+_BATCH = 10
+_CONVINCING = 1.5  # Standard errors by which a challenger must lead.
+
+
+@frozen
+class Round:
+    games: int  # In the match.
+    better: int  # The deals on which the new weights did better than the old,
+    worse: int  # and worse.
+    kept: bool
+
+
+@frozen
+class Lesson:
+    """What was learnt. If no round was kept, the weights are those of the rules' own score."""
+
+    weights: Weights
+    rounds: tuple[Round, ...]
+
+    @property
+    def improved(self) -> bool:
+        return any(each.kept for each in self.rounds)
+
+
+def in_this_process(rules: Rules, batches: Sequence[Batch]) -> Iterable[Samples]:
+    return map(partial(play_batch, rules), batches)
+
+
+def starting_weights(rules: Rules) -> Weights:
+    return tuple(int(each.source is Source.SCORE) for each in features_of(rules.ruleset))
+
+
+def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress: Progress) -> Lesson:
+    from interpreter.bots.learning.fitting import Experience  # numpy is slow to import.
+
+    champion, rounds = starting_weights(rules), []
+    try:
+        sides = _sides(rules, seats)
+    except RuleFailure:
+        return Lesson(champion, ())
+    experience = Experience(features_of(rules.ruleset), sides)
+    # Each deal of a match is played twice, and a seat has the challenger in just one of the two games.
+    leaders = sorted({side[0] for side in sides})
+    first = [leaders.index(side[0]) % 2 == 0 for side in sides]
+    deals = games // (3 * _MATCHES)
+
+    def play(number: int, count: int, challenger: Weights, lineup: list[bool], exploration: int) -> list[int]:
+        start = chance.derive(seed, number) >> 2
+        weights = tuple(challenger if new else champion for new in lineup)
+        seeds, results = range(start, start + count), []
+        batches = [Batch(weights, seeds[at : at + _BATCH], exploration) for at in range(0, count, _BATCH)]
+        for samples in run(rules, batches):
+            experience.add(samples, number, lineup)
+            results += samples.results
+            progress(len(samples.positions))
+        return results
+
+    play(0, games - 2 * deals * _MATCHES, champion, [False] * seats, _FIRST_EXPLORATION)
+    for number in range(1, _MATCHES + 1 if deals else 0):
+        challenger = experience.fit()
+        if challenger is None or challenger == champion:
+            play(number, 2 * deals, champion, [False] * seats, _FIRST_EXPLORATION)
+            continue
+        one = play(number, deals, challenger, first, _MATCH_EXPLORATION)
+        other = play(number, deals, challenger, [not each for each in first], _MATCH_EXPLORATION)
+        gains = [
+            a - b if first[at % seats] else b - a for at, (a, b) in enumerate(zip(one, other, strict=True))
+        ]
+        rounds.append(_judged([sum(gains[at : at + seats]) for at in range(0, len(gains), seats)]))
+        champion = challenger if rounds[-1].kept else champion
+    return Lesson(champion, tuple(rounds))
+
+
+def _sides(rules: Rules, seats: int) -> list[list[int]]:
+    game = rules.new_game(seats)
+    return [[*map(game.players.index, allies(game, player))] for player in game.players]
+
+
+def _judged(gains: list[int]) -> Round:
+    """From what the challenger gained on each deal."""
+    kept = sum(gains) > _CONVINCING * math.sqrt(sum(gain * gain for gain in gains))
+    return Round(2 * len(gains), sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains), kept)

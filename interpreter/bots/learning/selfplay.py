@@ -1,0 +1,101 @@
+"""Plays the games that are learnt from. `play_batch` takes and gives whole numbers, so either engine can."""
+
+from __future__ import annotations
+
+from array import array
+
+from attrs import frozen
+
+from interpreter import chance
+from interpreter.bots.evaluation import Score, clamp, result
+from interpreter.bots.greedy import GreedyBot
+from interpreter.bots.learning.features import MOST_VALUE
+from interpreter.bots.learning.reading import Weights, reader_of, weighted_score
+from interpreter.bots.positions import at_rest
+from interpreter.bots.seat import Seat
+from interpreter.errors import RuleFailure
+from interpreter.game import Game, Move, Rules
+from interpreter.game.questions import asked_moves
+
+_MOST_MOVES = 2000  # A game that takes more is cut off, and counts as drawn.
+_MOST_POSITIONS = 32  # When a game has this many, every other one is dropped, and half as many are taken.
+
+
+@frozen
+class Batch:
+    """Games between `greedy` bots that have the weights of their seats."""
+
+    weights: tuple[Weights, ...]
+    seeds: range
+    exploration: int  # Of a thousand decisions, how many are made at random.
+
+
+@frozen
+class Samples:
+    """What a batch's games gave, in the order of their seeds. One that broke a rule has no positions."""
+
+    positions: list[int]  # How many each game has.
+    results: list[int]  # By game and seat.
+    features: array[int]  # By position, seat and feature, in 32 bits.
+
+
+class WeightedBot(GreedyBot):
+    def __init__(self, seed: int, weights: Weights) -> None:
+        super().__init__(seed)
+        self._weights = weights
+
+    def _score(self, world: Game) -> Score | None:
+        return weighted_score(world.rules, self._weights)
+
+
+def play_batch(rules: Rules, batch: Batch) -> Samples:
+    samples, seats = Samples([], [], array("i")), range(len(batch.weights))
+    for seed in batch.seeds:
+        try:
+            positions, results = _play(rules, batch, seed)
+            rows = [reader_of(rules).read(game, seat) for game in positions for seat in seats]
+        except RuleFailure:  # It is for real play to report.
+            positions, results, rows = [], [0] * len(seats), []
+        samples.positions.append(len(positions))
+        samples.results.extend(results)
+        for row in rows:
+            samples.features.extend(row)
+    return samples
+
+
+def _play(rules: Rules, batch: Batch, seed: int) -> tuple[list[Game], list[int]]:
+    """Some of the positions at rest in which a new turn or another player is up, and the results."""
+    game, rng = rules.new_game(len(batch.weights), seed), chance.derive(seed, len(batch.weights))
+    bots = {
+        player: WeightedBot(chance.derive(seed, seat), batch.weights[seat])
+        for seat, player in enumerate(game.players)
+    }
+    positions: list[Game] = []
+    last, count, stride = (-1, ""), 0, 1
+    for _ in range(_MOST_MOVES):
+        if game.over:
+            break
+        player = game.to_act[0]
+        if game.turn != last[0] or (player != last[1] and at_rest(game, game.turn)):
+            if count % stride == 0:
+                positions.append(game.copy())
+            if len(positions) == _MOST_POSITIONS:
+                positions, stride = positions[::2], stride * 2
+            last, count = (game.turn, player), count + 1
+        rng, roll = chance.below(rng, 1000)
+        if roll < batch.exploration:
+            rng, move = _explore(game, player, rng)
+            game.apply(player, move)
+        else:
+            game.apply(player, bots[player].choose(Seat(game, player)))
+    return positions, [clamp(result(game, each), MOST_VALUE) if game.over else 0 for each in game.players]
+
+
+def _explore(game: Game, player: str, rng: int) -> tuple[int, Move]:
+    """A verb, and then one of its moves, so that a verb with many moves does not crowd out the rest."""
+    moves = asked_moves(game, player)
+    verbs = [*dict.fromkeys(move.verb for move in moves)]
+    rng, verb = chance.below(rng, len(verbs))
+    moves = [move for move in moves if move.verb == verbs[verb]]
+    rng, index = chance.below(rng, len(moves))
+    return rng, moves[index]

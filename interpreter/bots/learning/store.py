@@ -1,0 +1,104 @@
+"""Keeps what was learnt in the user's cache folder, so that it is learnt once."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import time
+from functools import lru_cache
+from pathlib import Path
+
+import platformdirs
+from attrs import astuple
+
+from interpreter.bots.learning.features import features_of
+from interpreter.bots.learning.reading import MOST_WEIGHT
+from interpreter.bots.learning.rounds import (
+    GAMES,
+    Lesson,
+    Progress,
+    Round,
+    Runner,
+    in_this_process,
+    starting_weights,
+    train,
+)
+from interpreter.bots.learning.selfplay import Batch, play_batch
+from interpreter.game import Rules
+from rulelang.files import writing
+
+_MOST_FILES = 500
+_QUICK = 5.0  # Seconds.
+_PROBED = 5  # Games.
+_in_memory: dict[str, Lesson] = {}  # For when the folder cannot be written.
+
+
+def folder() -> Path:
+    return platformdirs.user_cache_path("rulelang", appauthor=False) / "learned"
+
+
+def learn(
+    rules: Rules,
+    players: int,
+    games: int = GAMES,
+    seed: int = 0,
+    run: Runner = in_this_process,
+    progress: Progress = lambda games: None,
+) -> Lesson:
+    """Play that many games to learn the rules, unless that has been done. The seed decides the outcome."""
+    key = _key(rules, players, games, seed)
+    lesson = _recalled(rules, key)
+    if lesson is None:
+        lesson = train(rules, players, games, seed, run, progress)
+        _write(key, lesson)
+    if len(_in_memory) >= _MOST_FILES:
+        _in_memory.clear()
+    return _in_memory.setdefault(key, lesson)
+
+
+def learns_quickly(rules: Rules, players: int) -> bool:
+    """Whether `learn` with its defaults has been done, or takes only seconds to judge by a few games."""
+    if _recalled(rules, _key(rules, players, GAMES, 0)):
+        return True
+    weights = (starting_weights(rules),) * players
+    rules.machine  # noqa: B018 (compiling is not to be timed)
+    deadline = time.thread_time() + _QUICK * _PROBED / GAMES
+    for seed in range(_PROBED):
+        play_batch(rules, Batch(weights, range(seed, seed + 1), 0))
+        if time.thread_time() > deadline:
+            return False
+    return True
+
+
+def _key(rules: Rules, *numbers: int) -> str:
+    return "-".join([_digest(rules), *(str(each % 2**64) for each in numbers)])
+
+
+@lru_cache(maxsize=16)
+def _digest(rules: Rules) -> str:
+    """Of the checked rules, and of the bots' code, since a change in either changes what is learnt."""
+    digest = hashlib.sha256(ascii(rules.ruleset).encode())
+    for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:32]
+
+
+def _recalled(rules: Rules, key: str) -> Lesson | None:
+    """A file that is damaged counts as missing."""
+    if key in _in_memory:
+        return _in_memory[key]
+    with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
+        weights, rounds = json.loads((folder() / f"{key}.json").read_bytes())
+        fitting = all(type(each) is int and abs(each) <= MOST_WEIGHT for each in weights)
+        if fitting and len(weights) == len(features_of(rules.ruleset)):
+            return Lesson(tuple(weights), tuple(Round(*each) for each in rounds))
+    return None
+
+
+def _write(key: str, lesson: Lesson) -> None:
+    with contextlib.suppress(OSError):
+        folder().mkdir(0o700, parents=True, exist_ok=True)
+        writing.replace(folder() / f"{key}.json", json.dumps(astuple(lesson)).encode())
+        for old in sorted(folder().glob("*.json"), key=lambda file: file.stat().st_mtime)[:-_MOST_FILES]:
+            old.unlink()

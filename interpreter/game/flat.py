@@ -1,0 +1,52 @@
+"""A game's state as the numbers that the engines share, for bots that read it thousands of times a second.
+
+It holds every secret, so a bot reads more than the sizes of zones only in an imagined game.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from interpreter.engine.layout import Layout as Layout
+from interpreter.game.game import Game
+from interpreter.game.roster import FAULTS
+from interpreter.game.rules import Rules
+from rulelang import limits
+from rulelang.ir import model as m
+
+
+def layout(rules: Rules) -> Layout:
+    return rules.machine.layout
+
+
+def zones(game: Game) -> Sequence[Sequence[int]]:
+    return game._state.zones
+
+
+def counters(game: Game) -> Sequence[Any]:
+    return game._state.counters
+
+
+def attached(game: Game) -> Mapping[int, int]:
+    """Each attached card's host."""
+    return game._state.attached
+
+
+def current_and_next(game: Game) -> tuple[int, int]:
+    return game._state.current, game._state.next_player
+
+
+def compiled(rules: Rules, expr: m.Expr) -> Callable[[Game, int], int]:
+    """A number or truth of the seat in slot 0, as a function. It gives 0 where the expression fails."""
+    function = rules.machine.program.compiled(expr)[0]
+
+    def value(game: Game, seat: int) -> int:
+        state = game._state
+        state.steps = limits.STEPS
+        try:
+            return function(state, seat) or 0
+        except FAULTS:
+            return 0
+
+    return value
