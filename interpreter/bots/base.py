@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from interpreter import chance
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learned import LearnedBot
-from interpreter.bots.learning import Lesson, learn
-from interpreter.bots.learning.rounds import Progress, Runner, in_this_process
+from interpreter.bots.learning import Lesson, learn, learns_quickly
+from interpreter.bots.learning.rounds import OnGames, Runner, in_this_process
 from interpreter.bots.own import OwnBot
 from interpreter.bots.search import SearchBot
 from interpreter.bots.seat import Bot as Bot
@@ -41,6 +41,12 @@ HELP = (
     "random, greedy, learned, learned=3000 (games to learn from), search, search=500 (iterations), "
     "search=2s (seconds) or your own as module:name"
 )
+
+
+def default_for(rules: Rules, players: int) -> str:
+    """The bot to seat against people: `learned` for a variant, if they need wait only seconds for it."""
+    variant = not all(layer.base for layer in rules.loaded.merged.layers)
+    return "learned" if variant and learns_quickly(rules, players) else DEFAULT
 
 
 def is_shipped(name: str) -> bool:
@@ -89,7 +95,7 @@ def lessons_for(
     rules: Rules,
     players: int,
     run: Runner = in_this_process,
-    progress: Progress = lambda games: None,
+    progress: OnGames = lambda games: None,
 ) -> dict[str, Lesson]:
     """What each `learned` among the names learns, by name. It can be pickled, and handed to `make_bots`."""
     return {

@@ -132,10 +132,15 @@ def shows_tables(args: argparse.Namespace) -> bool:
 
 
 def play(args: argparse.Namespace, plan: StudyPlan) -> Study:
+    from attrs import evolve
+
+    from interpreter.cli._learning import lessons
     from interpreter.processes import cores
     from interpreter.studies.running import run_study
     from interpreter.studies.terminal import progress_bar
 
+    arms = [evolve(arm, lessons=lessons(plan.bots, arm.rules, arm.players, args.jobs)) for arm in plan.arms]
+    plan = evolve(plan, arms=tuple(arms))
     # What a bot prints is no part of the results.
     with progress_bar(plan.games) as progress, contextlib.redirect_stdout(sys.stderr):
         return run_study(plan, args.jobs or cores(), args.scheduler, progress)

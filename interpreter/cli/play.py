@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from interpreter.cli._learning import lessons
     from interpreter.play.saves import SaveFile, is_save
     from interpreter.terminal import seating
     from interpreter.terminal.session import Session
@@ -59,6 +60,7 @@ def run(args: argparse.Namespace) -> int:
         notes.append(
             f"This is a new game under the rules in `{args.rules[0]}`. `--resume` goes on with its own."
         )
+    lessons([*record.bots.values()], record.game.rules, len(record.game.players))
     session = Session(
         record, SaveFile.called(args.save, record.game.rules) if args.save else file, args.open_answers
     )

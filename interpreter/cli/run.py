@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
 from interpreter.bots.base import bot_names
 from interpreter.cli._common import add_most_moves, add_rules, add_table, load_rules
+from interpreter.cli._learning import lessons
 from interpreter.cli._telling import Teller, add_telling
 from interpreter.errors import RuleFailure
 from interpreter.play.endless import not_over
@@ -37,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
     game = rules.new_game(players, args.seed)
     with contextlib.redirect_stdout(sys.stderr):  # What a bot prints is no part of the results.
         bots = make_bots(names, game.players, args.seed)
+    lessons(names, rules, len(game.players))  # The bots then find them in the cache.
     record = Record(game, args.seed, {name: names[at % len(names)] for at, name in enumerate(game.players)})
     file = SaveFile.called(args.save, rules) if args.save else None
     if file:

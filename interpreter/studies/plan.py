@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import field, frozen
 
 from interpreter import chance
+from interpreter.bots.learning import Lesson
 from interpreter.game import Rules
 from interpreter.play.endless import MOST_MOVES
 from rulelang.diagnostics import misuse
@@ -24,6 +26,7 @@ class Arm:
     players: int
     words: tuple[str, ...] = ()  # How the command line names these rules.
     value: int | str | None = None  # Of the setting that is swept.
+    lessons: Mapping[str, Lesson] | None = field(default=None, eq=False)  # Of the `learned` bots, by name.
 
 
 @frozen

@@ -51,7 +51,7 @@ def _play_seed(
     seed, names, finished = plan.seed_of(number), plan.bots_of(number), {}
 
     def bots(game: Game) -> dict[str, Bot]:
-        return make_bots(names, game.players, seed)
+        return make_bots(names, game.players, seed, plan.arms[arm].lessons)
 
     for at, (arm, card) in enumerate(plan.games_of_a_seed):
         planted = None if card is None else layouts[arm].cards[card]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from interpreter.bots import DEFAULT
+from interpreter.bots.base import default_for, learners
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Move
 from interpreter.game.questions import asked_moves
@@ -252,9 +252,12 @@ class Asker:
         return True
 
     def _hint(self) -> None:
-        moves = self._trial.hint()
+        self._screen.busy("The bot is thinking…")
+        seated = learners([*self._record.bots.values()])
+        bot = next(iter(seated), None) or default_for(self._game.rules, len(self._game.players))
+        moves = self._trial.hint(bot)
         numbers = {entry.moves: str(number) for number, entry in self._menu.items()}
         keys = [numbers.get((move,)) for move in moves]
         line = " ".join(filter(None, keys)) if all(keys) else ", ".join(moves)
-        self._screen.flow(map(self._menus.phrase, moves), f"The {DEFAULT} bot would: ", ", ")
+        self._screen.flow(map(self._menus.phrase, moves), f"The {bot} bot would: ", ", ")
         self._screen.show(f"To do that, type: {line}", "dim")

@@ -6,7 +6,7 @@ import itertools
 import re
 
 from interpreter.bots import DEFAULT, is_shipped, make_bot
-from interpreter.bots.base import bot_names
+from interpreter.bots.base import bot_names, default_for
 from interpreter.game import Rules
 from interpreter.play.record import Record
 from rulelang.diagnostics import UsageError, listing, misuse, plural
@@ -79,7 +79,9 @@ def seat(record: Record, people: str | None, bots: str | None, resumed: bool = F
         for name in names if not others else chosen.values():
             make_bot(name, 0)  # Refuses an unknown one before anything is saved.
     else:
-        chosen = {each: record.bots.get(each, DEFAULT) for each in others}
+        unnamed = any(each not in record.bots for each in others)
+        default = default_for(record.game.rules, len(players)) if unnamed else DEFAULT
+        chosen = {each: record.bots.get(each, default) for each in others}
         for player, name in chosen.items():
             if not is_shipped(name):  # It could name code to run, and a file must not do that.
                 chosen[player] = DEFAULT

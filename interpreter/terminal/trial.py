@@ -6,7 +6,7 @@ import contextlib
 import itertools
 from collections.abc import Sequence
 
-from interpreter.bots import DEFAULT, Seat, make_bot
+from interpreter.bots import Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move
 from interpreter.game.questions import asked_moves
@@ -81,9 +81,9 @@ class Trial:
             raise IllegalMove("`all` is for a question that takes several cards together")
         return moves
 
-    def hint(self) -> list[Move]:
+    def hint(self, name: str) -> list[Move]:
         """What a bot would do: one move, or all its picks."""
-        game, moves, bot = self._imagined(), list[Move](), make_bot(DEFAULT, self._seed)
+        game, moves, bot = self._imagined(), list[Move](), make_bot(name, self._seed)
         while len(moves) < _MOST_PICKS:
             moves.append(game.resolve(self._player, bot.choose(Seat(game, self._player))))
             if not self.gathers or not self._goes_on(game, moves[-1]):

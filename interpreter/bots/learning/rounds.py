@@ -12,14 +12,15 @@ from interpreter import chance
 from interpreter.bots.evaluation import allies
 from interpreter.bots.learning.features import Source, features_of
 from interpreter.bots.learning.reading import Weights
-from interpreter.bots.learning.selfplay import Batch, Samples, play_batch
+from interpreter.bots.learning.selfplay import Samples, TrainingGames, play_training_games
 from interpreter.errors import RuleFailure
 from interpreter.game import Rules
+from interpreter.processes import Pool
 
 GAMES = 1500
 # Plays batches, perhaps side by side, and gives their samples in the same order.
-Runner = Callable[[Rules, Sequence[Batch]], Iterable[Samples]]
-Progress = Callable[[int], object]  # Is told how many more games have been played.
+Runner = Callable[[Rules, Sequence[TrainingGames]], Iterable[Samples]]
+OnGames = Callable[[int], object]  # Is told how many more games have been played.
 
 _MATCHES = 4  # They share two thirds of the games, and the first third is self-play.
 _FIRST_EXPLORATION, _MATCH_EXPLORATION = 150, 40
@@ -47,15 +48,23 @@ class Lesson:
         return any(each.kept for each in self.rounds)
 
 
-def in_this_process(rules: Rules, batches: Sequence[Batch]) -> Iterable[Samples]:
-    return map(partial(play_batch, rules), batches)
+def in_this_process(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[Samples]:
+    return map(partial(play_training_games, rules), batches)
+
+
+def in_pool(pool: Pool) -> Runner:
+    def run(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[Samples]:
+        futures = [pool.submit(play_training_games, rules, batch) for batch in batches]
+        return (future.result() for future in futures)
+
+    return run
 
 
 def starting_weights(rules: Rules) -> Weights:
     return tuple(int(each.source is Source.SCORE) for each in features_of(rules.ruleset))
 
 
-def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress: Progress) -> Lesson:
+def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress: OnGames) -> Lesson:
     from interpreter.bots.learning.fitting import Experience  # numpy is slow to import.
 
     champion, rounds = starting_weights(rules), []
@@ -73,7 +82,9 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
         start = chance.derive(seed, number) >> 2
         weights = tuple(challenger if new else champion for new in lineup)
         seeds, results = range(start, start + count), []
-        batches = [Batch(weights, seeds[at : at + _BATCH], exploration) for at in range(0, count, _BATCH)]
+        batches = [
+            TrainingGames(weights, seeds[at : at + _BATCH], exploration) for at in range(0, count, _BATCH)
+        ]
         for samples in run(rules, batches):
             experience.add(samples, number, lineup)
             results += samples.results

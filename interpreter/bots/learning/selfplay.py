@@ -1,4 +1,4 @@
-"""Plays the games that are learnt from. `play_batch` takes and gives whole numbers, so either engine can."""
+"""Plays the games that are learnt from. It takes and gives whole numbers, so either engine can do it."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _MOST_POSITIONS = 32  # When a game has this many, every other one is dropped, a
 
 
 @frozen
-class Batch:
+class TrainingGames:
     """Games between `greedy` bots that have the weights of their seats."""
 
     weights: tuple[Weights, ...]
@@ -48,7 +48,7 @@ class WeightedBot(GreedyBot):
         return weighted_score(world.rules, self._weights)
 
 
-def play_batch(rules: Rules, batch: Batch) -> Samples:
+def play_training_games(rules: Rules, batch: TrainingGames) -> Samples:
     samples, seats = Samples([], [], array("i")), range(len(batch.weights))
     for seed in batch.seeds:
         try:
@@ -63,7 +63,7 @@ def play_batch(rules: Rules, batch: Batch) -> Samples:
     return samples
 
 
-def _play(rules: Rules, batch: Batch, seed: int) -> tuple[list[Game], list[int]]:
+def _play(rules: Rules, batch: TrainingGames, seed: int) -> tuple[list[Game], list[int]]:
     """Some of the positions at rest in which a new turn or another player is up, and the results."""
     game, rng = rules.new_game(len(batch.weights), seed), chance.derive(seed, len(batch.weights))
     bots = {

@@ -17,14 +17,14 @@ from interpreter.bots.learning.reading import MOST_WEIGHT
 from interpreter.bots.learning.rounds import (
     GAMES,
     Lesson,
-    Progress,
+    OnGames,
     Round,
     Runner,
     in_this_process,
     starting_weights,
     train,
 )
-from interpreter.bots.learning.selfplay import Batch, play_batch
+from interpreter.bots.learning.selfplay import TrainingGames, play_training_games
 from interpreter.game import Rules
 from rulelang.files import writing
 
@@ -44,7 +44,7 @@ def learn(
     games: int = GAMES,
     seed: int = 0,
     run: Runner = in_this_process,
-    progress: Progress = lambda games: None,
+    progress: OnGames = lambda games: None,
 ) -> Lesson:
     """Play that many games to learn the rules, unless that has been done. The seed decides the outcome."""
     key = _key(rules, players, games, seed)
@@ -65,7 +65,7 @@ def learns_quickly(rules: Rules, players: int) -> bool:
     rules.machine  # noqa: B018 (compiling is not to be timed)
     deadline = time.thread_time() + _QUICK * _PROBED / GAMES
     for seed in range(_PROBED):
-        play_batch(rules, Batch(weights, range(seed, seed + 1), 0))
+        play_training_games(rules, TrainingGames(weights, range(seed, seed + 1), 0))
         if time.thread_time() > deadline:
             return False
     return True

@@ -1,0 +1,29 @@
+"""Has the `learned` bots of a command learn before it starts: on all cores, with a progress bar."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Sequence
+
+from interpreter.bots import base
+from interpreter.bots.learning import Lesson, in_pool, in_this_process
+from interpreter.game import Rules
+from interpreter.processes import Pool, cores
+
+_WORTH_WORKERS = 200  # Games.
+
+
+def lessons(names: Sequence[str], rules: Rules, players: int, jobs: int | None = None) -> dict[str, Lesson]:
+    games = sum(bot.games for bot in base.learners(names).values())
+    if not games:
+        return {}
+    from rich.console import Console
+    from rich.progress import Progress
+
+    jobs = (jobs or cores()) if games >= _WORTH_WORKERS else 1
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    with bar if sys.stderr.isatty() else contextlib.nullcontext(), contextlib.closing(Pool(jobs)) as pool:
+        task = bar.add_task("learning the rules", total=games)
+        run = in_pool(pool) if jobs > 1 else in_this_process
+        return base.lessons_for(names, rules, players, run, lambda played: bar.advance(task, played))
