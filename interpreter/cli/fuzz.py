@@ -25,7 +25,7 @@ from rulelang.shell import command_line
 if TYPE_CHECKING:
     from interpreter.fuzz import Finding, Report
 
-_MOST_LINES_SHOWN = 40
+_MOST_LINES_SHOWN, _MOST_PARTS_SHOWN = 40, 12
 
 
 def _seconds(text: str) -> float:
@@ -116,17 +116,31 @@ def _tell_json(result: Report, paths: dict[int, Path]) -> None:
 
 
 def _tell(result: Report, paths: dict[int, Path], folder: str) -> None:
+    if result.unreached:
+        say("Not tested, since no game reached it:")
+        say("\n".join(f"  {each}" for each in result.unreached))
+        say("Search for longer with `--seconds`. If it stays so, see whether it can happen at all.\n")
+    if result.reached:
+        more = [f"{len(result.reached) - _MOST_PARTS_SHOWN} more"] * (len(result.reached) > _MOST_PARTS_SHOWN)
+        say(f"New or changed, and reached: {listing([*result.reached[:_MOST_PARTS_SHOWN], *more])}.\n")
     # The findings come last, where they are seen, and the coverage of a broken game says little.
     if result.moves:
         say("\n".join(result.coverage.lines(most=5 if result.findings else None)) + "\n")
     for number, finding in enumerate(result.findings):
         _tell_finding(finding, paths.get(number))
-    report(Diagnostic(None, warning, "warning") for warning in result.warnings)
+    report(
+        Diagnostic(None, warning, "warning") for warning in result.warnings if warning != result.blind_spots
+    )
     under = f" under {plural(result.variations, 'variation')}" * (result.variations > 1)
     work = f"{plural(result.games, 'game')}{under}"
     work += f" ({plural(result.moves, 'move')}, {result.seconds:.1f} seconds)"
-    found = plural(len(result.findings), "finding") if result.findings else "No findings"
-    say(f"{'Interrupted. ' * result.interrupted}{found} in {work}.")
+    if result.unreached and not result.findings:
+        verdict = f"Inconclusive: in {work}, {result.blind_spots}."
+    else:
+        verdict = (
+            f"{plural(len(result.findings), 'finding') if result.findings else 'No findings'} in {work}."
+        )
+    say("Interrupted. " * result.interrupted + verdict)
     if paths:
         target = str(next(iter(paths.values()))) if len(paths) == 1 else folder
         say(f"Mend the rules, then run: {command_line(['rulelang', 'test', target])}")

@@ -4,7 +4,7 @@ from interpreter.fuzz import strategies
 from interpreter.fuzz.findings import Finding
 from interpreter.fuzz.hunting import fuzz
 from interpreter.fuzz.reducer import reduce_moves
-from interpreter.fuzz.reports import Report
+from interpreter.fuzz.reports import Report, Unreached
 from interpreter.fuzz.stateful import GameMachine
 
-__all__ = ["Finding", "GameMachine", "Report", "fuzz", "reduce_moves", "strategies"]
+__all__ = ["Finding", "GameMachine", "Report", "Unreached", "fuzz", "reduce_moves", "strategies"]

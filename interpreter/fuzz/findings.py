@@ -35,6 +35,7 @@ class Finding:
     settings: tuple[tuple[str, str], ...] = ()  # What it needs varied. The scenario sets these itself.
     moves_played: int = 0  # The length of the game in which it was found.
     cause: Cause = field(default=("", ""), repr=False)
+    culprits: frozenset[str] = field(default=frozenset(), repr=False)  # The variant's parts that led to it.
 
     @property
     def summary(self) -> str:
@@ -50,6 +51,10 @@ class Finding:
             "kind": self.kind,
             "message": self.problem.message,
             "place": pos and {"file": pos.source.name, "line": pos.line, "column": pos.column},
+            "related": [
+                {"file": at.source.name, "line": at.line, "column": at.column, "message": note}
+                for at, note in self.problem.related
+            ],
             "house_rules": list(self.house_rules),
             "settings": dict(self.settings),
             "moves_played": self.moves_played,

@@ -15,7 +15,7 @@ from interpreter.scenarios.breaches import Step
 
 LONGEST_GAME = 5000  # In moves. A game that goes on is left unfinished.
 _PATIENCE = 800  # After this many moves, players who are not trying to win hurry to the end.
-_MOVES_WEIGHED = 5
+_MOVES_WEIGHED, _MOVES_WEIGHED_CAREFULLY = 5, 64
 _NAMES = ("Ann", "Bob", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lev")
 
 
@@ -30,6 +30,7 @@ class Style:
     performs: float = 1  # How much they like a move that plays a card.
     meddles: float = 0.04  # How much they like a move that is open at any time.
     keen: bool = False  # They go by the hint `score`.
+    careful: bool = False  # They weigh many moves, take a win, and do not end the game without a winner.
 
 
 STYLES = {
@@ -45,6 +46,9 @@ STYLES = {
     "ambusher": Style(answers=1, haste=0.02, hoards=60, lurks=True, saves=True, performs=20),
     "miser": Style(answers=1, haste=0.02, hoards=40, saves=True, performs=6),
 }
+# Not drawn by chance: it is for a game that nobody has won yet.
+CAREFUL = "careful"
+_ALL_STYLES = STYLES | {CAREFUL: Style(haste=0.05, keen=True, careful=True)}
 _HURRIED = Style(haste=20, meddles=0)
 
 
@@ -92,7 +96,10 @@ def optional_verbs(rules: Rules) -> list[str]:
 
 
 class Players:
-    """Chooses every seat's moves. Nobody hoards beyond `wait` turns, and all try to raise any `aim`."""
+    """Chooses every seat's moves. Nobody hoards beyond `wait` turns, and all try to raise any `aim`.
+
+    They play the cards in `wanted` as soon as they can, and spend them on nothing else.
+    """
 
     def __init__(
         self,
@@ -101,9 +108,10 @@ class Players:
         seed: int,
         wait: int = LONGEST_GAME,
         aim: Callable[[Game], int] | None = None,
+        wanted: Collection[str] = (),
     ) -> None:
         ruleset = game.rules.ruleset
-        self.moves, self._wait, self._aim = 0, wait, aim
+        self.moves, self._wait, self._aim, self._wanted = 0, wait, aim, wanted
         self._habits = dict(zip(game.players, habits, strict=True))
         self._rng = random.Random(seed)
         self._began = self._turn = game.turn
@@ -114,7 +122,7 @@ class Players:
         self._answering = {card.name for card in ruleset.cards if card.answer is not None}
         self._playable = {card.name for card in ruleset.cards if card.play is not None}
         self._face_down = {zone.name for zone in ruleset.zones if zone.sight == "down"}
-        self._lurking = any(STYLES[habit.style].lurks for habit in habits)
+        self._lurking = any(_ALL_STYLES[habit.style].lurks for habit in habits)
         self._scored = any(hint.name == "score" for hint in ruleset.hints)
 
     def choose(self, game: Game, failed: Collection[Step] = ()) -> Step | None:
@@ -145,7 +153,7 @@ class Players:
         return player, move
 
     def _style(self, player: str) -> Style:
-        style = STYLES[self._habits[player].style]
+        style = _ALL_STYLES[self._habits[player].style]
         return _HURRIED if self.moves > _PATIENCE * (3 if style.keen else 1) else style
 
     def _hoards(self, style: Style) -> bool:
@@ -157,6 +165,16 @@ class Players:
         if "pass" in moves:
             answers = [move for move in moves if move != "pass"]
             return rng.choice(answers) if rng.random() < style.answers else moves[moves.index(Move("pass"))]
+        if style.careful:
+            weighed = rng.sample(moves, min(len(moves), _MOVES_WEIGHED_CAREFULLY))
+            return max(weighed, key=lambda move: self._worth(game, player, move))
+        if using := [move for move in moves if move.arguments and move.arguments[0].name in self._wanted]:
+            plays = [move for move in using if move.verb in self._performing]
+            if plays and rng.random() < 0.5:
+                return rng.choice(plays)
+            moves = [
+                move for move in moves if move not in using or move.names[0] not in self._playable
+            ] or moves
         hoarding = self._hoards(style)
         for saved in (
             self._answering if style.saves else (),
@@ -193,6 +211,8 @@ class Players:
             after.apply(player, move)
             if self._aim:
                 return self._aim(after)
-            return math.inf if player in after.winners else float(after.hint("score", player))
+            if after.over and (player in after.winners or not after.winners):
+                return math.inf if after.winners else -math.inf
+            return float(after.hint("score", player) or 0)
         except Exception:  # If the move is made, what goes wrong is reported then.
             return math.inf if self._aim else -math.inf

@@ -11,9 +11,10 @@ from concurrent import futures
 from functools import partial
 
 from interpreter import processes
+from interpreter.fuzz.checking import won_in_a_scenario
 from interpreter.fuzz.lanes import Harvest, Lane, Task
 from interpreter.fuzz.reports import Report, report
-from interpreter.fuzz.variations import house_rules
+from interpreter.fuzz.variations import Changes, Shelf, Variation, house_rules
 from interpreter.game import Rules
 from rulelang.diagnostics import misuse
 
@@ -46,18 +47,19 @@ def fuzz(
         seconds = math.inf if games else SECONDS
     names, foreign = ([], []) if mix is None else house_rules(rules, mix)
     harvests: dict[int, Harvest] = {}
+    changes, winnable = Changes.of(rules, Shelf(rules).base(Variation())), won_in_a_scenario(rules)
 
     def tasks() -> Iterator[Task]:
         number, left = 0, games or math.inf
         while left and not any(harvest.hopeless for harvest in harvests.values()):
             size = int(min(left, _FIRST_LANES * (1 + number // 2), _LONGEST_LANE))
             known = {cause for harvest in harvests.values() for cause in harvest.findings}
-            yield Task(rules, seed, number, size, vary, tuple(names), known)
+            yield Task(rules, seed, number, size, vary, tuple(names), changes, known)
             number, left = number + 1, left - size
 
     def so_far(interrupted: bool = False) -> Report:
         in_order = [harvests[number] for number in sorted(harvests)]
-        return report(rules, in_order, foreign, time.monotonic() - began, interrupted)
+        return report(rules, changes, winnable, in_order, foreign, time.monotonic() - began, interrupted)
 
     hunt = _Hunt(
         tasks(), harvests, began + seconds, min(seconds / 12, 2), lambda: progress and progress(so_far())

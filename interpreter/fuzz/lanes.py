@@ -11,13 +11,16 @@ from hypothesis.strategies import SearchStrategy
 
 from interpreter import chance
 from interpreter.fuzz import strategies
+from interpreter.fuzz.blame import blamed
 from interpreter.fuzz.budget import Budget, Spent
+from interpreter.fuzz.checking import Checker, Witness, unwinnable
 from interpreter.fuzz.drawing import Draw
-from interpreter.fuzz.exploring import Explorer, Tally, Witness, unwinnable
 from interpreter.fuzz.findings import Finding, finding
-from interpreter.fuzz.habits import Habit, Plan
+from interpreter.fuzz.habits import CAREFUL, Habit, Plan
+from interpreter.fuzz.search import Search, SearchTotals
 from interpreter.fuzz.shrinking import Shrinker, without_changes
-from interpreter.fuzz.variations import Shelf, Variation
+from interpreter.fuzz.steering import Targets
+from interpreter.fuzz.variations import Changes, Shelf, Variation
 from interpreter.game import Rules
 from interpreter.scenarios.breaches import Cause
 from rulelang.diagnostics import RulesError
@@ -41,6 +44,7 @@ class Task:
     games: int
     vary: bool
     mix: tuple[str, ...]
+    changes: Changes
     known: Collection[Cause]  # Found in earlier lanes, and not worth shrinking again.
 
 
@@ -48,7 +52,8 @@ class Task:
 class Harvest:
     """What a lane has done so far."""
 
-    tally: Tally = Factory(Tally)
+    totals: SearchTotals = Factory(SearchTotals)
+    warnings: set[str] = Factory(set)
     findings: dict[Cause, Finding] = Factory(dict)
     won: set[Variation] = Factory(set)
     fruitless: int = 0  # Games of the rules as they were given, in which nobody won.
@@ -63,7 +68,7 @@ class Lane:
     def __init__(self, task: Task, seconds: float, reserve: float, tell: Callable[[Harvest], None]) -> None:
         self.harvest, self._task, self._shelf = Harvest(), task, Shelf(task.rules)
         self._whole = Budget(seconds=seconds, pulse=lambda: tell(self.harvest))
-        self._search = self._whole.part(seconds=seconds - reserve)  # A late finding is still shrunk.
+        self._search_budget = self._whole.part(seconds=seconds - reserve)  # A late finding is still shrunk.
         self._left = task.games
         self._variation = Variation()
         self._tries: dict[Cause, list[tuple[int, Variation]]] = {}
@@ -84,7 +89,7 @@ class Lane:
             for number in range(task.games):
                 if self._left <= 0 or self.harvest.hopeless:
                     break
-                self._search.spend()
+                self._search_budget.spend()
                 variation = self._vary(
                     self._shelf.stackable(mixes[number % len(mixes)]), self._seed(number, 1)
                 )
@@ -112,37 +117,40 @@ class Lane:
         harvest, self._variation = self.harvest, variation
         rules = self._shelf.load(variation).with_options(cover=True)
         pickles = variation == Variation() or seed % 8 == 0
-        explorer = Explorer(rules, seed, self._search, harvest.tally, self._found, pickles)
+        checker = Checker(rules, seed, self._search_budget, self._found, pickles)
+        targets = Targets(rules, self._task.changes)
+        search = Search(rules, seed, self._search_budget, checker, harvest.totals, targets)
         enough = FRUITLESS if variation == Variation() else _FRUITLESS_VARIATION
         strategy, plans, played = strategies.plans(rules), list[Plan](), 0
         harvest.variations.add(variation)
         try:
             # A variation is played on for as long as it may turn out to be unwinnable.
             while self._left > 0 and (
-                played < games or (not explorer.won and played <= explorer.fruitless + 1 <= enough)
+                played < games or (not search.won and played <= search.fruitless + 1 <= enough)
             ):
                 if not plans:
                     plans = self._draw(strategy, min(max(games, played), _BATCH), chance.derive(seed, played))
-                plan, trying = plans.pop(), not explorer.won and explorer.fruitless >= _BEFORE_TRYING
+                plan, trying = plans.pop(), not search.won and search.fruitless >= _BEFORE_TRYING
                 self._left, played = self._left - 1, played + 1
                 if trying and played % 4:
                     plan = _trying(plan, played)
-                elif harvest.tally.games % _DUELS == 2:
+                elif harvest.totals.games % _DUELS == 2:
                     plan = _duel(plan, rules)
-                fruitless = explorer.fruitless
-                explorer.play(plan)
-                harvest.fruitless += (explorer.fruitless - fruitless) * (variation == Variation())
-                harvest.won |= {variation} if explorer.won else set()
-                for _ in range(1 if trying else _EXCURSIONS):
-                    explorer.explore()
-                if played >= _UNDEALT and not explorer.dealt:
+                fruitless = search.fruitless
+                search.play(plan)
+                harvest.fruitless += (search.fruitless - fruitless) * (variation == Variation())
+                harvest.won |= {variation} if search.won else set()
+                for _ in range(1 if trying else _EXCURSIONS * (1 + targets.unreached)):
+                    search.explore()
+                if played >= _UNDEALT and not search.dealt:
                     harvest.hopeless = not (self._task.vary or self._task.mix)
                     break
         finally:
-            harvest.tally.coverage.note_rules(rules)
-            harvest.won |= {variation} if explorer.won else set()
-        if variation != Variation() and not explorer.won and explorer.fruitless >= enough:
-            self._unwinnable(variation, explorer.fruitless)
+            harvest.totals.coverage.note_rules(rules)
+            harvest.warnings |= checker.warnings
+            harvest.won |= {variation} if search.won else set()
+        if variation != Variation() and not search.won and search.fruitless >= enough:
+            self._unwinnable(variation, search.fruitless)
 
     def _draw(self, strategy: SearchStrategy[Plan], count: int, seed: int) -> list[Plan]:
         """Hypothesis starts with the plainest examples, and follows each other one with some much like it."""
@@ -161,7 +169,9 @@ class Lane:
             shrinker.run(self._plans)
         finally:
             played = len(witness.script.steps)
-            new = finding(shrinker.rules, shrinker.variation, shrinker.breach, shrinker.script, played)
+            rules, variation, script = shrinker.rules, shrinker.variation, shrinker.script
+            breach, culprits = blamed(rules, self._shelf.base(variation), script, shrinker.breach)
+            new = evolve(finding(rules, variation, breach, script, played), culprits=culprits)
             self.harvest.findings[cause] = min(
                 earlier or new, new, key=lambda each: (len(each.house_rules), each.lines)
             )
@@ -188,10 +198,10 @@ class Lane:
                 rules = self._shelf.load(other)
             except RulesError:
                 return False
-            explorer = Explorer(rules, 0, self._whole, Tally(), lambda _: None)
+            search = Search(rules, 0, self._whole, Checker(rules, 0, self._whole, lambda _: None))
             for number, plan in enumerate(Draw(strategies.plans(rules), 10, 0).examples):
-                explorer.play(_trying(plan, number))
-                if explorer.won:
+                search.play(_trying(plan, number))
+                if search.won:
                     return False
             variation = other
             return True
@@ -211,6 +221,8 @@ def _duel(plan: Plan, rules: Rules) -> Plan:
 
 
 def _trying(plan: Plan, number: int) -> Plan:
-    """One player goes all out, and the others keep out of the way."""
-    first = evolve(plan.habits[0], style="keen" if number % 2 else "eager", shuns=None)
+    """One player goes all out and the others keep out of the way, or else all take care together."""
+    if number % 4 == 3:
+        return evolve(plan, habits=(Habit(CAREFUL),) * len(plan.habits))
+    first = evolve(plan.habits[0], style="keen" if number % 4 == 1 else "eager", shuns=None)
     return evolve(plan, habits=(first, *[Habit("meek")] * (len(plan.habits) - 1)))

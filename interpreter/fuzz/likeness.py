@@ -73,7 +73,7 @@ class Likeness:
 
     def _refusals(self, script: Script) -> set[int]:
         """The conditions that stop a move while the last one is carried out."""
-        rules = _covered(self._rules)
+        rules = covered(self._rules)
         game = _before_last(rules, script)
         game.legal_moves(script.steps[-1][0])
         rules.reached.clear()
@@ -83,7 +83,7 @@ class Likeness:
 
 
 @lru_cache(maxsize=2)
-def _covered(rules: Rules) -> Rules:
+def covered(rules: Rules) -> Rules:
     return rules.with_options(cover=True)
 
 

@@ -6,19 +6,37 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
-from interpreter.fuzz.exploring import Tally, unwinnable
+from interpreter.fuzz.checking import unwinnable
 from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import LONGEST_GAME
 from interpreter.fuzz.lanes import FRUITLESS, Harvest
-from interpreter.fuzz.variations import Variation
+from interpreter.fuzz.search import SearchTotals
+from interpreter.fuzz.variations import Changes, Variation
 from interpreter.game import Rules
 from interpreter.scenarios.breaches import Cause
 from interpreter.scenarios.coverage import Coverage
 from rulelang.diagnostics import listing, plural
 
 _MANY_DRAWS, _ENOUGH_GAMES = 0.5, 10
+_RUNAWAYS = ("turns", "endless", "limit")  # One loop without end can show as any of these.
+_LONG = 16  # Lines of a scenario.
+_MOST_NAMED = 5
+
+
+@frozen
+class Unreached:
+    """Something that a variant adds or changes, and that no game of the search reached."""
+
+    part: str  # Such as `card jail`.
+    file: str
+    line: int
+    branch: str | None = None  # The line that never ran, if the part itself did.
+
+    def __str__(self) -> str:
+        place = f"{Path(self.file).name}:{self.line}"
+        return f"`{self.branch}` in {self.part} ({place})" if self.branch else f"{self.part} ({place})"
 
 
 @frozen
@@ -33,11 +51,20 @@ class Report:
     seconds: float
     coverage: Coverage
     interrupted: bool = False
+    reached: tuple[str, ...] = ()  # The parts that a variant adds or changes, and that ran.
+    unreached: tuple[Unreached, ...] = ()  # While there are any, having no findings proves little.
+
+    @property
+    def blind_spots(self) -> str | None:
+        """What is `unreached`, as a sentence. It is also the first of the `warnings`."""
+        return _blind_spots(self.unreached)
 
     def as_data(self) -> dict[str, Any]:
         return {
             "findings": [each.as_data() for each in self.findings],
             "warnings": list(self.warnings),
+            "reached": list(self.reached),
+            "unreached": [asdict(each) for each in self.unreached],
             "games": self.games,
             "moves": self.moves,
             "variations": self.variations,
@@ -48,27 +75,35 @@ class Report:
 
 
 def report(
-    rules: Rules, harvests: Sequence[Harvest], foreign: Sequence[str], seconds: float, interrupted: bool
+    rules: Rules,
+    changes: Changes,
+    winnable: bool,
+    harvests: Sequence[Harvest],
+    foreign: Sequence[str],
+    seconds: float,
+    interrupted: bool,
 ) -> Report:
     """Of two findings with one cause, the earlier lane's stands, whichever came first in time."""
-    tally, findings = Tally(), dict[Cause, Finding]()
+    totals, findings = SearchTotals(), dict[Cause, Finding]()
     won = set[Variation]().union(*(harvest.won for harvest in harvests))
     fruitless = sum(harvest.fruitless for harvest in harvests)
-    if Variation() not in won and fruitless >= FRUITLESS:
+    if Variation() not in won and not winnable and fruitless >= FRUITLESS:
         found = unwinnable(rules, fruitless)
         findings[found.cause] = finding(rules, Variation(), found, None, 0)
     for harvest in harvests:
-        tally.add(harvest.tally)
+        totals.add(harvest.totals)
         for cause, each in harvest.findings.items():
             if each.scenario or Variation(each.house_rules, each.settings) not in won:
                 findings.setdefault(cause, each)
 
     warnings = (
-        [] if any(each.scenario is None for each in findings.values()) else list(_endings(tally, bool(won)))
+        []
+        if any(each.scenario is None for each in findings.values())
+        else list(_endings(totals, bool(won) or winnable))
     )
-    if not (findings or won or fruitless or tally.coverage.drawn):
+    if not (findings or won or fruitless or totals.coverage.drawn):
         warnings.append("no game was played to its end: search for longer")
-    warnings += sorted(tally.warnings)
+    warnings += sorted(set[str]().union(*(harvest.warnings for harvest in harvests)))
     if foreign:
         warnings.append(f"left out of the mix, as they are for another game: {_names(foreign)}")
     clashes = {tuple(sorted(clash)) for harvest in harvests for clash in harvest.clashes}
@@ -76,27 +111,75 @@ def report(
         trouble = "do not load together" if len(clash) > 1 else "does not load with these rules"
         warnings.append(f"{_names(clash)} {trouble}, so the mix did without that")
     variations = len(set[Variation]().union(*(harvest.variations for harvest in harvests)))
+    reached, unreached = _reach(changes, totals.coverage)
     return Report(
-        tuple(findings.values()),
-        tuple(warnings),
-        tally.games,
-        tally.moves,
+        tuple(
+            each
+            for each in findings.values()
+            if not any(_repeats(each, other) for other in findings.values())
+        ),
+        tuple(filter(None, [_blind_spots(unreached), *warnings])),
+        totals.games,
+        totals.moves,
         variations,
         seconds,
-        tally.coverage,
+        totals.coverage,
         interrupted,
+        reached,
+        unreached,
     )
+
+
+def _repeats(long: Finding, short: Finding) -> bool:
+    """Whether a long scenario only shows again the endless loop of a much shorter one."""
+    runaways = long.kind in _RUNAWAYS and short.kind in _RUNAWAYS
+    same_parts = long.culprits == short.culprits or bool(long.culprits & short.culprits)
+    return runaways and same_parts and long.lines > max(_LONG, 2 * short.lines)
+
+
+def _reach(changes: Changes, coverage: Coverage) -> tuple[tuple[str, ...], tuple[Unreached, ...]]:
+    """A card with nothing to perform is reached once it is in play. A part with no lines is neither."""
+    ran = {each.part for each in coverage.reached if each.kind != "refusal" or each.part.kind == "rule"}
+    runnable = {each.part for each in coverage.places}
+    reached, unreached = [], []
+    for each in changes.parts:
+        if each.kind == "card":
+            acts = coverage.cards.get(each.name)
+            hit = each.name in (coverage.performed if acts else coverage.named | coverage.dealt)
+        elif each.label in runnable or not runnable:
+            hit = each.label in ran
+        else:
+            continue
+        if hit:
+            reached.append(each.label)
+        else:
+            unreached.append(Unreached(each.label, each.pos.source.name, each.pos.line))
+    whole = {each.part for each in unreached}
+    lines = {
+        (each.file, each.line): Unreached(str(each.part), each.file, each.line, each.text)
+        for each in reversed(coverage.never_reached)
+        if each.part not in whole
+        and each.file in changes.files
+        and changes.is_new(each.kind, each.part, each.file)
+    }
+    return tuple(reached), (*unreached, *reversed(lines.values()))
+
+
+def _blind_spots(unreached: Sequence[Unreached]) -> str | None:
+    more = [f"{len(unreached) - _MOST_NAMED} more"] * (len(unreached) > _MOST_NAMED)
+    names = listing([*map(str, unreached[:_MOST_NAMED]), *more])
+    return f"the search never reached {names}, and says nothing of that" if unreached else None
 
 
 def _names(files: Sequence[str]) -> str:
     return listing(Path(name).name for name in files)
 
 
-def _endings(tally: Tally, won: bool) -> Iterator[str]:
-    drawn, ended = tally.coverage.drawn, tally.coverage.drawn + tally.coverage.won
-    if not won and (ended or tally.unfinished):
+def _endings(totals: SearchTotals, won: bool) -> Iterator[str]:
+    drawn, ended = totals.coverage.drawn, totals.coverage.drawn + totals.coverage.won
+    if not won and (ended or totals.unfinished):
         yield "nobody has won a game, but too few were played to say that nobody can: search for longer"
     elif ended >= _ENOUGH_GAMES and drawn > _MANY_DRAWS * ended:
         yield f"{drawn / ended:.0%} of the games were drawn, so winning may be too hard"
-    if tally.unfinished:
-        yield f"{plural(tally.unfinished, 'game')} had not ended after {LONGEST_GAME:,} moves"
+    if totals.unfinished:
+        yield f"{plural(totals.unfinished, 'game')} had not ended after {LONGEST_GAME:,} moves"

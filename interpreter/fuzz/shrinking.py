@@ -9,10 +9,11 @@ from attrs import evolve
 
 from interpreter.fuzz import restating, strategies
 from interpreter.fuzz.budget import Budget, Spent
+from interpreter.fuzz.checking import Checker, Witness
 from interpreter.fuzz.drawing import Draw
-from interpreter.fuzz.exploring import Explorer, Tally, Witness
 from interpreter.fuzz.habits import Plan
 from interpreter.fuzz.scripts import Script
+from interpreter.fuzz.search import Search
 from interpreter.fuzz.simplifying import Simplifier, fitted, without_what_can_go
 from interpreter.fuzz.variations import Shelf, Variation
 from interpreter.game import Game, Rules
@@ -54,7 +55,7 @@ class Shrinker:
             self._restate(played)
             self._fewer_changes()
             long = self._lines(self.script) > _SHORT or not self.script.given
-            if long and (played.steps or played.check):
+            if long and (played.steps or played.check) and played.check != "deal":
                 try:
                     second._shorten_and_restate(plans)
                 finally:
@@ -102,7 +103,7 @@ class Shrinker:
 
     def _restate(self, played: Script) -> None:
         variation = self.variation
-        if not (played.steps or played.check):
+        if not (played.steps or played.check) or played.check == "deal":
             self._simplify(played, self.breach, variation)
             return
         game = played.start(self.rules)
@@ -146,10 +147,10 @@ class Shrinker:
             if witness.breach.cause == self._cause:
                 raise _Seen(witness)
 
-        explorer = Explorer(rules, 0, budget, Tally(), found)
+        search = Search(rules, 0, budget, Checker(rules, 0, budget, found))
         try:
             for plan in plans:
-                explorer.play(plan)
+                search.play(plan)
         except _Seen as seen:
             return seen.witness
         return None

@@ -11,9 +11,10 @@ from attrs import evolve, frozen
 
 from interpreter.game import Rules, load
 from rulelang.diagnostics import RulesError, misuse
-from rulelang.differences import base_of
+from rulelang.differences import Difference, base_of, differences
 from rulelang.files import catalogue, lookup
-from rulelang.source import Source, fold
+from rulelang.novelties import Novelty, novelties_between
+from rulelang.source import Label, Source, fold
 
 _MOST_KEPT = 12
 
@@ -40,6 +41,31 @@ def settings_given(rules: Rules) -> dict[str, str]:
     """What `--set` said, as it was written."""
     pairs = rules.loaded.overrides.items()
     return {name.text: value.pos.source.text.partition("=")[2].strip() for name, value in pairs}
+
+
+@frozen
+class Changes:
+    """What a variant adds to its base game or changes in it."""
+
+    files: frozenset[str] = frozenset()  # The names of the variant's files.
+    parts: tuple[Novelty, ...] = ()  # Those that can run.
+    differences: tuple[Difference, ...] = ()
+
+    @classmethod
+    def of(cls, rules: Rules, base: Rules | None) -> Changes:
+        if base is None:
+            return cls()
+        after, before = rules.loaded, base.loaded
+        ours, theirs = ({layer.file.source.name for layer in each.merged.layers} for each in (after, before))
+        parts = novelties_between(before, after)
+        return cls(frozenset(ours - theirs), tuple(parts), tuple(differences(before, after)))
+
+    def is_new(self, kind: str, part: Label, file: str) -> bool:
+        """Whether a coverage site is one that a search must reach. A `needs` is not there to fail."""
+        if kind == "refusal" and part.kind != "rule":
+            return False
+        entry = kind in ("part", "rule", "definition") and any(each.label == part for each in self.parts)
+        return entry or file in self.files
 
 
 class Shelf:

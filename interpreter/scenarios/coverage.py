@@ -11,7 +11,7 @@ from interpreter.game import Game, Rules, parse_move
 from interpreter.scenarios import mentions
 from rulelang.diagnostics import listing, plural
 from rulelang.ir import model as m
-from rulelang.source import Pos
+from rulelang.source import Label, Pos
 
 _KINDS = {
     "part": "never runs",
@@ -24,14 +24,14 @@ _KINDS = {
 
 
 @frozen(order=True)
-class Place:
+class CoveragePoint:
     """A rule or a branch of one. `kind` is part, rule, definition, branch, refusal or waiver."""
 
     file: str
     line: int
     column: int
     kind: str
-    part: str
+    part: Label
     text: str
 
     def __str__(self) -> str:
@@ -46,11 +46,12 @@ class Place:
 class Coverage:
     """Watches games whose rules have the option `cover`. It is plain data, and adds up with `add`."""
 
-    places: set[Place] = Factory(set)
-    reached: set[Place] = Factory(set)
+    places: set[CoveragePoint] = Factory(set)
+    reached: set[CoveragePoint] = Factory(set)
     cards: dict[str, bool] = Factory(dict)  # Whether each has a `play` or an `answer`.
     performed: set[str] = Factory(set)
     named: set[str] = Factory(set)  # The words of the moves that were made.
+    dealt: set[str] = Factory(set)  # The cards that were seen outside the zone that they start in.
     longest_chain: tuple[str, ...] = ()  # Cards that were being played at once, the oldest first.
     won: int = 0
     drawn: int = 0
@@ -83,27 +84,30 @@ class Coverage:
 
         return watch
 
+    def note_zones(self, game: Game) -> None:
+        ruleset = game.rules.ruleset
+        homes = {
+            each.name: ruleset.zones[each.home].name for each in ruleset.cards if each.name not in self.dealt
+        }
+        for zone, cards in game.zones().items() if homes else ():
+            self.dealt.update(card for card in cards if homes.get(card, zone) != zone)
+
     def note_end(self, game: Game) -> None:
         self.won += bool(game.winners)
         self.drawn += game.over and not game.winners
 
     def note_rules(self, rules: Rules) -> None:
         """Take in what all the games of these rules have reached so far."""
-        ruleset = rules.ruleset
-        parts = rules.loaded.merged.parts
-        idle = _only_for_hints(ruleset) | {part.label for part in parts if part.action == "remove"}
-        idle |= {f"card {card.name}" for card in ruleset.cards if not card.copies}
-        waived = _always_waived(ruleset)
-        for number, site in rules.sites.items():
-            if site.part not in idle and not (site.kind == "refusal" and site.pos in waived):
-                pos = site.pos
-                text = (
-                    pos.source_line[pos.column - 1 :].strip() if site.kind != "branch" else pos.text.strip()
-                )
-                place = Place(pos.source.name, pos.line, pos.column, site.kind, site.part, text)
-                self.places.add(place)
-                if number in rules.reached:
-                    self.reached.add(place)
+        ruleset, sites = rules.ruleset, rules.sites
+        lines = {line.pos for each in ruleset.procedures for line in m.statements(each.body)}
+        for number in playable_sites(rules):
+            site, pos = sites[number], sites[number].pos
+            in_a_value = site.kind == "branch" and pos not in lines
+            text = pos.text if in_a_value else pos.source_line[pos.column - 1 :]
+            point = CoveragePoint(pos.source.name, pos.line, pos.column, site.kind, site.part, text.strip())
+            self.places.add(point)
+            if number in rules.reached:
+                self.reached.add(point)
         for card in ruleset.cards:
             if card.copies and not card.removed:
                 self.cards[card.name] = card.play is not None or card.answer is not None
@@ -114,11 +118,12 @@ class Coverage:
         self.cards |= other.cards
         self.performed |= other.performed
         self.named |= other.named
+        self.dealt |= other.dealt
         self.longest_chain = max(self.longest_chain, other.longest_chain, key=len)
         self.won, self.drawn = self.won + other.won, self.drawn + other.drawn
 
     @property
-    def never_reached(self) -> list[Place]:
+    def never_reached(self) -> list[CoveragePoint]:
         """A line that several cards share counts as reached if any of them got there."""
         reached = {(each.file, each.line, each.column, each.kind) for each in self.reached}
         missed = {(each.file, each.line, each.column, each.kind): each for each in sorted(self.places)}
@@ -172,6 +177,18 @@ class Coverage:
             yield "Longest chain: no card was answered."
         if ended:
             yield f"Drawn: {self.drawn:,} of {plural(ended, 'game')} that ended ({self.drawn / ended:.0%})."
+
+
+def playable_sites(rules: Rules) -> list[int]:
+    """The `Rules.sites`, without those that no game is meant to reach."""
+    ruleset, waived = rules.ruleset, _always_waived(rules.ruleset)
+    idle = _only_for_hints(ruleset) | {f"card {card.name}" for card in ruleset.cards if not card.copies}
+    idle |= {part.label for part in rules.loaded.merged.parts if part.action == "remove"}
+    return [
+        number
+        for number, site in rules.sites.items()
+        if site.part not in idle and not (site.kind == "refusal" and site.pos in waived)
+    ]
 
 
 def _shortened(items: Sequence[object], most: int | None) -> list[str]:

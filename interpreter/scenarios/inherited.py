@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from attrs import frozen
@@ -82,7 +82,7 @@ def run_inherited(rules: Rules) -> Inheritance:
             outcome = after(scenario)
             if outcome.passed:
                 kept.append(outcome)
-            elif before(scenario).passed:
+            elif all(run(scenario).passed for run in before):
                 (broken if outcome.failure else changed).append(outcome)
     return Inheritance(tuple(kept), tuple(changed), tuple(broken))
 
@@ -90,11 +90,22 @@ def run_inherited(rules: Rules) -> Inheritance:
 _Run = Callable[[s.Scenario], Outcome]
 
 
-def _suites(rules: Rules, below: Sequence[lookup.Layer]) -> Iterator[tuple[Sequence[s.Scenario], _Run, _Run]]:
+def _suites(
+    rules: Rules, below: Sequence[lookup.Layer]
+) -> Iterator[tuple[Sequence[s.Scenario], _Run, list[_Run]]]:
     """Each file's scenarios, with how to run them under the variant and without it."""
     layers = rules.loaded.merged.layers
-    after, before = Runner(rules).run, _lazily(lambda: Rules(loader.build(below, {}, [])))
+    after = Runner(rules).run
+    # What the variant extends directly. These may clash without it, so each is loaded by itself.
+    parents = [
+        [each for each in below if each is top or each.number in top.ancestors]
+        for top in below
+        if not any(top.number in other.ancestors for other in below)
+    ]
+    runs = [_lazily(partial(_built, parent)) for parent in parents]
     for layer in below:
+        holders = [at for at, parent in enumerate(parents) if any(each is layer for each in parent)]
+        before = [runs[at] for at in holders]
         yield layer.file.scenarios, after, before
         for path in _scenario_files(layer):
             own = _layers_of(path, layers)
@@ -108,10 +119,16 @@ def _suites(rules: Rules, below: Sequence[lookup.Layer]) -> Iterator[tuple[Seque
                 named = [layer.file.source.name for layer in layers if layer.named]
                 return Rules(loader.build(lookup.gather([path, *named], []), rules.loaded.overrides, []))
 
-            def plain(path: Path = path) -> Rules:
-                return load(path, *(Path(layer.file.source.name) for layer in below))
+            files = [[Path(each.file.source.name) for each in parents[at]] for at in holders]
+            yield (
+                own[-1].file.scenarios,
+                _lazily(stacked),
+                [_lazily(partial(load, path, *each)) for each in files],
+            )
 
-            yield own[-1].file.scenarios, _lazily(stacked), _lazily(plain)
+
+def _built(layers: Sequence[lookup.Layer]) -> Rules:
+    return Rules(loader.build(layers, {}, []))
 
 
 def _scenario_files(layer: lookup.Layer) -> list[Path]:

@@ -24,6 +24,12 @@ def zones_read(rules: m.Ruleset, roots: Iterable[m.Expr]) -> set[m.Zone]:
     return {rules.zones[expr.value] for expr in reads(rules, roots) if expr.op in ("zone", "all_cards")}
 
 
+def cards_named(rules: m.Ruleset, roots: Iterable[m.Expr]) -> set[str]:
+    """The cards that some expressions test for by name."""
+    tests = (each for each in m.subexpressions(*roots) if each.op in ("card_is", "has_sort", "among"))
+    return {rules.cards[each.value[0]].name for each in tests if len(each.value) == 1}
+
+
 def of_block(procedure: m.Procedure) -> list[m.Expr]:
     return [arg for statement in m.statements(procedure.body) for arg in statement.args]
 

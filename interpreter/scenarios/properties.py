@@ -18,6 +18,7 @@ from attrs import evolve
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, parse_move, parse_zone
 from interpreter.scenarios.breaches import Breach, Step, Tick, breach, from_error, no_limit
+from interpreter.scenarios.dealing import deal
 from interpreter.scenarios.leaks import secrets
 from interpreter.scenarios.stalling import ending, turns
 from rulelang.diagnostics import Diagnostic, listing
@@ -146,7 +147,7 @@ def copies(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iter
 
 
 PROPERTIES: dict[str, Property] = {
-    each.__name__: each for each in (cards, moves, copies, secrets, turns, ending)
+    each.__name__: each for each in (cards, moves, copies, secrets, turns, ending, deal)
 }
 
 

@@ -13,7 +13,7 @@ from rulelang.checker.expressions import check, typed
 from rulelang.diagnostics import error, plural
 from rulelang.ir import model as m
 
-PROPERTIES = ("secrets", "copies", "moves", "cards", "turns", "ending")
+PROPERTIES = ("secrets", "copies", "moves", "cards", "turns", "ending", "deal")
 
 
 def seat_names(count: int) -> tuple[str, ...]:

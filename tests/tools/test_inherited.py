@@ -89,3 +89,17 @@ def test_the_shipped_scenarios_are_inherited(write, cli):
     code, out, _ = cli("test", "--inherited", write("extends deal\nset hand_limit = 9"))
     assert code == 0
     assert "  the hand is cut to seven at the end of the turn\n      deal/" in out
+
+
+def test_a_parent_that_clashes_with_another_still_has_its_scenarios_run(cli, write):
+    for name, number in (("a", 1), ("b", 2)):
+        scenario = f'scenario "{name}":\n    players Ann, Bob\n    expect luck = {number}\n'
+        write(f"extends crazy_eights\ndefine luck = {number}\n{scenario}", f"{name}.rules")
+    _, out, _ = cli("test", "--inherited", write("extends a, b\nreplace define luck = 2\n"))
+    assert "changes 1 of" in out and "expect luck = 1" in out
+
+
+def test_coverage_quotes_a_whole_line(cli, write):
+    text = "extends crazy_eights\nevent tax:\n    while any deck: ask current to draw\n"
+    text += 'scenario "x":\n    players Ann, Bob'
+    assert "is never taken: ask current to draw\n" in cli("test", "--coverage", write(text))[1]
