@@ -58,6 +58,7 @@ class Diagnostic:
     suggestion: str | None = None  # A word to put in place of the one at `pos`.
     related: tuple[tuple[Pos, str], ...] = ()
     advice: str = ""
+    urgent: bool = False  # A warning that every command shows, since the game is not what its writer thinks.
 
     def __str__(self) -> str:
         lines = [f"{self.pos or 'rulelang'}: {self.severity}: {self.message}{did_you_mean(self.suggestion)}"]

@@ -13,9 +13,10 @@ from rulelang.diagnostics import Diagnostic, RulesError, error, in_order
 from rulelang.files import reading
 from rulelang.parsing import indentation
 from rulelang.parsing.parser import parse, parse_block
-from rulelang.parsing.tokens import Token, inside_quotes, scan
+from rulelang.parsing.rows import Bar
+from rulelang.parsing.tokens import Token, grouped_numbers, inside_quotes
 from rulelang.printing.lines import INDENT, aligned, columns
-from rulelang.source import Pos, Source
+from rulelang.source import QUOTED, Pos, Source
 
 Place = tuple[int, int]
 _FITS_PLAIN_QUOTES = re.compile(r'(?:[^\\"]|\\.)*')
@@ -87,6 +88,8 @@ class _Block:
     def lines(self) -> dict[int, _Line]:
         found: dict[int, _Line] = {}
         levels = [self._block[0].indent]
+        if any(map(_is_pasted, self._block)):
+            return self._continued(self._block[0], 0) | self._as_pasted()
         for line in self._block:
             levels = [*(level for level in levels if len(level) < len(line.indent)), line.indent]
             found |= self._continued(line, len(levels) - 1)
@@ -95,13 +98,31 @@ class _Block:
             found[tokens[0].pos.line].code = text
         return found
 
+    def _as_pasted(self) -> dict[int, _Line]:
+        """The rows are only indented, so that they can be pasted back where they came from."""
+        first, last = self._block[1].tokens[0].pos, self._block[-1].tokens[-1].pos
+        starts = {line.tokens[0].pos.line for line in self._block}
+        coded = {token.pos.line for line in self._block for token in line.tokens}
+        texts = ((n, first.source.lines[n - 1].strip()) for n in range(first.line, last.line + 1))
+        return {n: _Line(1 + (n in coded - starts), text) for n, text in texts if text[:1] not in ("", "#")}
+
     @staticmethod
     def _is_row(line: indentation.Line) -> bool:
         on_one_line = line.tokens[0].pos.line == line.tokens[-1].pos.line
         return on_one_line and any(token.key == "|" for token in line.tokens)
 
     def _cells(self, tokens: list[Token]) -> list[str]:
-        return [self._joined(list(cell)) for bar, cell in groupby(tokens, lambda t: t.key == "|") if not bar]
+        """A cell that may be a title without quotes keeps its spelling."""
+        bars = [at for at, token in enumerate(tokens) if token.key == "|"]
+        headings = [token.key for token in self._block[1].tokens if token.key != "|"][1:]
+        cells = [self._joined(tokens[: bars[0]])]
+        for column, (start, end) in enumerate(pairwise([*bars, len(tokens)])):
+            bar, *cell = tokens[start:end]
+            words = bar.words.text if isinstance(bar, Bar) and bar.words else ""
+            worded = re.search(r"[^\W\d]", words) or headings[column : column + 1] in (["title"], ["text"])
+            is_value = any(token.type == "QUOTED" for token in cell)
+            cells.append(words if words and worded and not is_value else self._joined(cell) if cell else "")
+        return cells
 
     def _continued(self, line: indentation.Line, depth: int) -> dict[int, _Line]:
         """The lines that continue one keep their order of indentation, and stand clear of its block."""
@@ -113,14 +134,19 @@ class _Block:
         hanging = depth + 1 + (line.tokens[-1].key == ":")
         depths = [depth, *(hanging + steps.index(margin) if margin > start else depth for margin in margins)]
         return {
-            tokens[0].pos.line: _Line(at, self._joined(tokens, is_move))
+            tokens[0].pos.line: _Line(at, self._joined(tokens, is_move), _comment_after(tokens[-1].pos))
             for tokens, at in zip([first, *rest], depths, strict=True)
         }
 
     def _joined(self, tokens: list[Token], is_move: bool = False) -> str:
         pieces = [_spelled(tokens[0])]
+        doubtful = list(grouped_numbers(tokens))
         for left, right in pairwise(tokens):
-            if is_move and not {left.key, right.key} & {",", ":"}:  # A move is kept as it would be typed.
+            # Spaces would hide from `check` that `1,500` or `""` may be meant otherwise.
+            kept = left.type == right.type == "QUOTED" or any(
+                0 < right.pos.column - pos.column < pos.width for pos in doubtful
+            )
+            if kept or (is_move and not {left.key, right.key} & {",", ":"}):  # A move is kept as typed.
                 spaced = right.pos.column > left.pos.column + left.pos.width
             else:
                 spaced = self._spaced(left, right)
@@ -134,6 +160,18 @@ class _Block:
             is_value = left.type in ("WORD", "NUMBER", "QUOTED") or left.key in (")", "]")
             return not is_value and _place(left.pos) not in self._signs
         return _place(left.pos) not in self._signs
+
+
+def _is_pasted(line: indentation.Line) -> bool:
+    """Whether a row is from a spreadsheet or from Markdown, or has a `#` that may belong to a cell."""
+    if line.layout is None:
+        return False
+    cells = (token.words.text for token in line.tokens if isinstance(token, Bar) and token.words)
+    return line.layout.pasted or any("#" in re.sub(QUOTED, "", cell) for cell in cells)
+
+
+def _comment_after(last: Pos) -> str:
+    return "".join(last.source_line[last.column - 1 + last.width :].partition("#")[1:]).rstrip()
 
 
 def _spelled(token: Token) -> str:
@@ -151,8 +189,8 @@ def _margin(text: str) -> int:
 def _laid_out(source: Source, code: dict[int, _Line]) -> Iterator[str]:
     lines = dict(code)
     for number, text in enumerate(source.lines, 1):
-        if "#" in text and (last := scan(source, number)[-1]).type == "COMMENT":
-            lines.setdefault(number, _Line()).comment = last.text.rstrip()
+        if number not in lines and "#" in text:
+            lines[number] = _Line(comment=text[text.index("#") :].rstrip())
     numbers = sorted(lines)
     _indent_comments(source, lines, numbers)
     run: list[_Line] = []  # Neighbours whose comments line up.

@@ -18,7 +18,7 @@ from rulelang.files.lookup import Layer, Origin, gather, parse_file
 from rulelang.ir import model as m
 from rulelang.parsing.parser import parse_value
 from rulelang.source import Source, fold
-from rulelang.variants import stacks
+from rulelang.variants import cells, stacks
 from rulelang.variants.merge import Merged, merge
 
 Settings = Mapping[str, object]
@@ -108,6 +108,7 @@ def _attempt(
     layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
 ) -> tuple[Loaded | None, list[Diagnostic]]:
     """The rules, if what is left without the wrong lines holds together, and all that is wrong."""
+    layers = cells.with_words(layers, problems)
     syntax_errors = list(problems)
     try:
         merged = merge(layers, overrides, problems)

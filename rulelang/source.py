@@ -7,6 +7,8 @@ import unicodedata
 
 from attrs import field, frozen
 
+from rulelang import limits
+
 _SPACES = "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _TIDY = str.maketrans(_SPACES, " " * len(_SPACES), _INVISIBLE)
@@ -15,6 +17,24 @@ JOINERS = "\u200c\u200d"
 # Phones curl the apostrophe in a player's name.
 _FOLDED = str.maketrans("’", "'", JOINERS)
 LINE_END = re.compile(r"\r\n|\r|\n")
+# Word processors end lines with these too. In a text they are line breaks, and the line goes on.
+SOFT_ENDS = "\v\f\x85\u2028\u2029"
+# An opening quote, and what may close it. Editors that curl quotes sometimes curl only one of a pair.
+QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "”"), ("»", "«"), ("‘", "’")]
+QUOTES += [('"', "”"), ("“", '"“')]
+QUOTED = "|".join(rf"{start}[^\\{end}]*(?:\\.[^\\{end}]*)*[{end}]" for start, end in QUOTES)
+_SOFT_END = re.compile(f"[{SOFT_ENDS}]")
+_TO_SOFT_END = re.compile(rf"(?:{QUOTED}|#[^{SOFT_ENDS}]*|[^{SOFT_ENDS}])*")
+
+
+def cut_at_soft_ends(line: str) -> list[str]:
+    if len(line) > limits.LINE_CHARACTERS:  # Looking for texts in it would be slow.
+        return _SOFT_END.split(line)
+    pieces, at = [], 0
+    while at <= len(line) and (piece := _TO_SOFT_END.match(line, at)):
+        pieces.append(piece[0])
+        at = piece.end() + 1
+    return pieces
 
 
 def tidy(text: str) -> str:
@@ -33,11 +53,15 @@ def fold(name: str) -> str:
 class Source:
     name: str
     text: str = field(repr=False)
+    guessed: bool = field(default=False, repr=False)  # Its file is not Unicode, and was read as Windows-1252.
     lines: tuple[str, ...] = field(init=False, repr=False)
 
     @lines.default
     def _tidy_lines(self) -> tuple[str, ...]:
-        return tuple(LINE_END.split(tidy(self.text)))
+        lines = LINE_END.split(tidy(self.text))
+        if _SOFT_END.search(self.text):
+            return tuple(piece for line in lines for piece in cut_at_soft_ends(line))
+        return tuple(lines)
 
 
 @frozen

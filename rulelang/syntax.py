@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve, field, frozen
 
+from rulelang.diagnostics import Diagnostic
 from rulelang.source import Label, Pos, Source
 
 
@@ -129,11 +130,20 @@ class Parameter(Node):
 
 
 @frozen
+class Unquoted:
+    """How a cell reads as words. With a `fault`, it reads in no other way."""
+
+    words: Text
+    fault: Diagnostic | None
+
+
+@frozen
 class Entry(Node):
     """A line of a card, such as `copies 3`, or a cell of a table."""
 
     name: Name
     value: Expr
+    unquoted: Unquoted | None = field(default=None, eq=False, repr=False)  # Until variants/cells.py decides.
 
 
 @frozen

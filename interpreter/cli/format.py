@@ -13,8 +13,8 @@ from collections import Counter
 from pathlib import Path
 
 from interpreter.cli._common import report, say
-from rulelang.diagnostics import RulesError, UsageError, misuse, nearest, plural
-from rulelang.files import lookup, reading, writing
+from rulelang.diagnostics import Diagnostic, RulesError, UsageError, misuse, nearest, plural
+from rulelang.files import encodings, lookup, reading, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,6 +63,8 @@ def _format(path: Path, write: bool) -> bool:
     from rulelang.formatting import format_text
 
     source = reading.read(path)
+    if pos := encodings.garbled(source):  # Writing it as UTF-8 would make the wrong letters final.
+        raise RulesError([Diagnostic(pos, encodings.DOUBT, advice=encodings.ADVICE)])
     data = format_text(source.text, source.name).encode("utf-8")
     try:
         differs = data != path.read_bytes()

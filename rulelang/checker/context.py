@@ -110,9 +110,9 @@ class Context:
     def _declare(self, part: s.Part) -> None:
         if part.kind in VALUES and (other := self.values.get(part.name.key)):
             message = f"`{part.name}` is already the name of {article(other.part.kind)}"
-            raise RulesError(
-                [Diagnostic(part.name.pos, message, related=((other.part.pos, "it is declared here"),))]
-            )
+            advice = f"A row needs a name of its own, such as `{part.name}_{part.home}`." if part.home else ""
+            related = ((other.part.pos, "it is declared here"),)
+            raise RulesError([Diagnostic(part.name.pos, message, related=related, advice=advice)])
         symbols = self.symbols.setdefault(part.kind, {})
         symbols[part.name.key] = Symbol(part, len(symbols))
         if part.kind in VALUES:

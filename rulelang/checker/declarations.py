@@ -163,18 +163,26 @@ def column(cx: Context, table: int, key: str) -> int:
     def work() -> int:
         entries = dict(cells())
         missing = [row.part for row in rows(cx, table) if row.part.name.key not in entries]
-        if missing:
+        # An empty cell says `usual`, which is still there if nothing supplied a value.
+        given = {row: each.value for row, each in entries.items() if not usual.is_usual(each.value)}
+        types = [expressions.check(cx, value, Scope()).type for value in given.values()]
+        type = next((each for each in types if each.many), None) or next(
+            (t for t in types if t != m.NOTHING), None
+        )
+        titles = (key, type) == ("title", m.TEXT)
+        if missing and not titles:
             known = [each for each in headings(cx, table) if each != key]
             added = first.pos.source is not cx.all("table")[table].part.pos.source  # By a variant.
             if len(missing) + added > len(entries):
                 raise cx.unknown(first.name, f"the other rows of this table have no `{first.name}`", known)
             raise error(missing[0].pos, f"{missing[0].label} has no `{first.name}`, as the other rows do")
-        types = [expressions.check(cx, entry.value, Scope()).type for entry in entries.values()]
-        type = next((each for each in types if each.many), None) or next(
-            (t for t in types if t != m.NOTHING), None
+        found = {row: constant(cx, value, type) for row, value in (given or {"": first.value}).items()}
+        type = next(iter(found.values()))[0]
+        values = tuple(
+            found[name.key][1] if name.key in found else _spelled_out(name) if titles else m.blank(type)
+            for name in (row.part.name for row in rows(cx, table))
         )
-        found = [constant(cx, entry.value, type) for entry in entries.values()]
-        cx.columns.append(m.Column(table, first.name.text, found[0][0], tuple(value for _, value in found)))
+        cx.columns.append(m.Column(table, first.name.text, type, values))
         return len(cx.columns) - 1
 
     return cx.once(("column", table, key), first.name, work)
@@ -183,7 +191,11 @@ def column(cx: Context, table: int, key: str) -> int:
 def row_title(cx: Context, table: int, position: int) -> str:
     if "title" in headings(cx, table) and (titles := cx.columns[column(cx, table, "title")]).type == m.TEXT:
         return str(titles.values[position])
-    return rows(cx, table)[position].part.name.text.replace("_", " ")
+    return _spelled_out(rows(cx, table)[position].part.name)
+
+
+def _spelled_out(name: s.Name) -> str:
+    return name.text.replace("_", " ")
 
 
 # Cards

@@ -8,7 +8,7 @@ from rulelang import syntax as s
 from rulelang.checker import declarations, statements
 from rulelang.checker.context import Context, Scope, Symbol
 from rulelang.checker.expressions import text, typed
-from rulelang.diagnostics import error
+from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import Label
 
@@ -148,12 +148,39 @@ def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Re
             concerns = (
                 None if cards.issubset(sort) else m.Expr("card_is", m.TRUTH, each.clause.pos, (this,), sort)
             )
-            relevant.append((each, concerns))
+            with cx.reporting():
+                _check_arguments(cx, each, label, scope)
+                relevant.append((each, concerns))
     conditions = _conditions(cx, node.needs, scope, relevant)
     if node.when:
         conditions = (m.Condition("", node.when.pos, typed(cx, node.when, scope, m.TRUTH), None), *conditions)
     body = statements.block(cx, node.body, scope)
     return m.Way(choices, conditions, cx.add_procedure(label, node.pos, arity, scope, body), event)
+
+
+def _check_arguments(cx: Context, restriction: Restriction, label: str, scope: Scope) -> None:
+    """A `forbid` or `waive` can use only the arguments that all of its cards have."""
+    clause, target = restriction.clause, restriction.target
+    nodes = list(s.walk(clause.when)) if clause.when else []
+    known = {*scope.names, *cx.values, *(node.variable.key for node in nodes if isinstance(node, s.Loop))}
+    members = {id(node.args[1]) for node in nodes if isinstance(node, s.Operation) and node.op == "."}
+    for name in nodes:
+        if not isinstance(name, s.Name) or name.key in known or id(name) in members:
+            continue
+        having = [
+            card.part.name.text
+            for card in (cx.all("card")[each] for each in declarations.sort(cx, target))
+            for line in declarations.inherited(cx, card).values()
+            if isinstance(line, s.Way)
+            and any(p and p.name == name for p in (*line.parameters, line.answered))
+        ]
+        if having:
+            message = f"`{name}` is not chosen in every play of {target.part.label}"
+            advice = (
+                f"Write a `{clause.op}` line for each card that has it: {listing(dict.fromkeys(having))}."
+            )
+            note = (scope.bound["this"], f"{label} is played here with no `{name}`")
+            raise RulesError([Diagnostic(name.pos, message, related=(note,), advice=advice)])
 
 
 def check_waivers(cx: Context, limits: list[Restriction]) -> None:

@@ -9,7 +9,7 @@ from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker import declarations, moves, operators, statements
 from rulelang.checker.cards import check_cards
-from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
+from rulelang.checker.context import BUILT_IN_EVENTS, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import fit, lineage
 from rulelang.checker.expressions import bind_loop, typed
 from rulelang.checker.expressions import check as check_expression
@@ -105,6 +105,8 @@ def _table(cx: Context, symbol: Symbol) -> m.Table:
             declarations.column(cx, symbol.index, key)
     rows = declarations.rows(cx, symbol.index)
     if not rows:
+        if any(part.kind == "row" and part.home == symbol.part.name for part in cx.merged.parts):
+            raise Reported  # Their names were refused.
         raise error(symbol.part.pos, f"{symbol.part.label} has no rows")
     titles = tuple(declarations.row_title(cx, symbol.index, position) for position in range(len(rows)))
     return m.Table(symbol.part.name.text, tuple(row.part.name.text for row in rows), titles)
@@ -114,6 +116,8 @@ def _define(cx: Context, symbol: Symbol) -> int:
     part = symbol.part
     if part.name.key in operators.FUNCTIONS:
         raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
+    if part.value is None and part.body is None:
+        raise error(part.pos, f"{part.label} has only a text: give it a value after `=`, or a block")
     return (statements.procedure if part.value is None else declarations.definition)(cx, symbol, part.pos)
 
 

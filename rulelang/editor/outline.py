@@ -9,7 +9,7 @@ from attrs import frozen
 from rulelang.diagnostics import printable
 from rulelang.editor.cursor import written
 from rulelang.parsing import indentation
-from rulelang.parsing.tokens import Token, inside_quotes, unescape
+from rulelang.parsing.tokens import OPENERS, Token, inside_quotes, unescape
 from rulelang.source import Pos, Source
 
 _VERBS = ("change", "replace", "remove")
@@ -41,7 +41,7 @@ def _declaration(block: list[indentation.Line]) -> Item | None:
     tokens = block[0].tokens
     lead = int(tokens[0].key in _VERBS and len(tokens) > 1)
     kind = tokens[lead].key
-    if kind not in {*indentation.OPENERS, "row", "every"} - {"language", "extends", "uses"}:
+    if kind not in {*OPENERS, "row", "every"} - {"language", "extends", "uses"}:
         return None
     at = lead + (kind not in ("players", "setup", "turn")) + (kind == "cards")
     if at >= len(tokens) or tokens[at].type == "SIGN":

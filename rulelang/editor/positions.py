@@ -8,12 +8,27 @@ from functools import lru_cache
 
 from lsprotocol import types as lsp
 
-from rulelang.source import LINE_END, Pos, Source, tidy
+from rulelang.source import LINE_END, Pos, Source, cut_at_soft_ends, tidy
 
 
 @lru_cache(maxsize=16)
 def typed_lines(source: Source) -> list[str]:
     return LINE_END.split(source.text)
+
+
+@lru_cache(maxsize=16)
+def _pieces(source: Source) -> list[tuple[int, str, str]]:
+    """For each of the checker's lines: the editor's line that holds it, what precedes it there, and its text.
+
+    They differ where a line ends with a character, such as U+2028, that ends none in the protocol.
+    """
+    found = []
+    for number, line in enumerate(typed_lines(source)):
+        at = 0
+        for piece in cut_at_soft_ends(line):
+            found.append((number, line[:at], piece))
+            at += len(piece) + 1
+    return found
 
 
 def _longest_start(line: str, size: Callable[[str], int], most: int) -> str:
@@ -28,13 +43,13 @@ class Ruler:
         self.units = units
 
     def position(self, source: Source, line: int, column: int) -> lsp.Position:
-        lines = typed_lines(source)
-        text = lines[min(line, len(lines)) - 1]
+        pieces = _pieces(source)
+        number, lead, text = pieces[min(line, len(pieces)) - 1]
         if text.isascii():
             character = min(column - 1, len(text))
         else:
             character = self.units(_longest_start(text, lambda start: len(tidy(start)), column - 1))
-        return lsp.Position(min(line, len(lines)) - 1, character)
+        return lsp.Position(number, self.units(lead) + character)
 
     def range(self, first: Pos, last: Pos | None = None) -> lsp.Range:
         last = last or first
@@ -45,8 +60,10 @@ class Ruler:
 
     def pos(self, source: Source, position: lsp.Position) -> Pos:
         """Where the cursor is. A position past the end of a line, or of the file, means that end."""
-        lines = typed_lines(source)
-        if position.line >= min(len(lines), len(source.lines)):
+        if position.line >= len(typed_lines(source)):
             return Pos(source, len(source.lines), len(source.lines[-1]) + 1, 0)
-        before = _longest_start(lines[position.line], self.units, position.character)
-        return Pos(source, position.line + 1, len(tidy(before)) + 1, 0)
+        pieces, cursor = _pieces(source), (position.line, position.character)
+        line = bisect_right(pieces, cursor, key=lambda piece: (piece[0], self.units(piece[1])))
+        _, lead, text = pieces[line - 1]
+        before = _longest_start(text, self.units, position.character - self.units(lead))
+        return Pos(source, line, len(tidy(before)) + 1, 0)

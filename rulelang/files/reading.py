@@ -39,27 +39,28 @@ def decode(data: bytes, name: str) -> Source:
     for signature, what in _DOCUMENTS:
         if data.startswith(signature):
             raise error(start, f"this is {what}, not plain text: {_ADVICE}")
-    text = _text(data, name)
+    text, guessed = _text(data, name)
     if text is None or "\0" in text:
         raise error(start, f"this is not text in an encoding that can be recognised: {_ADVICE}")
     if _PAGE.match(text):
         raise error(start, f"this is a web page or an XML document, not plain text: {_ADVICE}")
-    return Source(name, text.removesuffix("\x1a"))
+    return Source(name, text.removesuffix("\x1a"), guessed)
 
 
-def _text(data: bytes, name: str) -> str | None:
+def _text(data: bytes, name: str) -> tuple[str | None, bool]:
+    """The text, and whether its encoding is only a guess."""
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
     if encoding is None and data[:2].count(0) == 1:  # UTF-16 with no mark, starting with a plain letter.
         encoding = "utf-16-le" if data[0] else "utf-16-be"
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(encoding or "utf-8"), False
     except UnicodeDecodeError as failure:
         if encoding == "utf-8-sig" or (_SURELY_UTF8.search(data) and 0 not in data):
             raise _mixed(failure, name) from None
     try:
-        return None if encoding else data.decode("cp1252")
+        return None if encoding else data.decode("cp1252"), True
     except UnicodeDecodeError:
-        return None
+        return None, True
 
 
 def _mixed(failure: UnicodeDecodeError, name: str) -> RulesError:

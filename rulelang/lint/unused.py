@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulelang import syntax as s
 from rulelang.checker.context import BUILT_IN_EVENTS, Context
 from rulelang.ir import model as m
-from rulelang.lint import idle, pitfalls
+from rulelang.lint import idle, misread, pitfalls
 
 
 def warn(cx: Context, ruleset: m.Ruleset) -> None:
@@ -36,6 +36,7 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
             cx.warn(card.pos, f"card {card.name} has no `text`")
     for pos, message in (*idle.warnings(cx.merged.layers), *pitfalls.warnings(cx, ruleset, silent)):
         cx.warn(pos, message)
+    cx.problems += misread.warnings(cx, ruleset)
 
 
 def _idle_value(cx: Context, part: s.Part) -> None:

@@ -83,7 +83,6 @@ CERTAIN: Slips = (
     ("scenario", r"^\w+ § [.=]", "start the line with `given` to lay this out, or with `expect` to test it"),
     ("inside", r"^(?:elif|elsif|elseif|otherwise) §", "write `else:`, or `else if …:`"),
     ("inside", r"\brepeat (?:§ )?(\w+) (?:§ )?:", "write `repeat {0} times:`"),
-    ("inside", r"^§ \|", "in a table, `|` stands only between the cells"),
     ("inside", r"^set § (\w+)", "`set` is for settings, at the margin: here, write `{0} = …`"),
 )
 

@@ -7,7 +7,8 @@ the sum of whichever pieces were written.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from attrs import evolve, frozen
@@ -15,6 +16,7 @@ from attrs import evolve, frozen
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import error, nearest, plural
+from rulelang.parsing.rows import Bar, Plain
 from rulelang.parsing.tokens import Token, inside_quotes, unescape, whole_number
 from rulelang.source import Pos, fold
 
@@ -23,6 +25,7 @@ REMOVABLE = (
     "always", "card", "counter", "define", "event", "hint", "kind", "move", "row", "rule", "setting", "step",
     "table", "trait", "zone",
 )  # fmt: skip
+_HEADINGS = "a table starts with a line of headings, the first of them `name`"
 _HOLE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]")
 
 
@@ -33,6 +36,7 @@ class Match:
     pos: Pos
     words: list[str]
     items: list[Any]
+    children: Sequence[Any] = ()  # Both, as the parser gave them.
 
     def pieces(self) -> Pieces:
         found: Pieces = {}
@@ -89,6 +93,42 @@ def _cell(items: tuple[s.Expr, ...]) -> s.Expr:
     return items[0] if len(items) == 1 else s.Operation(items[0].pos.through(items[-1].pos), "list", items)
 
 
+@frozen
+class _Gap:
+    """An empty cell."""
+
+    pos: Pos
+    name: s.Name
+
+
+def _as_written(cell: Pos) -> s.Text:
+    return s.Text(cell, (cell.text,))
+
+
+def _heading(cell: s.Entry | _Gap, corner: s.Name) -> s.Name:
+    if isinstance(cell, _Gap):
+        raise error(cell.pos, "this column has no heading")
+    if isinstance(cell.value, s.Name):
+        return cell.value
+    words = cell.unquoted.words if cell.unquoted else cell.value
+    if corner.key != "name" or not isinstance(words, s.Text):
+        raise error(cell.pos, _HEADINGS)
+    if not str(words).isidentifier():
+        raise error(cell.pos, "a heading is one word", "_".join(re.findall(r"\w+", fold(str(words)))))
+    return s.Name(cell.pos, fold(str(words)), str(words))
+
+
+def _filled(cells: Iterable[s.Entry | _Gap], used: Container[s.Name] = ()) -> tuple[s.Entry, ...]:
+    """An empty cell says `usual` under the headings that are `used`, and nothing under the others."""
+    return tuple(
+        cell
+        if isinstance(cell, s.Entry)
+        else s.Entry(cell.pos, cell.name, s.Name(cell.pos, "usual", "usual"))
+        for cell in cells
+        if isinstance(cell, s.Entry) or cell.name in used
+    )
+
+
 class Builder:
     def __init__(self, parse_hole: Callable[[Pos], s.Expr]) -> None:
         self._parse_hole = parse_hole
@@ -105,7 +145,7 @@ class Builder:
             elif child.key:
                 words.append(child.key)
         placed = [child.pos for child in children if isinstance(child, s.Node) or _is_written(child)]
-        return getattr(self, rule)(Match(placed[0].through(placed[-1]), words, items))
+        return getattr(self, rule)(Match(placed[0].through(placed[-1]), words, items, children))
 
     # The file
 
@@ -174,37 +214,53 @@ class Builder:
         return (s.Part(m.pos, "always", name, text=text, value=condition),)
 
     def table(self, m: Match) -> tuple[s.Part, ...]:
-        name = m.items[0]
-        rows = [s.Part(row.pos, "row", row, home=name, entries=cells) for row, cells in m.items[-1]]
+        name, grid = m.items[0], m.items[-1] if isinstance(m.items[-1], list) else []
+        used = {cell.name for _, cells in grid for cell in _filled(cells)}
+        rows = [s.Part(row.pos, "row", row, home=name, entries=_filled(cells, used)) for row, cells in grid]
         return (s.Part(m.pos, "table", name, **m.pieces()), *rows)
 
     def cards(self, m: Match) -> tuple[s.Part, ...]:
         kinds, rows = m.items
         if not rows:
             raise error(m.pos, "this table has a line of headings and no cards")
-        return tuple(s.Part(card.pos, "card", card, parents=kinds, entries=cells) for card, cells in rows)
+        return tuple(
+            s.Part(card.pos, "card", card, parents=kinds, entries=_filled(cells)) for card, cells in rows
+        )
 
-    def grid(self, m: Match) -> list[tuple[s.Name, tuple[s.Entry, ...]]]:
-        (corner, *headings), *rows = m.items
-        for heading in (corner, *headings):
-            if not isinstance(heading, s.Name) or corner.key != "name":
-                raise error(heading.pos, "a table starts with a line of headings, the first of them `name`")
+    def grid(self, m: Match) -> list[tuple[s.Name, tuple[s.Entry | _Gap, ...]]]:
+        (corner, *columns), *rows = m.items
+        while columns and isinstance(columns[-1], _Gap):
+            columns.pop()
+        headings = [_heading(column, corner) for column in columns]
+        if corner.key != "name":
+            raise error(corner.pos, _HEADINGS)
+        found = []
         for name, *cells in rows:
-            if len(cells) != len(headings):
-                found = f"this row has {plural(len(cells) + 1, 'cell')}"
-                raise error(name.pos, f"{found}, and the table has {plural(len(headings) + 1, 'column')}")
-        return [
-            (
-                name,
-                tuple(
-                    s.Entry(cell.pos, heading, cell) for heading, cell in zip(headings, cells, strict=True)
-                ),
-            )
-            for name, *cells in rows
-        ]
+            if len(cells) < len(headings) or not all(isinstance(c, _Gap) for c in cells[len(headings) :]):
+                count = f"this row has {plural(len(cells) + 1, 'cell')}"
+                raise error(name.pos, f"{count}, and the table has {plural(len(headings) + 1, 'column')}")
+            found.append((name, tuple(evolve(c, name=h) for h, c in zip(headings, cells, strict=False))))
+        return found
 
     def row(self, m: Match) -> list[Any]:
-        return [m.items[0], *map(_cell, m.items[1:])]
+        """The row's name and its cells, which bear that name until they are given their headings."""
+        name, cells = m.items[0], []
+        for bar, content in pairwise(m.children):
+            if not isinstance(bar, Token) or bar.key != "|":
+                continue
+            unquoted = None
+            if isinstance(bar, Bar) and bar.words:
+                words = self._words(bar.words) if isinstance(content, Plain) else _as_written(bar.words)
+                unquoted = s.Unquoted(words, content.fault if isinstance(content, Plain) else None)
+            value = _cell(content) if isinstance(content, tuple) else unquoted and unquoted.words
+            cells.append(s.Entry(value.pos, name, value, unquoted) if value else _Gap(content.pos, name))
+        return [name, *cells]
+
+    def _words(self, cell: Pos) -> s.Text:
+        """An unquoted cell, read as if it had quotes around it."""
+        token = Token("QUOTED", f'"{cell.text}"', evolve(cell, column=cell.column - 1), "")
+        text = self.text(Match(cell, [], [token]))
+        return evolve(text, pieces=tuple(piece.replace("\\|", "|") for piece in text.pieces))
 
     def cell(self, m: Match) -> tuple[Any, ...]:
         return tuple(m.items)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import define
 
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, RulesError, error
-from rulelang.parsing.tokens import Token, scan
+from rulelang.parsing import rows
+from rulelang.parsing.tokens import OPENERS, Token, scan
 from rulelang.source import JOINERS, Pos, Source
 
-OPENERS = frozenset(
-    """always card cards change counter define edition event extends game hint kind language move players
-    remove replace rule scenario set setting setup step table trait turn uses variant zone""".split()  # noqa: SIM905
-)
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", ",", "=", "+=", "and", "or", "if", "else", "where", "has", "when"}
 )
@@ -29,6 +26,7 @@ class Line:
     tokens: list[Token]
     broken: bool = False  # An error in it has been reported.
     open_brackets: int = 0
+    layout: rows.Layout | None = None  # That of its table, if it is a row.
 
     def extend(self, tokens: list[Token]) -> None:
         self.tokens += tokens
@@ -53,25 +51,59 @@ def blocks(source: Source, problems: list[Diagnostic]) -> Iterator[list[Line]]:
 
 def _lines(source: Source, problems: list[Diagnostic]) -> Iterator[Line]:
     line: Line | None = None
+    head: Line | None = None  # The line that opens the table whose rows are being read.
     for number, text in enumerate(source.lines, 1):
-        if not text or text.isspace():
+        if text.lstrip()[:1] in ("", "#") and len(text) <= limits.LINE_CHARACTERS:
             continue
         indent = indent_of(text)
-        try:
-            tokens, broken = [token for token in scan(source, number) if token.type != "COMMENT"], False
-        except RulesError as failure:
-            problems += failure.problems
-            at = failure.problems[0].pos
-            tokens, broken = scan(source, number, 0, at.column - 1) if at and at.column > 1 else [], True
-        if not (tokens or broken):
+        files = line is not None and _lists_more_files(line, indent, text)
+        tokens, faults = _tokens(source, number, files)
+        if not (tokens or faults):
             continue
-        if line is None or broken or not _continues(line, indent, tokens[0]):
+        if line and not faults and (files or _continues(line, indent, tokens[0])):
+            line.extend(tokens)
+            continue
+        head = line if line and rows.opens_table(line.tokens) and not line.layout else head
+        layout = None
+        if head and line:
+            layout = line.layout or rows.Layout(text)
+            if layout.holds(text, indented=width(indent) > width(head.indent)):
+                tokens, faults = _cells(layout, source, number)
+                indent = head.indent + "    "
+            else:
+                head = layout = None
+        if tokens or faults:
+            problems += faults
             if line:
                 yield line
-            line = Line(indent, [], broken)
-        line.extend(tokens)
+            line = Line(indent, [], bool(faults), layout=layout)
+            line.extend(tokens)
     if line:
         yield line
+
+
+def _tokens(source: Source, number: int, files: bool) -> tuple[list[Token], Sequence[Diagnostic]]:
+    """The tokens of a line as far as its first fault, and that fault."""
+    try:
+        return [token for token in scan(source, number, files=files) if token.type != "COMMENT"], ()
+    except RulesError as failure:
+        at = failure.problems[0].pos
+        return scan(source, number, 0, at.column - 1, files) if at and at.column > 1 else [], failure.problems
+
+
+def _cells(layout: rows.Layout, source: Source, number: int) -> tuple[list[Token], Sequence[Diagnostic]]:
+    try:
+        return layout.tokens(source, number), ()
+    except RulesError as failure:
+        return [], failure.problems
+
+
+def _lists_more_files(line: Line, indent: str, text: str) -> bool:
+    if line.broken or line.tokens[0].key not in ("extends", "uses") or width(indent) <= width(line.indent):
+        return False
+    if line.layout or any(token.type == "WORD" or token.key not in ("", ",") for token in line.tokens[1:]):
+        return False  # Something of this name, as no word is reserved.
+    return len(line.tokens) == 1 or line.tokens[-1].key == "," or text.lstrip().startswith(",")
 
 
 def indent_of(text: str) -> str:
@@ -84,11 +116,11 @@ def width(indent: str) -> int:
 
 
 def _continues(line: Line, indent: str, first: Token) -> bool:
-    if line.broken or line.tokens[-1].key == ":":
+    if line.broken or line.tokens[-1].key == ":" or (line.layout and line.layout.pasted):
         return False
     if line.open_brackets > 0 and first.key in (")", "]"):
         return True
-    return width(indent) > width(line.indent) and (
+    return width(indent) > width(indent_of(line.tokens[0].pos.source_line)) and (
         line.open_brackets > 0
         or line.tokens[-1].key in _OPERATORS
         or first.key in _CONTINUES
@@ -99,6 +131,8 @@ def _continues(line: Line, indent: str, first: Token) -> bool:
 def _opens_block(line: Line, block: list[Line]) -> bool:
     """A declaration starts a block however it is indented, so that pasted text keeps its meaning."""
     head = block[0]
+    if line.layout:
+        return False
     if not line.indent or (line.indent != head.indent and head.indent.startswith(line.indent)):
         return True
     if line.indent == head.indent:

@@ -6,29 +6,32 @@ import contextlib
 import sys
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
 import lark
 import platformdirs
+from attrs import evolve
 from lark.parsers.lalr_analysis import Shift
 
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
-from rulelang.parsing import indentation
+from rulelang.parsing import indentation, rows
 from rulelang.parsing.advice import CERTAIN, LIKELY, slip
 from rulelang.parsing.builder import Builder
 from rulelang.parsing.tokens import Token, scan
 from rulelang.source import Pos, Source
 
 GRAMMAR = Path(__file__).parent.with_name("grammar.lark")
-STARTS = ["start", "hole"]
+STARTS = ["start", "hole", "lone_cell"]
 _DESCRIBED = {
     "WORD": "a name",
     "NUMBER": "a number",
     "QUOTED": "a text in quotes",
     "FILE": "the name of a rules file",
+    "PLAIN": "words",
     "_NL": "the end of the line",
     "_INDENT": "an indented line",
     "_DEDENT": "the end of the block",
@@ -141,7 +144,7 @@ class _Parser:
     def _accepts(self, stack: list[int]) -> set[str]:
         """The keywords, signs and types of token that could come next."""
         terminals = [name for name in self._table[stack[-1]] if name.isupper() and self._shift(stack, name)]
-        return {self._spelled.get(name, name) for name in terminals}
+        return {self._spelled.get(name, name) for name in terminals} - {"PLAIN"}
 
     def _unexpected(self, stack: list[int], before: list[int], tokens: list[Token], at: int) -> RulesError:
         accepts, token, previous = self._accepts(stack), tokens[at], tokens[at - 1]
@@ -210,8 +213,31 @@ def parse_value(source: Source) -> s.Expr:
     return value
 
 
+def _with_plain_cells(row: list[Token]) -> list[Token]:
+    """A row in which each unquoted cell that is no value has become one token."""
+    bars = [at for at, token in enumerate(row) if token.key == "|"]
+    tokens = row[: bars[0]] if bars else row
+    for start, end in pairwise([*bars, len(row)]):
+        bar, *cell = row[start:end]
+        words = bar.words if isinstance(bar, rows.Bar) else None
+        if words and cell[-1].pos.line != words.line:
+            bar = evolve(bar, words=None)  # type: ignore[call-arg]
+        elif words and (len(cell) > 1 or cell[0].type == "SIGN"):
+            try:
+                indentation.check_brackets(cell)
+                copies = [evolve(token) for token in cell]  # Parsing changes their types.
+                _parser().parse([*copies, Token("_NL", "", cell[-1].pos, "")], "lone_cell")
+            except RulesError as failure:
+                cell = [rows.plain(words, failure.problems[0])]
+        tokens += [bar, *cell]
+    return tokens
+
+
 def parse_block(block: list[indentation.Line]) -> tuple[s.Node, ...]:
     """What one top-level block declares. Afterwards, each of its tokens has its terminal as its type."""
+    for line in block:
+        if line.layout:
+            line.tokens = _with_plain_cells(line.tokens)
     tokens = indentation.nested(block)
     if tokens[0].key in ("extends", "uses"):
         for token in tokens:

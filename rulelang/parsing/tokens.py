@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from attrs import define
 
 from rulelang import limits
 from rulelang.diagnostics import error
-from rulelang.source import JOINERS, Pos, Source, fold
+from rulelang.source import JOINERS, QUOTED, QUOTES, SOFT_ENDS, Pos, Source, fold
 
 # \w leaves out the combining marks that many scripts spell their words with.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff\u0e31-\u0ecd"
 WORD = rf"[^\W\d][\w{_MARKS}{JOINERS}]*"
 PLAYER_NAME = rf"{WORD}(?:[-'’][\w{_MARKS}{JOINERS}]+)*"
-# An opening quote, and what may close it. Editors that curl quotes sometimes curl only one of a pair.
-_QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "”"), ("»", "«"), ("‘", "’")]
-_QUOTES += [('"', "”"), ("“", '"“')]
-_QUOTED = "|".join(rf"{start}[^\\{end}]*(?:\\.[^\\{end}]*)*[{end}]" for start, end in _QUOTES)
-_COMMON = rf"(?P<space>[ \t\f{JOINERS}]+)|(?P<COMMENT>\#.*)|(?P<QUOTED>{_QUOTED})"
+# The words that start a declaration.
+OPENERS = frozenset(
+    """always card cards change counter define edition event extends game hint kind language move players
+    remove replace rule scenario set setting setup step table trait turn uses variant zone""".split()  # noqa: SIM905
+)
+_COMMON = rf"(?P<space>[ \t\f{JOINERS}]+)|(?P<COMMENT>\#.*)|(?P<QUOTED>{QUOTED})"
 _TOKEN = re.compile(
     rf"{_COMMON}|(?P<WORD>{WORD})|(?P<NUMBER>[0-9]\w*)|(?P<SIGN>[-+*<>!]=|[-–−+*/<>=:,.|@()\[\]])"
 )
@@ -40,7 +43,6 @@ _HINTS = {
     "&": "write `and`",
     "!": "write `not`",
     "`": "leave out the marks that set the rules off on a page",
-    **dict.fromkeys("\v\x85\u2028\u2029", "end the line with the Enter key"),
     "%": "write `mod` for the remainder of a division",
 }
 
@@ -53,14 +55,20 @@ class Token:
     key: str  # The folded word, or the sign; empty for the other types.
 
 
-def scan(source: Source, number: int, start: int = 0, end: int | None = None) -> list[Token]:
-    """The tokens of line `number`, or of a stretch of it."""
-    line = source.lines[number - 1]
-    if len(line) > limits.LINE_CHARACTERS:
-        message = f"this line has {len(line):,} characters; the limit is {limits.LINE_CHARACTERS:,} a line"
+def check_length(source: Source, number: int) -> None:
+    if (length := len(source.lines[number - 1])) > limits.LINE_CHARACTERS:
+        message = f"this line has {length:,} characters; the limit is {limits.LINE_CHARACTERS:,} a line"
         raise error(Pos(source, number), message)
+
+
+def scan(
+    source: Source, number: int, start: int = 0, end: int | None = None, files: bool = False
+) -> list[Token]:
+    """The tokens of line `number`, or of a stretch of it. With `files`, it goes on with a list of files."""
+    check_length(source, number)
+    line = source.lines[number - 1]
     tokens: list[Token] = []
-    pattern, at, stop = _TOKEN, start, len(line) if end is None else end
+    pattern, at, stop = _FILE_NAMES if files else _TOKEN, start, len(line) if end is None else end
     joined = _joined_names(source).get(number)
     while at < stop:
         match = pattern.match(line, at, stop)
@@ -116,6 +124,20 @@ def _check_number(text: str, pos: Pos) -> None:
         raise error(pos, limits.TOO_LARGE)
 
 
+def grouped_numbers(tokens: Sequence[Token]) -> Iterator[Pos]:
+    """Numbers with commas between them that look like one, such as `1,000`, or `2,5` in `2,5, 3`."""
+    shape = ""  # A character for each token: 9 for a number, `,` for a comma with no space after it.
+    for token, after in pairwise([*tokens, *tokens[-1:]]):
+        end = (token.pos.line, token.pos.column + token.pos.width)
+        comma = "," if end == (after.pos.line, after.pos.column) else ";"
+        shape += "9" if token.type == "NUMBER" else comma if token.key == "," else " "
+    for run in re.finditer("9(?:,9)+", shape):
+        pos = tokens[run.start()].pos.through(tokens[run.end() - 1].pos)
+        among_spaced = shape[: run.start()].endswith("9;") or shape.startswith(";9", run.end())
+        if among_spaced or re.fullmatch(r"[1-9]\d?(?:,\d{3})+", pos.text) or re.search(r",0\d", pos.text):
+            yield pos
+
+
 def whole_number(digits: str) -> int:
     return int(digits.lstrip("0") or "0")
 
@@ -124,7 +146,7 @@ def _stray(line: str, at: int) -> str:
     character = line[at]
     if at and (owned := re.match(r"\w['’]s (\w+)", line[at - 1 :])):
         return f"write a dot in place of `{character}s`, as in `me.{owned[1][:40]}`"
-    if any(character == start for start, _ in _QUOTES):
+    if any(character == start for start, _ in QUOTES):
         return "this text has no closing quote on its line"
     if character == "{" and re.search(r"\bsay\s*$", line[max(0, at - 40) : at], re.IGNORECASE):
         return 'what is said goes in double quotes: `say "…"`'
@@ -146,10 +168,10 @@ def inside_quotes(token: Token) -> tuple[str, int]:
 
 
 def unescape(text: str) -> str:
-    return re.sub(r"\\([\\\"”»“«’])", r"\1", text)
+    return re.sub(rf"\\([\\\"”»“«’])|\\n|[{SOFT_ENDS}]", lambda found: found[1] or "\n", text)
 
 
 def quote(text: str) -> str:
     """`text` as it is written in a rules file, with nothing in it read as a `{value}`."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("{", "{{").replace("}", "}}")
-    return '"' + re.sub(r"[\r\n]+", " ", escaped) + '"'
+    return '"' + re.sub(rf"\r\n?|[\n{SOFT_ENDS}]", r"\\n", escaped) + '"'

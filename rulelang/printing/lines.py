@@ -78,4 +78,4 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     def padded(column: int, cell: str) -> str:
         return cell + " " * (widths.get(column, 0) - columns(cell))
 
-    return [" | ".join([*(padded(*each) for each in enumerate(row[:-1])), row[-1]]) for row in rows]
+    return [" | ".join([*(padded(*each) for each in enumerate(row[:-1])), row[-1]]).rstrip() for row in rows]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang import syntax as s
-from rulelang.parsing.indentation import OPENERS
+from rulelang.parsing.tokens import OPENERS
 from rulelang.printing.lines import INDENT, WIDTH, Break, Words, aligned, flat, joined, wrapped
 from rulelang.printing.statements import block, names
 from rulelang.printing.values import SUM, cell, lifted, text, value
@@ -45,14 +45,14 @@ def part_lines(part: s.Part, inner: Sequence[s.Part] = (), verb: str = "", depth
 
 
 def grid(rows: Sequence[s.Part]) -> list[str]:
-    """Rows or cards that all have the same lines, under a line of headings."""
+    """Rows or cards under a line of headings. A line that one of them lacks is an empty cell."""
     if not rows:
         return []
-    headings = [entry.name for entry in rows[0].entries]
+    headings = list(dict.fromkeys(entry.name for row in rows for entry in row.entries))
     table = [["name", *map(str, headings)]]
     for row in rows:
-        cells = {entry.name: entry.value for entry in row.entries}
-        table.append([row.name.text, *(flat(cell(cells[heading])) for heading in headings)])
+        cells = {entry.name: flat(cell(entry.value)) for entry in row.entries}
+        table.append([row.name.text, *(cells.get(heading, "") for heading in headings)])
     return [INDENT + line for line in aligned(table)]
 
 

@@ -33,6 +33,7 @@ class Merged:
     parts: tuple[s.Part, ...]  # A removed card or move stays, with the action "remove".
     removed: Mapping[str, Pos]  # Where each removed name was removed.
     originals: Mapping[Key, s.Expr]  # The first value of whatever a variant gave another.
+    overrides: Mapping[s.Name, s.Expr] = field(factory=dict)  # The settings that were given last of all.
 
 
 @define
@@ -132,6 +133,8 @@ class _Merger:
         message = f"there is no {part.label} to {part.action}"
         if others:
             return _other_kind(part, others[0])
+        if built_in := _built_in(part):
+            return built_in
         known = [draft.part.name.text for (kind, _), draft in self.drafts.items() if kind == part.kind]
         return error(part.name.pos, message, nearest(part.name.text, known))
 
@@ -284,6 +287,24 @@ class _Merger:
         return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
 
 
+def _built_in(part: s.Part) -> RulesError | None:
+    """A variant tries to change what no rules file declares."""
+    from rulelang.checker.context import BUILT_IN_EVENTS, STATE  # The checker imports this module.
+    from rulelang.checker.operators import FUNCTIONS
+
+    name = part.name
+    if name.key in BUILT_IN_EVENTS and part.kind == "event":
+        advice = f"Write a rule with `before {name}:`, `instead of {name}:` or `after {name}:`."
+    elif name.key in (*FUNCTIONS, *STATE) and part.kind in ("define", "setting", "counter", "hint"):
+        advice = "Change the cards or moves that use it, or rule some choices out with `forbid CARD when …`."
+    elif name.key in ("title", "copies", "text") and part.kind == "trait":
+        advice = f"Write `change every card:`, and under it a line for `{name}`."
+    else:
+        return None
+    message = f"`{name}` is built into the language, so a rules file cannot {part.action} it"
+    return RulesError([Diagnostic(name.pos, message, advice=advice)])
+
+
 def _other_kind(part: s.Part, other: s.Part) -> RulesError:
     """A variant names a part that exists, but as something else."""
     if other.kind == "players":
@@ -319,4 +340,5 @@ def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: 
         tuple(part for part in parts if part.action != "remove" or part.kind in _REMEMBERED),
         {name: draft.removal.pos for (_, name), draft in merger.drafts.items() if draft.removal},
         merger.originals,
+        settings,
     )

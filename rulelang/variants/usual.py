@@ -40,7 +40,7 @@ def assemble(part: s.Part, values: dict[Aspect, Any]) -> s.Part:
     return evolve(part, **whole, **named)
 
 
-def _is_usual(node: object) -> bool:
+def is_usual(node: object) -> bool:
     if isinstance(node, s.Name):
         return node.key == "usual"
     return isinstance(node, s.Statement) and node.op == "usual"
@@ -53,12 +53,12 @@ def builds(aspect: Aspect, value: Any) -> bool:
     if isinstance(value, s.Way) and not value.body and not value.parameters:
         return True
     roots = value if isinstance(value, tuple) else (value,)
-    return any(map(_is_usual, s.walk(*(root for root in roots if isinstance(root, s.Node)))))
+    return any(map(is_usual, s.walk(*(root for root in roots if isinstance(root, s.Node)))))
 
 
 def build_on(aspect: Aspect, old: Any, new: Any) -> Any:
     if aspect[0] == "parents":
-        return tuple(dict.fromkeys(p for name in new for p in ((old or ()) if _is_usual(name) else (name,))))
+        return tuple(dict.fromkeys(p for name in new for p in ((old or ()) if is_usual(name) else (name,))))
     if old is None:
         # A card keeps its `usual` until it inherits from its kinds.
         return _substitute(new, ()) if aspect[0] == "body" else new
@@ -91,11 +91,11 @@ def _substitute(value: Any, old: Any) -> Any:
     if isinstance(value, tuple):
         items: list[Any] = []
         for item in value:
-            spliced = is_block and isinstance(item, s.Statement) and _is_usual(item)
+            spliced = is_block and isinstance(item, s.Statement) and is_usual(item)
             items += _enclosed(old, item) if spliced else [_substitute(item, old)]
         return tuple(items)
     if isinstance(value, s.Name):
-        return old if _is_usual(value) and not is_block else value
+        return old if is_usual(value) and not is_block else value
     return s.rebuild(value, lambda each: _substitute(each, old)) if isinstance(value, s.Node) else value
 
 

@@ -36,6 +36,7 @@ def _expand(chance, rule, spare):
     plain = [way for way in fitting if len(way) == 1]
     way = chance.choice(plain if plain and chance.random() < 0.6 and rule != "part" else fitting)
     choices = {"WORD": NAMES, "NUMBER": ["0", "1", "2", "17"], "QUOTED": TEXTS, "FILE": ["toy", '"toy"']}
+    choices["PLAIN"] = ["It's mine!", "Two Words"]
     for symbol in way:
         if not symbol.is_term:
             yield from _expand(chance, symbol.name, spare - (ways[rule][way] - depths[rule]) - (len(way) > 2))
