@@ -1,7 +1,7 @@
 """How a ruleset is drawn: its titles, texts and hints as plain data, with defaults for what it leaves out.
 
-Every text here comes from a rules file. It has no control characters, but must still be escaped for
-HTML, Markdown or Rich. Every colour is a checked `#rrggbb`.
+Every text here comes from a rules file. It has no control characters but a card's line breaks, and must
+still be escaped for HTML, Markdown or Rich. Every colour is a checked `#rrggbb`.
 """
 
 from __future__ import annotations
@@ -16,8 +16,10 @@ from typing import Any
 from attrs import frozen
 
 from interpreter.game import Game, Rules, parse_zone
+from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, printable
 from rulelang.ir import model as m
+from rulelang.source import Pos
 
 _COLOUR = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 _ZONE_HINTS = ("progress", "goal", "total")
@@ -142,7 +144,8 @@ class Looks:
         self.faces = {card.name: self._face(card) for card in self._ruleset.cards if not card.removed}
         self.hidden_counters = frozenset(self._ask(self._sample, "hidden_counters") or ())
         for name in sorted(self.hidden_counters - {counter.name for counter in self._ruleset.counters}):
-            self._warn("hidden_counters", [], f'gives "{name[:40]}", which is not the name of a counter')
+            what = f'gives "{name[:40]}", which is not the name of a counter'
+            self._warn("hidden_counters", [], what, self._written(name.strip().lower()))
 
     @property
     def problems(self) -> tuple[Diagnostic, ...]:
@@ -221,19 +224,34 @@ class Looks:
         try:
             return game.hint(hint, *arguments)
         except RulesError as failure:
-            self._warn(hint, arguments, f"fails: {failure.problems[0].message}")
+            self._warn(hint, arguments, f"fails: {failure.problems[0].message}", failure.problems[0].pos)
             return None
 
-    def _warn(self, hint: str, arguments: Sequence[str], what: str) -> None:
+    def _warn(self, hint: str, arguments: Sequence[str], what: str, pos: Pos | None) -> None:
         message = " ".join([f"hint {hint}", *(f"for `{each}`" for each in arguments), what])
-        self._problems.setdefault(hint, Diagnostic(self._hints[hint].pos, message, "warning"))
+        self._problems.setdefault(hint, Diagnostic(self._culprit(hint, pos), message, "warning"))
+
+    def _culprit(self, hint: str, pos: Pos | None) -> Pos | None:
+        """The user's line if there is one: that at `pos`, or else their last change to the hint."""
+        own = [layer.file for layer in self._rules.loaded.merged.layers if not layer.shipped]
+        if pos and any(pos.source is file.source for file in own):
+            return pos
+        changes = [p.pos for file in own for p in file.parts if (p.kind, p.name.key) == ("hint", hint)]
+        return changes[-1] if changes else pos or self._hints[hint].pos
+
+    def _written(self, text: str) -> Pos | None:
+        """Where the merged rules last spell out a text, be it in a hint, a card or a table."""
+        texts = (node for node in s.walk(*self._rules.loaded.merged.parts) if isinstance(node, s.Text))
+        found = [node.pos for node in texts if str(node).strip().lower() == text]
+        return found[-1] if found else None
 
     def _colour(self, game: Game | None, hint: str, argument: str) -> str | None:
         text = (self._ask(game, hint, argument) or "").strip().lower()
         if _COLOUR.fullmatch(text):
             return text if len(text) == 7 else "#" + "".join(digit * 2 for digit in text[1:])
-        if text:
-            self._warn(hint, [argument], f'gives "{text[:40]}", which is not a colour such as "#2a7f62"')
+        if text and hint not in self._problems:
+            what = f'gives "{text[:40]}", which is not a colour such as "#2a7f62"'
+            self._warn(hint, [argument], what, self._written(text))
         return None
 
     def _family(self, table: m.Table, number: int) -> Family:
@@ -261,7 +279,7 @@ class Looks:
         return Face(
             name=card.name,
             title=one_line(card.title) or title_of(card.name),
-            text=one_line(card.text),
+            text="\n".join(map(one_line, card.text.strip().split("\n"))),
             kind=title_of(kind),
             copies=card.copies,
             worth=worth,

@@ -4,6 +4,7 @@ LANGUAGE_VERSION = 1
 
 FILE_BYTES = 10_000_000
 LINE_CHARACTERS = 20_000
+SAVE_BYTES = 500_000_000  # For a saved game, and for any line of it: merged rules and moves can outgrow both.
 NESTING = 100
 CARDS = 10_000
 PLAYERS = 64

@@ -49,12 +49,19 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", tidy(name).translate(_FOLDED).casefold())
 
 
+SAVE_MARK = "# A saved game: its rules, and then its moves."
+
+
 @frozen(eq=False)
 class Source:
     name: str
     text: str = field(repr=False)
     guessed: bool = field(default=False, repr=False)  # Its file is not Unicode, and was read as Windows-1252.
     lines: tuple[str, ...] = field(init=False, repr=False)
+
+    @property
+    def is_save(self) -> bool:
+        return self.text.startswith(SAVE_MARK)
 
     @lines.default
     def _tidy_lines(self) -> tuple[str, ...]:

@@ -99,5 +99,14 @@ def need_folder(option: str, folder: Path) -> None:
         raise misuse(f"`{option}` needs a folder, and `{existing}` is a file")
 
 
-def load_rules(args: argparse.Namespace) -> interpreter.Rules:
-    return interpreter.load(*args.rules, settings=settings(args))
+def warn_of(*loaded: interpreter.Rules) -> None:
+    """Show the warnings that no command may keep quiet about, each once."""
+    report({str(each): each for rules in loaded for each in rules.warnings if each.urgent}.values())
+
+
+def load_rules(args: argparse.Namespace, warn: bool = True) -> interpreter.Rules:
+    """A command that shows the warnings itself turns `warn` off."""
+    rules = interpreter.load(*args.rules, settings=settings(args))
+    if warn:
+        warn_of(rules)
+    return rules

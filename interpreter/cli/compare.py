@@ -12,7 +12,7 @@ from __future__ import annotations
 import argparse
 
 from interpreter.cli import _studying as studying
-from interpreter.cli._common import load_rules, settings
+from interpreter.cli._common import load_rules, settings, warn_of
 from interpreter.game import Rules, load
 from interpreter.studies.plan import Arm
 from rulelang.diagnostics import misuse
@@ -51,7 +51,8 @@ def _variant(args: argparse.Namespace) -> tuple[list[str], Rules]:
 
 
 def _arms(args: argparse.Namespace) -> tuple[Arm, Arm]:
-    base, (names, variant) = load_rules(args), _variant(args)
+    base, (names, variant) = load_rules(args, warn=False), _variant(args)
+    warn_of(base, variant)
     allowed = [count for count in base.player_counts if count in variant.player_counts]
     if not allowed:
         raise misuse("there is no number of players that both sides allow, so their games cannot be paired")

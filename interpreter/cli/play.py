@@ -11,7 +11,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_settings, load_rules, report, settings, whole
+from interpreter.cli._common import add_settings, load_rules, report, say, settings, warn_of, whole
 from rulelang import limits
 from rulelang.diagnostics import listing, misuse, plural
 
@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     resumed = args.resume is not None
     if resumed:
         record, file = _resume(args)
+        warn_of(record.game.rules)
     else:
         record = _from_scenario(args) if args.start else _deal(args)
         file = SaveFile.named_for(record.game.rules)
@@ -61,6 +62,9 @@ def run(args: argparse.Namespace) -> int:
             f"This is a new game under the rules in `{args.rules[0]}`. `--resume` goes on with its own."
         )
     lessons([*record.bots.values()], record.game.rules, len(record.game.players))
+    if resumed and not args.save and not file.path.exists():
+        say("The file that you named holds more than a save does, so it is left as it is.")
+        say(f"From here on, the game is saved in another: {file.path}")
     session = Session(
         record, SaveFile.called(args.save, record.game.rules) if args.save else file, args.open_answers
     )
@@ -99,7 +103,7 @@ def _deal(args: argparse.Namespace) -> Record:
     _refuse(args, "goes with `--from`", "scenario", "moves")
     if not args.rules:
         raise misuse("name the rules to play, which `rulelang list` shows, or go on with `--resume`")
-    rules = load_rules(args)
+    rules = load_rules(args, warn=False)
     seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     return Record(rules.new_game(seating.new_table(rules, args.players, args.people, args.bots), seed), seed)
 
@@ -143,7 +147,7 @@ def _resume(args: argparse.Namespace) -> tuple[Record, SaveFile]:
         raise misuse("a save has its own rules: to try its game under others, use `RULES --from FILE`")
     if args.resume or (len(args.rules) == 1 and saves.is_save(args.rules[0])):
         return saves.open_save(args.resume or args.rules[0], args.scenario)
-    path = saves.latest(rules=load_rules(args) if args.rules else None, unfinished=True)
+    path = saves.latest(rules=load_rules(args, warn=False) if args.rules else None, unfinished=True)
     if path is None:
         which = f" of `{' '.join(args.rules)}`" if args.rules else ""
         raise misuse(

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import argparse
 
-from interpreter.cli._common import say
+from interpreter.cli._common import say, warn_of
 from interpreter.cli._telling import Teller, add_telling
 from rulelang.diagnostics import misuse
-from rulelang.files import lookup
+from rulelang.files import lookup, reading
 from rulelang.shell import command_line
 
 
@@ -24,7 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.game import load
     from interpreter.play import saves
 
     path = lookup.locate(args.file) if args.file else saves.latest()
@@ -32,7 +31,8 @@ def run(args: argparse.Namespace) -> int:
         raise misuse(f"there is no saved game in `{saves.folder()}`: name a file")
     if args.viewer and (args.trace or args.json):
         raise misuse("`--trace` and `--json` tell every secret, so they cannot go with `--as`")
-    rules = load(path).with_options(trace=args.trace)
+    rules = saves.load_save(reading.read(path)).with_options(trace=args.trace)
+    warn_of(rules)
     record, moves = saves.begin(rules, saves.choose_scenario(rules.loaded.scenarios(), path, args.scenario))
     record.game.view(args.viewer)  # Refuses a stranger before anything is told.
     teller = Teller(trace=args.trace, as_json=args.json, viewer=args.viewer)

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.rulebook.markdown import SIGNATURE
     from interpreter.rulebook.pages import PER_SHEET, cards_to_print
 
-    html, rules = _wants_html(args), load_rules(args)
+    html, rules = _wants_html(args), load_rules(args, warn=False)
     names = cards_to_print(rules, args.changed) if html and not args.no_cards else []
     contents = ["the rulebook"]
     if args.cards or args.changed:

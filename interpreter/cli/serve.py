@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.saves:
         need_folder("--saves", args.saves)
-    rules = load_rules(args)
+    rules = load_rules(args, warn=False)
     report(rules.warnings)
     host = args.host or (EVERYWHERE if args.lan else LOOPBACK)
     server = Server(args.rules, settings(args), host=host, port=args.port, saves=args.saves)

@@ -12,7 +12,7 @@ from __future__ import annotations
 import argparse
 import sys
 
-from interpreter.cli._common import add_settings, report, say, settings
+from interpreter.cli._common import add_settings, report, say, settings, warn_of
 from interpreter.game import Rules, load
 from interpreter.scenarios import Outcome, Runner
 from interpreter.scenarios.coverage import Coverage
@@ -57,6 +57,7 @@ def _test(args: argparse.Namespace) -> int:
             report(failure.problems)
             results += [False] * max(count, 1)
             continue
+        warn_of(rules)
         runner = Runner(rules.with_options(cover=True) if args.coverage else rules)
         own = [] if path in variants and is_tuned_game(rules) else rules.loaded.scenarios()
         for scenario in own:

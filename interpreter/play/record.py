@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import overload
 
 from interpreter.game import Game, Move, Story
-from interpreter.scenarios.writing import ending_line, move_line, scenario_text
+from interpreter.scenarios.writing import ending_line, move_line, scenario_text, seed_line
 from rulelang.ir import model as m
 from rulelang.printing import rules_text
-from rulelang.source import fold
+from rulelang.source import SAVE_MARK, fold
 
 TITLE, _FAILING_TITLE = "saved game", "a rule breaks down"
+# Saves that lack this line leave out a seed of 0.
+SEED_PROMISE = "# The `seed` line near the end says how the cards were dealt."
 _HEADER = (
-    "# A saved game: its rules, and then its moves.\n"
+    f"{SAVE_MARK}\n{SEED_PROMISE}\n"
     "# `rulelang play --resume FILE` goes on with it, and `rulelang replay FILE` tells it again.\n\n"
 )
 _MOST_CACHED, _MOST_CHECKPOINTS = 64, 32
@@ -116,7 +118,8 @@ class Record:
 
     def scenario(self, failing: tuple[str, str] | None = None) -> str:
         players = self.game.players
-        lines = [f"# {name} is the bot {self.bots[name]}" for name in players if name in self.bots]
+        lines = [seed_line(0)] if not self.seed and SEED_PROMISE in (self.rules_text or "") else []
+        lines += [f"# {name} is the bot {self.bots[name]}" for name in players if name in self.bots]
         lines += [*self.givens, *self.lines_from(0), *([move_line(*failing)] if failing else [])]
         return scenario_text(_FAILING_TITLE if failing else TITLE, players, self.seed, lines)
 

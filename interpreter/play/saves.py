@@ -15,16 +15,17 @@ from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Move, Rules, Story, load
-from interpreter.play.record import TITLE, Record
+from interpreter.play.record import SEED_PROMISE, TITLE, Record
 from interpreter.scenarios.runner import Runner
 from interpreter.scenarios.writing import INDENT
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
 from rulelang.files import lookup, reading, writing
 from rulelang.parsing.tokens import quote
-from rulelang.source import Pos, fold
+from rulelang.source import Pos, Source, fold
 
 _DRAFT_SECONDS = 3600
+_SCENARIO = re.compile(r"scenario\s*[^\w\s:]", re.IGNORECASE)
 _BOT = re.compile(r"\s*#\s*(\S+) is the bot (\S+)\s*")
 
 
@@ -97,6 +98,30 @@ def choose_scenario(scenarios: Sequence[s.Scenario], place: object, wanted: str 
     raise UsageError([Diagnostic(None, f"`{place}` has {what}{called}", advice=advice)])
 
 
+def load_save(source: Source) -> Rules:
+    """The rules of a file with a scenario. A save that ends before its game is dealt is refused."""
+    if not source.is_save:
+        return load(source)
+    lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
+    start = max((at for at, (_, line) in enumerate(lines) if _SCENARIO.match(line)), default=len(lines))
+    words = [line.split()[0].lower() for _, line in lines[start + 1 :]]
+    end, unseeded = Pos(source, lines[-1][0]), words == ["players"]
+    # Without its line end, the last line may be only the start of a longer number or name.
+    undealt = len(words) <= 2 and not {"players", "seed"} <= {*words}
+    torn = end.line == len(source.lines) and len(words) <= 2
+    if not words or torn or (undealt and SEED_PROMISE in source.lines):
+        advice = "Look for a whole copy of the file. Its rules may still serve for a new game."
+        raise RulesError([Diagnostic(end, "this save is cut off here, before its `seed`", advice=advice)])
+    rules = load(source)
+    if not unseeded:
+        return rules
+    doubt = (
+        "this save has no `seed` and no move: if its seed was not 0, it was cut off, and this is another deal"
+    )
+    warnings = (*rules.warnings, Diagnostic(end, doubt, "warning", urgent=True))
+    return Rules(evolve(rules.loaded, warnings=warnings))
+
+
 def open_save(
     path: str | os.PathLike[str], scenario: str | None = None, **options: bool
 ) -> tuple[Record, SaveFile]:
@@ -107,7 +132,7 @@ def open_save(
     path = lookup.locate(path)
     stamp = _stamp(path)
     source = reading.read(path)
-    rules = load(source).with_options(**options)
+    rules = load_save(source).with_options(**options)
     chosen = choose_scenario(rules.loaded.scenarios(), path, scenario)
     record = from_scenario(rules, chosen)
     if len(rules.loaded.merged.layers) == 1 and not chosen.settings:

@@ -46,6 +46,10 @@ class Box:
         return [((n == 0) * _width(" ") * scale, sum(map(_width, word)) * scale) for n, word in words]
 
     def holds(self, text: str, size: float) -> bool:
+        lines = sum(max(1, self._lines(each, size)) for each in text.split("\n")) if text else 0
+        return lines * size * self.leading <= self.height
+
+    def _lines(self, text: str, size: float) -> int:
         lines, used = 0, math.inf
         for gap, width in self._words(text, size):
             used += gap + width
@@ -53,7 +57,7 @@ class Box:
                 # A word that is wider than the box breaks anywhere, and wastes up to a letter in each line.
                 more = 1 if width <= self.width else math.ceil(width / (self.width - size))
                 lines, used = lines + more, width if more == 1 else self.width
-        return lines * size * self.leading <= self.height
+        return lines
 
     def step(self, text: str) -> int:
         """The position of the largest size that holds the text, with its words whole if any size does."""

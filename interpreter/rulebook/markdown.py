@@ -23,7 +23,7 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 def escape(text: str) -> str:
     text = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
     # Not every reader of Markdown takes a backslash before these.
-    return re.sub(r"&(?=\S)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"&(?=\S)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;").replace("\n", "<br>")
 
 
 def _item(item: Item, bullet: str, indent: str = "") -> Iterator[str]:

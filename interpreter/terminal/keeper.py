@@ -76,9 +76,8 @@ class Keeper:
         record, path = self._record, str(self.file.path)
         if not self.trouble:
             latest = not record.game.over and self.file.path == saves.latest(unfinished=True)
-            self._screen.show(
-                "To see the game again:" if record.game.over else "The game is saved. To go on:"
-            )
+            print(printable(f"The game is saved in {path}"))
+            self._screen.show("To see the game again:" if record.game.over else "To go on:")
             _offer(*(["replay"] if record.game.over else ["play", "--resume"]), *[path] * (not latest))
             return True
         self._screen.refuse(f"The game could not be saved in {self.trouble}")

@@ -88,7 +88,7 @@ class Menus:
             detail = " ".join([moves[0].verb.replace("_", " "), *map(self._word, moves[0].arguments[1:])])
         else:
             detail = ", ".join(dict.fromkeys(move.verb.replace("_", " ") for move in moves))
-        note = face.text if any(move.verb in self._performing for move in moves) else ""
+        note = face.text.replace("\n", " ") if any(move.verb in self._performing for move in moves) else ""
         return Entry(tuple(moves), label, detail, note)
 
     def _by_verb(self, moves: Sequence[Move]) -> Entry:

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 
 from interpreter.errors import IllegalMove, RuleFailure
-from interpreter.game import Story
+from interpreter.game import Game, Story
 from interpreter.play.record import Record
 from interpreter.terminal.questions import is_kind, reveals
 
@@ -59,4 +59,23 @@ def against_undo(record: Record, player: str, start: int) -> str | None:
     positions = (record.positions[at] for at in range(start, len(record.positions)))
     if any(reveals(before, after, player) for before, after in itertools.pairwise(positions)):
         return "it showed you something that was hidden"
+    if any(_could_go_otherwise(record, player, at) for at in range(start, len(record.moves))):
+        return "it showed you something that was hidden, or left to chance"
     return None
+
+
+def _could_go_otherwise(record: Record, player: str, at: int) -> bool:
+    """Whether the player could not have foreseen what a move told them, such as the roll of a die."""
+
+    def outcome(game: Game) -> object:
+        view = game.view(player)
+        return [each.text for each in game.story.told_to(player)], view["counters"], view["stack"]
+
+    real = outcome(record.positions[at + 1])
+    for seed in range(_WORLDS):
+        with contextlib.suppress(IllegalMove, RuleFailure):
+            game = record.positions[at].imagine(player, seed)
+            game.apply(*record.moves[at])
+            if outcome(game) != real:
+                return True
+    return False

@@ -66,4 +66,4 @@ class Ruler:
         line = bisect_right(pieces, cursor, key=lambda piece: (piece[0], self.units(piece[1])))
         _, lead, text = pieces[line - 1]
         before = _longest_start(text, self.units, position.character - self.units(lead))
-        return Pos(source, line, len(tidy(before)) + 1, 0)
+        return Pos(source, min(line, len(source.lines)), len(tidy(before)) + 1, 0)

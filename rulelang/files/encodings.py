@@ -23,7 +23,7 @@ _GARBLED = re.compile(
     rf"|(?<!{_LETTER})(?![çÇ]à){_ACCENTED}{{2}}(?!{_LETTER})"
     rf"|[a-z{_SMALL}][{_CAPITAL}]"  # Mac Roman and DOS.
     rf"|{_LETTER}{_SIGN}{_LETTER}|{_ACCENTED}[¡-¨¬¯±³µ¶¸¹¼-¿]|{_LETTER}[¹³¿¾]"  # Polish, too.
-    rf"|(?<![a-z])ˆ|[a-z][„”]{_LETTER}"
+    rf"|(?<![a-z])ˆ|{_LETTER}[„”‹›]{_LETTER}|[¤-©¬®¯±¶¸]{{2}}"
 )
 
 

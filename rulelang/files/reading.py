@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rulelang import limits
 from rulelang.diagnostics import RulesError, error, misuse
-from rulelang.source import LINE_END, Pos, Source, tidy
+from rulelang.source import LINE_END, SAVE_MARK, Pos, Source, tidy
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = [
@@ -32,9 +32,13 @@ _ADVICE = "save it as plain text (UTF-8)"
 _TOO_LARGE = f"this file is too large: the limit is {limits.FILE_BYTES // 1_000_000} MB a file"
 
 
+def _most_bytes(data: bytes) -> int:
+    return limits.SAVE_BYTES if data.startswith(SAVE_MARK.encode()) else limits.FILE_BYTES
+
+
 def decode(data: bytes, name: str) -> Source:
     start = Pos(Source(name, ""))
-    if len(data) > limits.FILE_BYTES:
+    if len(data) > _most_bytes(data):
         raise error(start, _TOO_LARGE)
     for signature, what in _DOCUMENTS:
         if data.startswith(signature):
@@ -76,11 +80,14 @@ def read(path: Path, name: str | None = None) -> Source:
         if path.is_dir():
             raise misuse(f"`{name}` is a folder: name a rules file in it")
         with path.open("rb") as file:
-            return decode(file.read(limits.FILE_BYTES + 1), name)
+            data = file.read(limits.FILE_BYTES + 1)
+            if limits.FILE_BYTES < len(data) <= _most_bytes(data):
+                data += file.read(_most_bytes(data))
+            return decode(data, name)
     except OSError as failure:
         raise misuse(f"`{name}` cannot be read: {failure.strerror or failure}") from None
 
 
 def check_size(source: Source) -> None:
-    if len(source.text) > limits.FILE_BYTES:
+    if len(source.text) > limits.FILE_BYTES and not source.is_save:
         raise error(Pos(Source(source.name, "")), _TOO_LARGE)

@@ -22,7 +22,7 @@ _WORTH_SCANNING = re.compile(r'""|\d,\d')
 
 def warnings(cx: Context, ruleset: m.Ruleset) -> Iterator[Diagnostic]:
     yield from _out_of_range(cx, ruleset)
-    lists = _lists(ruleset)
+    lists = _lists(cx, ruleset)
     for layer in cx.merged.layers:
         if layer.shipped:
             continue
@@ -85,7 +85,7 @@ def _touch(left: Token, right: Token) -> bool:
     return left.type == right.type == "QUOTED" and end == (right.pos.line, right.pos.column)
 
 
-def _lists(ruleset: m.Ruleset) -> set[tuple[str, str]]:
+def _lists(cx: Context, ruleset: m.Ruleset) -> set[tuple[str, str]]:
     """The settings, counters, traits and columns that hold lists, by the kind of part that gives them."""
     kinds = {
         "setting": ruleset.settings,
@@ -93,6 +93,10 @@ def _lists(ruleset: m.Ruleset) -> set[tuple[str, str]]:
         **dict.fromkeys(("trait", "card", "kind"), ruleset.traits),
     }
     found = {(kind, fold(each.name)) for kind, all in kinds.items() for each in all if each.type.many}
+    # A change may have replaced the only cell that showed its column to hold lists.
+    rows = (part for layer in cx.merged.layers for part in layer.file.parts if part.kind == "row")
+    cells = (entry for row in rows for entry in row.entries)
+    found |= {("row", cell.name.key) for cell in cells if getattr(cell.value, "op", "") == "list"}
     return found | {("row", fold(column.name)) for column in ruleset.columns if column.type.many}
 
 

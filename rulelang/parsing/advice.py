@@ -108,7 +108,7 @@ LIKELY: Slips = (
 def _shape(token: Token) -> str:
     if token.type == "QUOTED":
         return '"{}"'.format("_".join(re.findall(r"\w+", token.text.lower())))
-    return token.key if token.key == "-" else token.text[:40]
+    return token.key if token.key in ("-", "|") else token.text[:40]
 
 
 def slip(slips: Slips, tokens: list[Token], at: int) -> RulesError | None:

@@ -53,7 +53,7 @@ def _lines(source: Source, problems: list[Diagnostic]) -> Iterator[Line]:
     line: Line | None = None
     head: Line | None = None  # The line that opens the table whose rows are being read.
     for number, text in enumerate(source.lines, 1):
-        if text.lstrip()[:1] in ("", "#") and len(text) <= limits.LINE_CHARACTERS:
+        if not text or text.isspace():
             continue
         indent = indent_of(text)
         files = line is not None and _lists_more_files(line, indent, text)

@@ -72,7 +72,8 @@ class Layout:
             return False
         if indented:
             return True
-        named = re.fullmatch(rf'(?:"?{WORD}"?)?', first) and fold(first) not in OPENERS
+        is_whole = line.count(self.separator) + 1 >= self._width > 2
+        named = re.fullmatch(rf'(?:"?{WORD}"?)?', first) and (is_whole or fold(first) not in OPENERS)
         return bool(named and self.separator in line.strip()) or bool(_DASHES.fullmatch(line))
 
     def tokens(self, source: Source, number: int) -> list[Token]:
@@ -84,7 +85,7 @@ class Layout:
         (_, name), *rest = cells
         if not name.width or name.text.startswith("#"):
             raise error(Pos(source, number, name.column), "this row has no name in its first cell")
-        if not self._width and not rest and re.fullmatch(r"name(?: +\w+)+", fold(name.text)):
+        if not self._width and not rest and re.fullmatch(r"name(?: +\w+)+ *(?:#.*)?", fold(name.text)):
             raise error(name, "only spaces stand between these headings: put `|` between the cells")
         self._width = self._width or len(cells)
         if self.separator == "\t":  # Editors trim the tabs at the end of a line.

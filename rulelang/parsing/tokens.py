@@ -56,7 +56,7 @@ class Token:
 
 
 def check_length(source: Source, number: int) -> None:
-    if (length := len(source.lines[number - 1])) > limits.LINE_CHARACTERS:
+    if (length := len(source.lines[number - 1])) > limits.LINE_CHARACTERS and not source.is_save:
         message = f"this line has {length:,} characters; the limit is {limits.LINE_CHARACTERS:,} a line"
         raise error(Pos(source, number), message)
 

@@ -92,6 +92,10 @@ def _shape(part: s.Part) -> object:
 def _declaration(loaded: Loaded, part: s.Part, held: Sequence[s.Part]) -> list[str]:
     if part.action == "remove":  # Other rules may still mention it.
         return [*part_lines(part), f"remove {part.label}"]
+    if part.kind == "table" and max(map(len, grid(held))) > limits.LINE_CHARACTERS:
+        # A row of a table is one line, but a change to the row can take many.
+        bare = part_lines(part, [evolve(row, entries=()) for row in held])
+        return bare + [line for row in held if row.entries for line in part_lines(row, verb="change")]
     if part.value and (original := first_value(loaded, part)):
         first = evolve(part, value=original)
         if part.kind == "setting":

@@ -131,10 +131,10 @@ class _Merger:
     def _unknown(self, part: s.Part) -> RulesError:
         others = [draft.part for (_, name), draft in self.drafts.items() if name == part.name.key]
         message = f"there is no {part.label} to {part.action}"
-        if others:
-            return _other_kind(part, others[0])
         if built_in := _built_in(part):
             return built_in
+        if others:
+            return _other_kind(part, others[0])
         known = [draft.part.name.text for (kind, _), draft in self.drafts.items() if kind == part.kind]
         return error(part.name.pos, message, nearest(part.name.text, known))
 
@@ -295,7 +295,12 @@ def _built_in(part: s.Part) -> RulesError | None:
     name = part.name
     if name.key in BUILT_IN_EVENTS and part.kind == "event":
         advice = f"Write a rule with `before {name}:`, `instead of {name}:` or `after {name}:`."
-    elif name.key in (*FUNCTIONS, *STATE) and part.kind in ("define", "setting", "counter", "hint"):
+    elif name.key in {*FUNCTIONS, *STATE} - {"players"} and part.kind in (
+        "define",
+        "setting",
+        "counter",
+        "hint",
+    ):
         advice = "Change the cards or moves that use it, or rule some choices out with `forbid CARD when …`."
     elif name.key in ("title", "copies", "text") and part.kind == "trait":
         advice = f"Write `change every card:`, and under it a line for `{name}`."

@@ -23,7 +23,8 @@ def play(cli, monkeypatch):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
         found, out, err = cli("play", *arguments.split())
         assert found == code, out + err
-        return Transcript(out + err)
+        # Saves are named by the minute, and tests compare the screens of several games.
+        return Transcript(re.sub(r"-\d{8}-\d{4}(?:-\d+)?\.rules", "-TIME.rules", out + err))
 
     return play
 
