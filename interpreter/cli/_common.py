@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -48,6 +49,13 @@ def whole(least: int, most: int = limits.LARGEST_NUMBER) -> Callable[[str], int]
         raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from {least}{upper}")
 
     return parse
+
+
+def positive_seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0")
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:

@@ -32,6 +32,12 @@ _FILES = {
 }
 
 
+def add_jobs(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--jobs", type=whole(1, _MOST_JOBS), metavar="N", help="processes (default: one for each core)"
+    )
+
+
 def add_study(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_table(parser)
@@ -59,9 +65,7 @@ def add_study(parser: argparse.ArgumentParser) -> None:
 
     work = parser.add_argument_group("work")
     where = work.add_mutually_exclusive_group()
-    where.add_argument(
-        "--jobs", type=whole(1, _MOST_JOBS), metavar="N", help="processes (default: one for each core)"
-    )
+    add_jobs(where)
     where.add_argument("--scheduler", metavar="ADDRESS", help="play on a Dask cluster, as tcp://HOST:PORT")
     work.add_argument(
         "--keep-going", action="store_true", help="leave out games that fail, instead of stopping"
@@ -87,7 +91,7 @@ def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> Stu
     if args.json and args.csv == _STANDARD_OUTPUT:
         raise misuse("`--json` and `--csv` cannot both print: give `--csv` a file")
     for option, path in _files(args).items():
-        _check_file(option, path, args.force)
+        check_file(option, path, args.force)
     return StudyPlan(
         tuple(arms), args.games, bots, args.seed, args.rotate,
         most_moves=args.max_moves, keep_going=args.keep_going, **more,
@@ -103,7 +107,7 @@ def _files(args: argparse.Namespace) -> dict[str, Path]:
     }
 
 
-def _check_file(option: str, path: Path, force: bool) -> None:
+def check_file(option: str, path: Path, force: bool) -> None:
     endings, signature = _FILES[option]
     if path.suffix.lower() not in endings:
         raise misuse(f"`--{option} {path}` must name a file that ends in {' or '.join(endings)}")
@@ -122,7 +126,7 @@ def _check_file(option: str, path: Path, force: bool) -> None:
         raise misuse(f"`{path}` cannot be written: {failure.strerror}") from None
 
 
-def _write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes) -> None:
     writing.replace(path, content)
     print(printable(f"Wrote {path}."), file=sys.stderr)
 
@@ -181,13 +185,13 @@ def deliver(
             if not played:  # An earlier study's file is worth more than an empty one.
                 print(printable(f"No game was finished, so {path} was not written."), file=sys.stderr)
             elif option == "csv":
-                _write(path, as_csv().encode("utf-8-sig"))  # By this mark Excel knows the encoding.
+                write(path, as_csv().encode("utf-8-sig"))  # By this mark Excel knows the encoding.
             elif option == "report":
-                _write(path, as_page().encode("utf-8"))
+                write(path, as_page().encode("utf-8"))
             else:
                 from interpreter.studies.plots import overview
 
-                _write(path, overview(study, summaries, path.suffix[1:].lower(), caption=True))
+                write(path, overview(study, summaries, path.suffix[1:].lower(), caption=True))
     return code
 
 

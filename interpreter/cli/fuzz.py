@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_rules, load_rules, need_folder, report, say, whole
+from interpreter.cli._common import add_rules, load_rules, need_folder, positive_seconds, report, say, whole
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, listing, plural
 from rulelang.shell import command_line
@@ -28,17 +28,10 @@ if TYPE_CHECKING:
 _MOST_LINES_SHOWN, _MOST_PARTS_SHOWN = 40, 12
 
 
-def _seconds(text: str) -> float:
-    with contextlib.suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0")
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add = parser.add_argument
-    add("--seconds", type=_seconds, metavar="N", help="how long to search and shrink; 10 by default")
+    add("--seconds", type=positive_seconds, metavar="N", help="how long to search and shrink; 10 by default")
     add("--games", type=whole(1), metavar="N", help="stop after so many games; a seed then finds the same")
     add(
         "--seed",

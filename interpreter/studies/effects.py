@@ -19,6 +19,7 @@ from interpreter.studies.intervals import FEWEST_GAMES, Estimate
 from interpreter.studies.tally import ArmTally
 from rulelang.ir import model as m
 
+_GAMES_TO_TURN_UP = 300
 _COIN_VARIANCE = 0.25  # The most that winning or not can vary.
 
 
@@ -51,6 +52,9 @@ class Effect:
             return 1.0
         return math.erfc((self.value - bound) / math.sqrt(2 * self.variance)) / 2
 
+    def chance_below(self, bound: float = 0) -> float:
+        return evolve(self, value=-self.value).chance_above(-bound)
+
 
 def _scatter(gram: NDArray[np.int64]) -> NDArray[np.float64]:
     """The sums of products about the means, from a Gram matrix whose first term is 1."""
@@ -82,18 +86,24 @@ def of_cards(cards: Sequence[m.Card], tally: ArmTally, seats: int) -> dict[str, 
     if not tally.dealt.ndim:
         return {}
     dealt = {at: from_holdings(tally.dealt[at], seats, "dealt") for at in range(len(cards))}
-    # A card of a dealt pile that has not turned up yet gets no figure, rather than one of another kind.
     piles = {cards[at].home for at, effect in dealt.items() if effect}
     found = {}
     for at, card in enumerate(cards):
-        unseen = card.home in piles and not tally.dealt[at][0, 2 : 2 + (len(tally.dealt[at]) - 2) // 2].any()
-        if effect := dealt[at] or (None if unseen else from_holdings(tally.gained[at], seats, "gained")):
+        # In a few games, a card of a dealt pile may just not have turned up.
+        too_soon = card.home in piles and tally.games < _GAMES_TO_TURN_UP
+        if effect := dealt[at] or (None if too_soon else from_holdings(tally.gained[at], seats, "gained")):
             found[card.name] = effect
     return ranked(found)
 
 
 def ranked(effects: Mapping[str, Effect]) -> dict[str, Effect]:
-    return dict(sorted(effects.items(), key=lambda pair: (pair[1].basis != "dealt", -pair[1].value)))
+    """Those with too few holders to be ranked come after the others of their basis."""
+
+    def place(name: str) -> tuple[bool, bool, float]:
+        effect = effects[name]
+        return effect.basis != "dealt", effect.holders < FEWEST_GAMES, -effect.value
+
+    return {name: effects[name] for name in sorted(effects, key=place)}
 
 
 def with_plantings(

@@ -174,9 +174,9 @@ def _change(study: Study, key: Metric, sides: tuple[Summary, Summary]) -> Change
         return Change(key, before, after)
     if key.measure in EFFECT_MEASURES.values():  # Taken as independent, which like deals only make safer.
         gap = sides[1].effects[key.subject].less(sides[0].effects[key.subject])
-        tail = gap.chance_above()
+        tail = min(gap.chance_above(), gap.chance_below())
         found: tuple[Estimate, float | None] | None
-        found = gap.estimate, 2 * min(tail, 1 - tail) if gap.holders >= intervals.FEWEST_GAMES else None
+        found = gap.estimate, 2 * tail if gap.holders >= intervals.FEWEST_GAMES else None
     else:
         method = intervals.difference if key.is_mean else intervals.share_difference
         found = method(before.sums, after.sums, study.tally.cross(key))

@@ -111,6 +111,11 @@ def _study_page(
     return page(title, f"{sheets.headline(study)} {sheets.INTERVALS}", command, blocks, caveats, failures)
 
 
+def arm_blocks(study: Study, summary: Summary, novelties: Sequence[Novelty]) -> list[Block]:
+    worth: list[Block] = [*ranking([summary], novelties), *sheets.worth_sheets(summary)]
+    return [*sheets.game_sheets(study, summary), *worth, *_cards([summary]), *sheets.use_sheets(summary)]
+
+
 def study_report(
     study: Study, summaries: Sequence[Summary], title: str, command: str, novelties: Sequence[Novelty] = ()
 ) -> str:
@@ -122,12 +127,7 @@ def study_report(
             if found := sheets.of_arm(study, each):
                 blocks.append(Folded(f"All figures for {study.plan.swept} = {each.arm.value}", found))
     elif (only := summaries[0]).tally.games:
-        blocks += [
-            *sheets.game_sheets(study, only),
-            *ranking(summaries, novelties),
-            *sheets.worth_sheets(only),
-        ]
-        blocks += [*_cards(summaries), *sheets.use_sheets(only)]
+        blocks += arm_blocks(study, only, novelties)
     return _study_page(study, title, command, blocks, used)
 
 

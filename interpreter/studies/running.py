@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import math
+import time
 from collections.abc import Callable
 
 from attrs import frozen
 
+from interpreter.processes import Pool
 from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch
 from interpreter.studies.tally import StudyTally
@@ -28,8 +31,8 @@ class Study:
     trouble: str = ""  # What became of the workers.
 
 
-class _Ledger:
-    """Adds batches in the order of their games, so that a study always stops at the same failure."""
+class _OrderedSum:
+    """Adds up batches in the order of their games, so that a study always stops at the same failure."""
 
     def __init__(self, plan: StudyPlan) -> None:
         self._plan = plan
@@ -45,7 +48,7 @@ class _Ledger:
     def played(self) -> int:
         return self.tally.tried + sum(batch.tally.tried for batch in self.waiting.values())
 
-    def enter(self, batches: list[Batch]) -> None:
+    def add(self, batches: list[Batch]) -> None:
         self.waiting.update((batch.start, batch) for batch in batches)
         while self._next in self.waiting and not self.halted:
             batch = self.waiting.pop(self._next)
@@ -56,41 +59,51 @@ class _Ledger:
         return sum((self.waiting[start].tally for start in sorted(self.waiting)), self.tally)
 
 
-def _play(plan: StudyPlan, workers: Workers, ledger: _Ledger, progress: Progress) -> None:
+def _play(plan: StudyPlan, workers: Workers, total: _OrderedSum, progress: Progress, until: float) -> None:
     sent, under_way, size = 0, 0, 1
-    while ledger.tally.tried < plan.games and not ledger.halted:
+    while total.tally.tried < plan.games and not total.halted and time.monotonic() < until:
         room = workers.room()
-        while sent < plan.games and under_way < room and len(ledger.waiting) < _MOST_WAITING:
+        while sent < plan.games and under_way < room and len(total.waiting) < _MOST_WAITING:
             stop = sent + min(size, -((sent - plan.games) // room))
             workers.submit(sent, stop)
             sent, under_way = stop, under_way + 1
         batches = workers.collect()
-        ledger.enter(batches)
+        total.add(batches)
         under_way -= len(batches)
         for batch in batches:
             fitting = batch.tally.tried * _BATCH_SECONDS / max(batch.seconds, 1e-6)
             size = max(1, min(int(fitting), 2 * batch.tally.tried))
-        progress(ledger.played, room > 0)
+        progress(total.played, room > 0)
 
 
-def _workers(plan: StudyPlan, jobs: int, scheduler: str | None) -> Workers:
+def _workers(plan: StudyPlan, jobs: int, scheduler: str | None, pool: Pool | None) -> Workers:
     if scheduler is not None:
         from interpreter.studies.cluster import Cluster
 
         return Cluster(plan, scheduler)
-    return Processes(plan, jobs) if min(jobs, plan.games) > 1 else ThisProcess(plan)
+    return Processes(plan, jobs, pool) if min(jobs, plan.games) > 1 else ThisProcess(plan)
 
 
 def run_study(
-    plan: StudyPlan, jobs: int = 1, scheduler: str | None = None, progress: Progress = lambda *_: None
+    plan: StudyPlan,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress = lambda *_: None,
+    *,
+    pool: Pool | None = None,
+    until: float = math.inf,
 ) -> Study:
-    """Play the games. After Ctrl-C or the loss of the workers, it gives those that were finished."""
-    ledger = _Ledger(plan)
-    with contextlib.closing(_workers(plan, jobs, scheduler)) as workers:
+    """Play the games. After Ctrl-C or the loss of the workers, it gives those that were finished.
+
+    At the moment `until` of the monotonic clock, it gives the unbroken run of games from the first, which a
+    study of just so many repeats. A `pool` is used in the place of new processes, and is left open.
+    """
+    total = _OrderedSum(plan)
+    with contextlib.closing(_workers(plan, jobs, scheduler, pool)) as workers:
         try:
-            _play(plan, workers, ledger, progress)
+            _play(plan, workers, total, progress, until)
         except KeyboardInterrupt:
-            return Study(plan, ledger.everything(), "interrupted")
+            return Study(plan, total.everything(), "interrupted")
         except WorkersLost as cause:
-            return Study(plan, ledger.everything(), "workers", str(cause))
-    return Study(plan, ledger.tally, "failure" if ledger.halted else None)
+            return Study(plan, total.everything(), "workers", str(cause))
+    return Study(plan, total.tally, "failure" if total.halted else None)

@@ -15,7 +15,7 @@ from interpreter.studies.figures import (
     Figure,
     Summary,
 )
-from interpreter.studies.intervals import Estimate
+from interpreter.studies.intervals import FEWEST_GAMES, Estimate
 from interpreter.studies.running import Study
 from interpreter.studies.tally import Metric
 from rulelang.diagnostics import listing, plural
@@ -227,7 +227,8 @@ def _feel(summary: Summary) -> list[Sheet]:
 
 def worth_sheets(summary: Summary, most: int | None = None) -> list[Sheet]:
     """The cards ranked by their effects. With `most`, only so many from each end of the ranking."""
-    titles, ranked = summary.titles, list(summary.effects.items())
+    titles = summary.titles
+    ranked = [pair for pair in summary.effects.items() if pair[1].holders >= FEWEST_GAMES]
     dealt = [pair for pair in ranked if pair[1].basis == "dealt"]
     rows = [
         [Cell(f"{rank}. " * (rank <= len(dealt)) + titles[name]), effect_cell(effect)]
@@ -236,10 +237,12 @@ def worth_sheets(summary: Summary, most: int | None = None) -> list[Sheet]:
     notes, count = [WORTH] * bool(dealt), len(dealt) or len(ranked)
     if most and len(rows) > 2 * most:
         rows = rows[:count] if count <= 2 * most else [*rows[:most], *rows[count - most : count]]
-        notes.append(f"`--report` and `--json` have all {len(ranked)} cards.")
+        notes.append("`--report` and `--json` have the whole ranking.")
     if any(row[1].text.startswith("*") for row in rows):
         notes.append(GAINED)
-    return [Sheet("What each card is worth", ("", "Worth in points"), rows, notes)] if rows else []
+    if rare := len(summary.effects) - len(ranked):
+        notes.append(f"Held too seldom in these games to be ranked: {plural(rare, 'card')}.")
+    return [Sheet("What each card is worth", ("", "Worth in points"), rows, notes)] if summary.effects else []
 
 
 def use_sheets(summary: Summary) -> list[Sheet]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich import box, progress
 from rich.cells import cell_len
@@ -100,6 +100,18 @@ def show(sheets: Iterable[Sheet]) -> None:
 def busy(doing: str) -> Iterator[None]:
     with Console(stderr=True).status(doing) if sys.stderr.isatty() else contextlib.nullcontext():
         yield
+
+
+@contextlib.contextmanager
+def stage_bar() -> Iterator[Callable[[str, float], object]]:
+    """A bar on standard error, if that is a terminal. It is told what is being done, and the share done."""
+    columns = progress.BarColumn(), progress.TimeElapsedColumn(), progress.TextColumn("{task.description}")
+    bar = progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=4
+    )
+    task = bar.add_task("", total=1)
+    with bar if sys.stderr.isatty() else contextlib.nullcontext():
+        yield lambda doing, done: bar.update(task, completed=done, description=doing)
 
 
 @contextlib.contextmanager

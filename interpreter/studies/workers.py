@@ -49,8 +49,9 @@ class ThisProcess:
 
 
 class Processes:
-    def __init__(self, plan: StudyPlan, count: int) -> None:
-        self._packed, self._count, self._pool = pickle.dumps(plan), count, Pool(count)
+    def __init__(self, plan: StudyPlan, count: int, borrowed: Pool | None = None) -> None:
+        self._packed, self._count, self._pool = pickle.dumps(plan), count, borrowed or Pool(count)
+        self._borrowed = borrowed is not None
         self._under_way: set[futures.Future[Batch]] = set()
 
     def room(self) -> int:
@@ -69,4 +70,7 @@ class Processes:
             ) from None
 
     def close(self) -> None:
-        self._pool.close()
+        for future in self._under_way:
+            future.cancel()
+        if not self._borrowed:
+            self._pool.close()

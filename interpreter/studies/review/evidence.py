@@ -1,0 +1,46 @@
+"""What a review has found out, before it is judged."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from interpreter.studies.figures import Summary
+from interpreter.studies.plan import Arm
+from interpreter.studies.review.remarks import Remark
+from interpreter.studies.running import Study
+from rulelang.novelties import Novelty
+
+
+class Work(NamedTuple):
+    """How much each stage did. The figures follow from this and the seed, whatever the machine's speed."""
+
+    fuzzed: int = 0  # Games.
+    learned: int = 0  # Games.
+    skill: int = 0  # Seeds, like the rest.
+    compared: int = 0
+    planted: int = 0
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
+
+@define
+class Evidence:
+    """It is filled in stage by stage, so a review that is stopped keeps what it has."""
+
+    arms: tuple[Arm, ...]  # The base, if there is one, and then the rules under review.
+    seed: int
+    novelties: list[Novelty]
+    work: Work = Factory(Work)
+    soundness: list[Remark] = Factory(list)
+    skill: Study | None = None
+    compared: Study | None = None
+    planted: Study | None = None
+    sides: list[Summary] = Factory(list)  # Of `compared`, with the effects that `planted` has sharpened.
+    stopped: str | None = None  # `interrupted`, or `workers` if one was lost.
+
+    @property
+    def studies(self) -> list[Study]:
+        return [each for each in (self.compared, self.planted, self.skill) if each]

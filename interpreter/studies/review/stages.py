@@ -1,0 +1,273 @@
+"""Runs the stages of a review, and shares the time out among them.
+
+Only the clock decides how many games a stage plays, never its figures, so the intervals keep their meaning.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent import futures
+
+from attrs import evolve
+
+from interpreter import chance
+from interpreter.bots.learning import Batch, Lesson, Samples, learn, play_batch
+from interpreter.bots.learning.features import features_of
+from interpreter.bots.learning.rounds import in_this_process, starting_weights
+from interpreter.fuzz import fuzz
+from interpreter.game import Rules
+from interpreter.processes import Pool, WorkerDied, cores
+from interpreter.studies import effects, figures
+from interpreter.studies.plan import Arm, StudyPlan
+from interpreter.studies.review import soundness
+from interpreter.studies.review.evidence import Evidence, Work
+from interpreter.studies.review.remarks import UNDECIDED, Remark
+from interpreter.studies.review.strength import worth_planting
+from interpreter.studies.review.verdict import Review
+from interpreter.studies.running import Study, run_study
+from interpreter.studies.workers import POLL_SECONDS
+from rulelang.diagnostics import misuse
+from rulelang.novelties import novelties_between, variant_base
+
+SECONDS = 60
+Progress = Callable[
+    [str, float], object
+]  # Takes what is being done, and the share of the review that is over.
+
+_BOT = "learned"
+_USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the verdict.
+# Each stage's share of the time that is left when it begins. Planting has all that remains.
+_FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING = 0.12, 0.05, 0.36, 0.04, 0.55
+_LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
+_MOST_TIMED, _MOST_SKILL, _MOST_SEEDS = 400, 400, 100_000
+# The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
+_LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
+_STAGES = (
+    "running the scenarios",
+    "searching for faults",
+    "learning the rules",
+    "playing",
+    "weighing the cards",
+)
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def _carried_over(lesson: Lesson, source: Rules, target: Rules) -> Lesson:
+    """The same bot for other rules. Two that learnt apart would differ by luck, and so would their games."""
+    known = dict(zip((each.text for each in features_of(source.ruleset)), lesson.weights, strict=True))
+    weights = tuple(known.get(each.text, 0) for each in features_of(target.ruleset))
+    return evolve(lesson, weights=weights if any(weights) else starting_weights(target))
+
+
+class _Reviewer:
+    def __init__(
+        self,
+        evidence: Evidence,
+        deadline: float,
+        work: Work | None,
+        jobs: int,
+        progress: Progress,
+        stop: Callable[[], bool],
+    ) -> None:
+        self._evidence, self._asked, self._jobs = evidence, work, jobs
+        self._progress, self._stop, self._stage = progress, stop, 0
+        self._began, self._deadline = time.monotonic(), deadline
+        self._pool = Pool(jobs) if jobs > 1 else None
+
+    def run(self) -> None:
+        stages = (self._test, self._search, self._learn, self._compare, self._plant)
+        try:
+            for number, stage in enumerate(stages):
+                self._stage = number
+                self._tick()
+                stage()
+        except KeyboardInterrupt:
+            self._evidence.stopped = self._evidence.stopped or "interrupted"
+        except WorkerDied as death:
+            self._evidence.stopped = "workers"
+            self._evidence.soundness.append(Remark(UNDECIDED, "workers", f"It was cut short, as {death}."))
+        finally:
+            if self._pool:
+                self._pool.close()
+
+    def _tick(self, *_: object) -> None:
+        """Every stage calls this often. Stopping is told as Ctrl-C is, which they all know how to meet."""
+        if self._stop():
+            raise KeyboardInterrupt
+        by_time = (time.monotonic() - self._began) / max(self._deadline - self._began, 1e-3)
+        self._progress(_STAGES[self._stage], self._stage / len(_STAGES) if self._asked else min(by_time, 1.0))
+
+    def _share(self, share: float) -> float:
+        """The moment at which that share of the remaining time will be over."""
+        now = time.monotonic()
+        return math.inf if self._asked else now + share * (self._deadline - now)
+
+    def _did(self, **games: int) -> None:
+        self._evidence.work = self._evidence.work._replace(**games)
+
+    def _study(self, stage: str, plan: StudyPlan, share: float) -> Study | None:
+        """A stage's games: as many as were asked for, or as fit in its share of the time."""
+        plan = evolve(plan, games=getattr(self._asked, stage) if self._asked else plan.games, keep_going=True)
+        if not plan.games:
+            return None
+        study = run_study(plan, self._jobs, progress=self._tick, pool=self._pool, until=self._share(share))
+        self._did(**{stage: study.tally.tried})
+        self._evidence.stopped = study.stopped
+        return study
+
+    def _go_on(self) -> None:
+        if self._evidence.stopped:
+            raise KeyboardInterrupt
+
+    def _test(self) -> None:
+        arms = self._evidence.arms
+        self._evidence.soundness += soundness.of_scenarios(arms[-1].rules, len(arms) > 1)
+
+    def _search(self) -> None:
+        evidence, asked = self._evidence, self._asked
+        if asked and not asked.fuzzed:
+            evidence.soundness.append(Remark(UNDECIDED, "search", "There was no search for faults."))
+            return
+        seconds = None if asked else max(self._share(_FUZZING) - time.monotonic(), 0.2)
+        jobs = self._jobs if seconds is None or seconds > 4 else 1  # Processes take a second to start.
+        games = asked.fuzzed if asked else None
+        report = fuzz(
+            evidence.arms[-1].rules, seconds, evidence.seed, games=games, jobs=jobs, progress=self._tick
+        )
+        evidence.soundness += soundness.of_search(report, evidence.novelties)
+        self._did(fuzzed=report.games)
+        evidence.stopped = "interrupted" if report.interrupted else None
+        self._go_on()
+
+    def _games_a_second(self) -> float:
+        """Between `greedy` bots, once the workers have started."""
+        marks: list[tuple[float, int]] = []
+
+        def mark(played: int, _: bool) -> None:
+            self._tick()
+            if played and (not marks or played > marks[-1][1]):
+                marks.append((time.monotonic(), played))
+            if len(marks) > self._jobs and time.monotonic() > enough:
+                raise _OutOfTime
+
+        enough = self._share(_TIMING)
+        plan = StudyPlan(self._evidence.arms[-1:], _MOST_TIMED, ("greedy",), keep_going=True)
+        with contextlib.suppress(_OutOfTime):
+            study = run_study(
+                plan, self._jobs, progress=mark, pool=self._pool, until=self._share(4 * _TIMING)
+            )
+            self._evidence.stopped = study.stopped
+        self._go_on()
+        return (marks[-1][1] - marks[0][1]) / max(marks[-1][0] - marks[0][0], 1e-3) if marks else 0.0
+
+    def _learn(self) -> None:
+        evidence, arm = self._evidence, self._evidence.arms[-1]
+        if self._asked:
+            games = self._asked.learned
+        else:
+            fitting = self._games_a_second() * (self._share(_LEARNING) - time.monotonic())
+            games = max((each for each in _LESSONS if each <= fitting), default=0)
+        lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
+
+        def check(*_: object) -> None:
+            self._tick()
+            if time.monotonic() > last_moment:
+                raise _OutOfTime
+
+        def run(rules: Rules, batches: Sequence[Batch]) -> Iterable[Samples]:
+            if self._pool is None:
+                yield from in_this_process(rules, batches)
+                return
+            tasks = [self._pool.submit(play_batch, rules, batch) for batch in batches]
+            try:
+                for task in tasks:
+                    while not futures.wait([task], POLL_SECONDS).done:
+                        check()
+                    yield task.result()
+            finally:
+                for task in tasks:
+                    task.cancel()
+
+        with contextlib.suppress(_OutOfTime):
+            if games:
+                lesson = learn(arm.rules, arm.players, games, evidence.seed, run, check)
+                self._did(learned=games)
+        evidence.arms = tuple(
+            evolve(each, lessons={_BOT: _carried_over(lesson, arm.rules, each.rules)})
+            for each in evidence.arms
+        )
+
+    def _compare(self) -> None:
+        evidence = self._evidence
+        arms, seats = evidence.arms, evidence.arms[0].players
+        plan = StudyPlan(arms, _MOST_SEEDS, (_BOT,), evidence.seed, paired=len(arms) > 1)
+        skill = evolve(plan, games=_MOST_SKILL, bots=(_BOT, *["random"] * (seats - 1)), rotate=True)
+        evidence.skill = self._study("skill", skill, _SKILL)
+        self._go_on()
+        has_cards = any(each.kind == "card" for each in evidence.novelties)
+        evidence.compared = self._study("compared", plan, _COMPARING if has_cards else 1)
+        if evidence.compared and evidence.compared.tally.arms[0].games:
+            evidence.sides = figures.summaries(evidence.compared)
+        self._go_on()
+
+    def _plant(self) -> None:
+        evidence = self._evidence
+        if len(evidence.sides) < 2:
+            return
+        base, variant = evidence.sides
+        if cards := worth_planting(base, variant, evidence.novelties):
+            seed = chance.derive(evidence.seed, 2)  # Other deals than those that chose the cards.
+            plan = StudyPlan(evidence.arms[-1:], _MOST_SEEDS, (_BOT,), seed, planted=cards)
+            evidence.planted = self._study("planted", plan, 1)
+        if evidence.planted:
+            sharper = effects.with_plantings(variant.effects, cards, evidence.planted.tally.planted)
+            evidence.sides = [base, figures.with_effects(variant, sharper)]
+
+
+def _name(rules: Rules) -> str:
+    """Of the last file of the rules."""
+    layer = rules.loaded.merged.layers[-1]
+    return layer.shipped or layer.file.source.name
+
+
+def review(
+    rules: Rules,
+    players: int | None = None,
+    seconds: float = SECONDS,
+    seed: int = 0,
+    *,
+    label: str = "",
+    jobs: int | None = None,
+    work: Work | None = None,
+    progress: Progress = lambda doing, done: None,
+    stop: Callable[[], bool] = lambda: False,
+) -> Review:
+    """Judge a variant beside the game that it builds on, or a game by itself, in about `seconds`.
+
+    `progress` and `stop` are called a few times a second. Once `stop` is true, or at Ctrl-C, the review
+    ends with what it has. `work`, from an earlier review, takes the place of the time limit and gives the
+    same figures. `jobs` is the number of processes, by default one for each core; with 1, none is started.
+    """
+    if not seconds > 0 or (jobs is not None and jobs < 1):
+        raise misuse("the seconds and the jobs must each be more than 0")
+    deadline, below = time.monotonic() + seconds * _USABLE, variant_base(rules.loaded)
+    base, remarks = Rules(below) if below else None, []
+    shared = [count for count in rules.player_counts if base and count in base.player_counts]
+    players = [*shared, *rules.player_counts][0] if players is None else players
+    rules.roster(players)  # It refuses a wrong number.
+    arms = [Arm(label or _name(rules), rules, players, (_name(rules),))]
+    if base and players in shared:
+        arms.insert(0, Arm(_name(base), base, players))
+    elif base:
+        message = f"{_name(base)} is not for {players} players, so there is nothing to compare with."
+        remarks.append(Remark(UNDECIDED, "base", message))
+    novelties = novelties_between(below, rules.loaded) if below else []
+    evidence = Evidence(tuple(arms), seed, novelties, soundness=remarks)
+    _Reviewer(evidence, deadline, work, jobs or cores(), progress, stop).run()
+    return Review(evidence)
