@@ -84,9 +84,7 @@ def run(args: argparse.Namespace) -> int:
             terminal.show_heading(found.title, [found.headline])
             terminal.show(found.sheets())
             if found.broken:
-                say(
-                    f"\nTo hunt for faults, and keep each as a scenario: {command_line(['rulelang', 'fuzz', *words])}"
-                )
+                say(f"\nTo keep each fault as a scenario: {command_line(['rulelang', 'fuzz', *words])}")
             if command := found.command(words):
                 say(f"\nThese are games between bots. For the same figures again:\n  {command}")
         sys.stdout.flush()

@@ -206,7 +206,7 @@ class _Recorder:
         return record
 
 
-def _planting(
+def planting(
     layout: RecordLayout, seed: int, bots: MakeBots, card: int
 ) -> tuple[int, tuple[int, int] | None]:
     """A random starting card from the pile of `card`: its seat, from 1, and its swap for a random copy.
@@ -232,7 +232,7 @@ def record_game(
     layout: RecordLayout, seed: int, bots: MakeBots, most_moves: int, planted: int | None = None
 ) -> Numbers:
     """Play a game. With `planted`, one player starts with that card instead of one that the seed deals."""
-    seat, swap = (0, None) if planted is None else _planting(layout, seed, bots, planted)
+    seat, swap = (0, None) if planted is None else planting(layout, seed, bots, planted)
     game = layout.rules.new_game(layout.seats, seed, swap=swap)
     recorder = _Recorder(layout, game)
     for player, move, story in play_out(game, bots(game)):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from interpreter.studies import intervals
-from interpreter.studies.tally import Metric, StudyTally, Sums
+from interpreter.studies.tally import Cross, Metric, StudyTally, Sums
 
 SHARE, MEAN, TURNS = Metric("cancelled", "x"), Metric("played", "x"), Metric("turns")
 
@@ -87,3 +87,31 @@ def test_pairing_finds_a_small_change_among_games_that_vary_widely():
 def test_holm_steps_down_and_stops_at_the_first_that_fails():
     assert intervals.beyond_noise({"a": 0.012, "b": 0.016, "c": 0.03, "d": 0.04}, 0.05) == {"a", "b"}
     assert intervals.beyond_noise({"a": 0.013, "b": 0.014, "c": 0.015, "d": 0.016}, 0.05) == set()
+
+
+def of_games(wins, games):
+    return Sums(wins, games, wins, wins, games, games)
+
+
+def test_a_share_with_few_trials_on_one_side_gets_fishers_test():
+    found, chance = intervals.share_difference(of_games(44, 890), of_games(0, 38), Cross(0, 2, 0, 34))
+    assert chance == pytest.approx(0.31, abs=0.01)  # Twice the tail of 0.152.
+    assert found.low < 0 < found.high
+
+
+@pytest.mark.parametrize(("rate", "few"), [(0.05, 38), (0.01, 150), (0.5, 40), (0.1, 300)])
+def test_unequal_sides_with_one_rate_seldom_seem_to_differ(rate, few):
+    rng = np.random.default_rng(1)
+    pairs = zip(rng.binomial(890, rate, 1500).tolist(), rng.binomial(few, rate, 1500).tolist(), strict=True)
+    chances = np.array(
+        [intervals.share_difference(of_games(x, 890), of_games(y, few), Cross())[1] for x, y in pairs]
+    )
+    assert (chances < 0.05).mean() <= 0.055
+    assert (chances < 0.005).mean() <= 0.007
+
+
+def test_huge_and_negative_figures_keep_their_sums():
+    own = Metric("own", "debt")
+    found = intervals.signed_mean(sums([(-(2**62) + step * 2**40, 1) for step in (0, 1, 2)], own))
+    assert found.value == -(2**62) + 2**40
+    assert found.high - found.value == pytest.approx(4.303 * 2**40 / 3**0.5)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from concurrent import futures
 from functools import partial
 
 from attrs import frozen
@@ -52,10 +53,20 @@ def in_this_process(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[
     return map(partial(play_training_games, rules), batches)
 
 
-def in_pool(pool: Pool) -> Runner:
+def in_pool(pool: Pool, waiting: Callable[[], object] = lambda: None) -> Runner:
+    """`waiting` is called a few times a second. If it raises, the batches not yet begun are dropped."""
+
     def run(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[Samples]:
-        futures = [pool.submit(play_training_games, rules, batch) for batch in batches]
-        return (future.result() for future in futures)
+        tasks = [pool.submit(play_training_games, rules, batch) for batch in batches]
+        try:
+            for task in tasks:
+                waiting()
+                while not futures.wait([task], 0.2).done:
+                    waiting()
+                yield task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
 
     return run
 

@@ -8,15 +8,14 @@ from __future__ import annotations
 import contextlib
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
-from concurrent import futures
+from collections.abc import Callable
 
 from attrs import evolve
 
 from interpreter import chance
-from interpreter.bots.learning import Batch, Lesson, Samples, learn, play_batch
+from interpreter.bots.learning import Lesson, in_pool, learn
 from interpreter.bots.learning.features import features_of
-from interpreter.bots.learning.rounds import in_this_process, starting_weights
+from interpreter.bots.learning.rounds import starting_weights
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
@@ -28,7 +27,6 @@ from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
 from interpreter.studies.review.verdict import Review
 from interpreter.studies.running import Study, run_study
-from interpreter.studies.workers import POLL_SECONDS
 from rulelang.diagnostics import misuse
 from rulelang.novelties import novelties_between, variant_base
 
@@ -180,23 +178,12 @@ class _Reviewer:
             if time.monotonic() > last_moment:
                 raise _OutOfTime
 
-        def run(rules: Rules, batches: Sequence[Batch]) -> Iterable[Samples]:
-            if self._pool is None:
-                yield from in_this_process(rules, batches)
-                return
-            tasks = [self._pool.submit(play_batch, rules, batch) for batch in batches]
-            try:
-                for task in tasks:
-                    while not futures.wait([task], POLL_SECONDS).done:
-                        check()
-                    yield task.result()
-            finally:
-                for task in tasks:
-                    task.cancel()
-
         with contextlib.suppress(_OutOfTime):
             if games:
-                lesson = learn(arm.rules, arm.players, games, evidence.seed, run, check)
+                if self._pool:
+                    lesson = learn(arm.rules, arm.players, games, evidence.seed, in_pool(self._pool, check))
+                else:
+                    lesson = learn(arm.rules, arm.players, games, evidence.seed, progress=check)
                 self._did(learned=games)
         evidence.arms = tuple(
             evolve(each, lessons={_BOT: _carried_over(lesson, arm.rules, each.rules)})

@@ -88,7 +88,7 @@ def strengths(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> 
 
 
 def worth_planting(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> tuple[str, ...]:
-    """The variant's cards that the first games leave in doubt, and the old cards most likely to match them."""
+    """The variant's cards that the first games leave in doubt, and the old cards likeliest to match them."""
     novel = {each.name for each in novelties if each.kind == "card"}
     found = strengths(base, variant, novelties)
     doubtful = [each.name for each in found if each.name in novel and each.verdict == "undecided"]

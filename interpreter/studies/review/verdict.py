@@ -41,7 +41,7 @@ def _moved(change: Change) -> str:
     unit = "" if change.key.is_mean else " points"
     by = signed_cell(change.key, change.estimate)
     before, after = cell(change.before, False).text, cell(change.after, False).text
-    return f"{after} against {before}, a change of {by.text}{unit} {by.aside}".strip()
+    return f"from {before} to {after}, a change of {by.text}{unit} {by.aside}".strip()
 
 
 def _reach(change: Change) -> float:
@@ -106,8 +106,8 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
             yield Remark(NOTE, name, f"The move `{name}` is in use, though its worth is not measured.{times}")
         elif use.effect:
             message = (
-                f"No shuffle deals {use.subject}, so its worth is not measured. Those who use it or end with it "
-                f"win more often by {_points(use.effect)}, which may be cause or consequence."
+                f"No shuffle deals {use.subject}, so its worth is not measured. Those who use it or "
+                f"end with it win more often by {_points(use.effect)}, which may be cause or consequence."
             )
             yield Remark(UNDECIDED, name, message)
         else:
@@ -117,7 +117,7 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
 
 def _length(change: Change) -> Remark:
     before, after = _value(change.before), _value(change.after)
-    word, turns = "longer" if after > before else "shorter", f"in turns, {_moved(change)}"
+    word, turns = "longer" if after > before else "shorter", f"its turns go {_moved(change)}"
     if change.verdict == "real" and abs(after - before) >= _NOTABLE_LENGTH * before:
         return Remark(word, "turns", f"The game is {word}: {turns}.")
     if change.verdict == "real":
@@ -133,7 +133,7 @@ def _fairness(seats: Sequence[Change]) -> Remark:
     wider = (max(after) - min(after)) - (max(before) - min(before))
     real = [each for each in seats if each.verdict == "real"]
     shown = max(real or seats, key=lambda each: _value(each.after))
-    wins = f"seat {shown.key.subject} wins {_moved(shown)}"
+    wins = f"the wins of seat {shown.key.subject} go {_moved(shown)}"
     if real and wider >= _NOTABLE_SHARE:
         return Remark("less_fair", "seats", f"The game is less fair: {wins}.")
     if real:
@@ -151,7 +151,7 @@ def _game_changes(changes: Sequence[Change]) -> Iterator[Remark]:
     yield _length(by_key[Metric("turns")])
     drawn = by_key[Metric("drawn")]
     if drawn.verdict == "real" and _value(drawn.after) - _value(drawn.before) >= _NOTABLE_SHARE:
-        yield Remark("more_draws", "drawn", f"More games have no winner: {_moved(drawn)}.")
+        yield Remark("more_draws", "drawn", f"More games have no winner: they go {_moved(drawn)}.")
     for each in changes:
         if each.key.measure in (*FEEL_MEASURES, "own") and each.verdict == "real":
             yield Remark(

@@ -1,0 +1,266 @@
+"""`review`, and the figures that it rests on, in a game of two moves."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from interpreter import load
+from interpreter.bots import make_bots
+from interpreter.studies import records
+from interpreter.studies.review import Work, review
+
+# Each player is dealt one card, and may play it. Then a die decides, with the points added.
+DUEL = """
+game "Duel"
+players 2
+uses drawing
+
+counter points of each player
+hint score(p: player) = p.points
+
+card sword:
+    copies 3
+    play: me.points += 2
+card stick:
+    copies 6
+    play: me.points += 1
+card straw:
+    copies 6
+
+setup:
+    step mix: shuffle deck
+    step hand_out:
+        for p in players: announce draw(p, 1)
+turn:
+    step act: ask current to play or rest
+    step fight:
+        if turn_number is 2:
+            if random(numbers(-9, 10)) + current.points > left(current).points: current wins
+            else: left(current) wins
+
+move play(card from me.hand): perform card
+move rest
+"""
+# The score does not count a curse, so `greedy` sees no reason to play it rather than rest.
+CURSE = """
+extends duel
+counter cursed of each player
+card curse:
+    copies 3
+    play: left(me).cursed = 1
+step doom before fight:
+    if turn_number is 2:
+        for p in players: p.points -= 9 * p.cursed
+"""
+QUICK = "20,0,30,300,300"
+
+
+@pytest.fixture(autouse=True)
+def duel(write, tmp_path, monkeypatch):
+    monkeypatch.setattr("interpreter.bots.learning.store.folder", lambda: tmp_path / "cache")
+    return write(DUEL, "duel.rules")
+
+
+@pytest.fixture
+def judged(cli, write):
+    def judged(text, *words, work=QUICK, code=0):
+        found, out, err = cli("review", write(text), "--work", work, "--jobs", 1, "--json", *words)
+        assert found == code, err
+        return json.loads(out)
+
+    return judged
+
+
+def flags(found):
+    return [(each["kind"], each["subject"]) for each in found["flags"]]
+
+
+def test_a_strong_card_outside_the_score_is_learnt_and_flagged(judged):
+    found = judged(CURSE, work="20,1000,30,1000,600")
+    assert flags(found) == [("too_strong", "curse")]
+    assert "sword, the strongest old card" in found["flags"][0]["message"].lower()
+    curse = found["cards"]["curse"]
+    assert curse["played"]["value"] == pytest.approx(1 / 3, abs=0.06)
+    # Its 9 points less the average card's 39 / 18, at 5% a point.
+    assert curse["effect"]["low"] < 0.35 < curse["effect"]["high"]
+
+
+def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):
+    found = judged("extends duel\ncard sabre:\n    copies 3\n    play: me.points += 2")
+    assert flags(found) == []
+    assert found["work"]["planted"] == 300
+    assert found["cards"]["sabre"]["effect"]["out_of"] > 300
+
+
+def test_what_few_games_cannot_decide_is_not_called_fine(write, cli):
+    name = write("extends duel\ncard axe:\n    copies 3\n    play: me.points += 4")
+    code, out, _ = cli("review", name, "--work", "5,0,5,40,0", "--jobs", 1)
+    assert code == 0
+    assert "axe" in out.partition("Not decided")[2].partition("Also")[0].lower()
+    assert "No problem was found" not in out
+    assert "not too strong" not in out
+
+
+def test_a_variant_that_changes_only_the_deals_reports_no_change(write):
+    rules = load(write("extends duel\nstep again after mix: shuffle deck"))
+    for seed in range(5):
+        found = review(rules, seed=seed, jobs=1, work=Work(2, 0, 0, 200, 0))
+        assert not found.flags
+        assert any(each.estimate.value for each in found.changes)
+        assert "real" not in {each.verdict for each in found.changes}
+
+
+UNUSED = """
+extends duel
+card relic:
+    play:
+        needs late "it is too soon": turn_number > 9
+        me wins
+move pray:
+    needs late "it is too soon": turn_number > 9
+change step act: ask current to play, rest or pray
+rule miracle:
+    whenever turn_number > 9: current wins
+"""
+
+
+def test_what_is_never_reached_is_the_headline(judged):
+    found = judged(UNUSED, work="20,0,0,50,0")
+    assert flags(found) == [("never_used", "relic"), ("never_used", "pray"), ("unreached", "miracle")]
+
+
+@pytest.mark.parametrize("words", [("simulate", "my.rules"), ("compare", "duel.rules", "--with", "my.rules")])
+def test_studies_too_say_first_what_the_bots_never_used(write, study, figures, words):
+    write(UNUSED)
+    out = study(*words)[1].lower()
+    assert out.index("the bots never played relic in 60 games") < out.index("seat 1")
+    assert [(each["name"], each["unused"]) for each in figures(*words)["novelties"]] == [
+        ("relic", True),
+        ("pray", True),
+    ]
+
+
+def test_a_longer_and_less_fair_game_is_flagged(judged):
+    found = judged(
+        "extends duel\nchange step fight:\n    if turn_number is 3:\n"
+        "        if random(numbers(1, 10)) > 1: current wins\n        else: left(current) wins"
+    )
+    assert flags(found) == [("less_fair", "seats"), ("longer", "turns")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'extends duel\nalways "no points": every p in players has p.points < 2',
+        'extends duel\nscenario "wrong":\n    players Ann, Bob\n    expect winner Ann',
+        "extends duel\nset nothing_here = 1",
+    ],
+)
+def test_broken_rules_exit_with_1_and_name_the_line(judged, text):
+    (flag,) = judged(text, work="20,0,0,40,0", code=1)["flags"]
+    assert flag["kind"] == "broken"
+    assert flag["subject"].startswith("my.rules:")
+
+
+def test_a_timed_review_prints_the_command_that_repeats_it(write, cli):
+    name = write("extends duel\ncard axe:\n    copies 3\n    play: me.points += 3")
+    code, out, _ = cli("review", name, "--seconds", 2.5, "--seed", 3, "--jobs", 1, "--json")
+    first = json.loads(out)
+    again = json.loads(cli(*shlex.split(first["command"])[1:], "--jobs", 2, "--json")[1])
+    assert code == 0
+    assert all(first[key] == again[key] for key in ("cards", "changes", "base", "variant", "skill", "games"))
+
+
+def test_a_review_can_be_stopped_and_says_so(write):
+    stages = []
+    rules = load(write(CURSE))
+    found = review(
+        rules,
+        jobs=1,
+        work=Work(5, 0, 0, 10**6, 0),
+        progress=lambda doing, done: stages.append(doing),
+        stop=lambda: stages.count("playing") > 4,
+    )
+    assert found.games > 0
+    assert found.as_data()["stopped"] == "interrupted"
+    assert found.command(["my.rules"]) is None
+    assert "stopped before its end" in " ".join(point for sheet in found.sheets() for point in sheet.points)
+
+
+@pytest.mark.parametrize("name", ["duel.rules", "my.rules"])
+def test_the_report_has_the_verdict_and_plots_and_keeps_titles_as_text(write, cli, name):
+    write('extends duel\ncard odd:\n    title "<script>"\n    copies 4\n    play: me wins')
+    assert cli("review", name, "--work", "5,0,5,150,0", "--jobs", 1, "--report", "r.html")[0] == 0
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "Against random play" in page
+    assert "The cards ranked by their worth" in page
+    assert "<script>" not in page
+
+
+def test_a_planted_card_takes_one_cards_place_in_the_same_deal():
+    layout = records.RecordLayout(load("deal"), 3)
+    card, seats = layout.cards["deal_breaker"], set()
+
+    def opening(seed, swap):
+        return [[*pile] for pile in layout.rules.new_game(3, seed, swap=swap).piles]
+
+    for seed in range(20):
+        seat, swap = records.planting(layout, seed, lambda game: make_bots(["random"], game.players, 0), card)
+        plain, planted = opening(seed, None), opening(seed, swap)
+        moved = {a for x, y in zip(plain, planted, strict=True) for a, b in zip(x, y, strict=True) if a != b}
+        assert moved <= {*swap}
+        assert "deal_breaker" in layout.rules.new_game(3, seed, swap=swap).zones()[f"P{seat}.hand"]
+        seats.add(seat)
+    assert seats == {1, 2, 3}
+
+
+SCRIPTED = """
+game "Seesaw"
+players 2
+zone deck is face down
+zone shelf of each player is face up
+card coin:
+    copies 2
+counter points of each player
+hint score(p: player) = p.points
+hint figure_gap = first(players).points - last(players).points
+setup:
+    step hand_out:
+        for p in players: put top(deck) in p.shelf
+turn:
+    step count:
+        if turn_number is 2 or turn_number is 6: current.points += turn_number
+        if turn_number is 3: current.points += 3
+        if turn_number is 4: put current.shelf in deck
+        if turn_number is 8: current wins
+    step act:
+        if turn_number < 3: ask current to nod or wave
+        else: ask current to nod
+move nod
+move wave
+"""
+
+
+def test_how_a_scripted_game_feels(write, figures):
+    found = figures("simulate", write(SCRIPTED), "--games", 4)
+    assert {name: (each["count"], each["out_of"]) for name, each in found["feel"].items()} == {
+        "lead_changes": (4, 4),  # Seat 1 leads in turns 3 and 5, and seat 2 in turn 7.
+        "comebacks": (4, 4),
+        "no_choice": (24, 32),
+        "forced": (20, 28),
+        "wiped_out": (4, 8),
+    }
+    assert found["figures"]["gap"]["value"] == -5
+    assert found["made"]["nod"]["count"] + found["made"]["wave"]["count"] == 28
+
+
+def test_a_card_that_no_shuffle_deals_is_named_as_such(write, judged):
+    found = judged(
+        "extends duel\nzone stash is face up\nzone shelf of each player is face up\n"
+        "card medal:\n    starts in stash\nrule honour:\n    after play when card is sword: put stash in actor.shelf"
+    )
+    assert found["cards"]["medal"]["effect"]["basis"] == "gained"
+    assert flags(found) == []
+    assert any("No shuffle deals" in each["message"] for each in found["undecided"])
