@@ -83,8 +83,8 @@ def test_a_strong_card_outside_the_score_is_learnt_and_flagged(judged):
     assert "sword, the strongest old card" in found["flags"][0]["message"].lower()
     curse = found["cards"]["curse"]
     assert curse["played"]["value"] == pytest.approx(1 / 3, abs=0.06)
-    # Its 9 points less the average card's 39 / 18, at 5% a point.
-    assert curse["effect"]["low"] < 0.35 < curse["effect"]["high"]
+    # Its 9 points less the average card's 39 / 18, at 5% a point, and 18 / 17 for the rival's lack of it.
+    assert curse["effect"]["low"] < 0.362 < curse["effect"]["high"]
 
 
 def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):
@@ -259,7 +259,8 @@ def test_how_a_scripted_game_feels(write, figures):
 def test_a_card_that_no_shuffle_deals_is_named_as_such(write, judged):
     found = judged(
         "extends duel\nzone stash is face up\nzone shelf of each player is face up\n"
-        "card medal:\n    starts in stash\nrule honour:\n    after play when card is sword: put stash in actor.shelf"
+        "card medal:\n    starts in stash\n"
+        "rule honour:\n    after play when card is sword: put stash in actor.shelf"
     )
     assert found["cards"]["medal"]["effect"]["basis"] == "gained"
     assert flags(found) == []
