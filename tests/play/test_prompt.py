@@ -130,7 +130,7 @@ def test_help_rules_log_and_hint(play, position):
     assert "The aim" in out.after("rules") and "Deal Breaker" in out.after("rules cards")
     assert "would: Lay Red/Yellow Wild Red To do that, type: lay wild_red_yellow red" in out.after("hint")
     assert "Ann banks 1M" in out.after("log 1")
-    assert max(len(line) for line in out.splitlines()) <= 80
+    assert max(len(line) for line in out.splitlines() if ".rules" not in line) <= 80
 
 
 def test_a_move_wins_over_a_command_of_the_same_name(play, position, moves):
@@ -194,7 +194,7 @@ def test_playing_cards_have_short_names(play, position, moves):
 def test_the_first_entry_of_every_menu_plays_a_whole_game(play, game):
     out = play(f"{game} --seed 2 --bots random", *["1"] * 200)
     assert "the end" in out and "It was ended by" in out and "rulelang replay" in out
-    assert max(len(line) for line in out.splitlines()[:-1]) <= 80
+    assert max(len(line) for line in out.splitlines() if ".rules" not in line) <= 80
 
 
 def test_a_title_that_begins_another_is_offered_as_a_guess(play, position, moves):
@@ -221,4 +221,4 @@ def test_a_narrow_terminal_is_never_overrun(play, position, monkeypatch):
     monkeypatch.setattr("interpreter.terminal.screen.WIDEST", 30)
     start = position(HAND, "given Bob.group[light_blue] = oriental, vermont, connecticut")
     lines = play(start, "help", "hint", "help baltic", "bank 1M", "why", "rules").splitlines()
-    assert [line for line in lines if len(line) > 30] == []
+    assert [line for line in lines if len(line) > 30 and ".rules" not in line] == []  # A path stays whole.
