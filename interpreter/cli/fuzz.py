@@ -75,11 +75,11 @@ def _progress(seconds: float | None, games: int | None) -> Iterator[Callable[[Re
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.fuzz import fuzz, hunting
+    from interpreter.fuzz import fuzz, running
 
     need_folder("--out", Path(args.out))
     rules = load_rules(args)
-    seconds = args.seconds or (None if args.games else hunting.SECONDS)
+    seconds = args.seconds or (None if args.games else running.SECONDS)
     with _progress(seconds, args.games) as show:
         result = fuzz(
             rules,

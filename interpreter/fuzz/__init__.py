@@ -2,9 +2,9 @@
 
 from interpreter.fuzz import strategies
 from interpreter.fuzz.findings import Finding
-from interpreter.fuzz.hunting import fuzz
-from interpreter.fuzz.reducer import reduce_moves
 from interpreter.fuzz.reports import Report, Unreached
+from interpreter.fuzz.running import fuzz
 from interpreter.fuzz.stateful import GameMachine
+from interpreter.scenarios.reducer import reduce_moves
 
 __all__ = ["Finding", "GameMachine", "Report", "Unreached", "fuzz", "reduce_moves", "strategies"]

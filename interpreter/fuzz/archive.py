@@ -12,16 +12,16 @@ from attrs import define
 
 from interpreter.fuzz.habits import Plan
 from interpreter.game import Game, Rules, parse_zone
-from interpreter.scenarios.breaches import Step
+from interpreter.scenarios.breaches import PlayerMove
 from rulelang.parsing.tokens import WORD
 from rulelang.source import fold
 
-Trail = tuple[Any, Step] | None  # The moves of a game: those before the last, and the last.
+Trail = tuple[Any, PlayerMove] | None  # The moves of a game: those before the last, and the last.
 Moment = tuple[Game, Trail]
 Feature = tuple[str, Hashable, int]  # Its group, what is measured, and how much there is of it.
 
 
-def steps_of(trail: Trail) -> tuple[Step, ...]:
+def steps_of(trail: Trail) -> tuple[PlayerMove, ...]:
     steps = []
     while trail:
         trail, step = trail
@@ -30,7 +30,7 @@ def steps_of(trail: Trail) -> tuple[Step, ...]:
 
 
 @define
-class Spot:
+class KeptPosition:
     """A record may have used up the cards that could better it, so play also goes on from turns before it."""
 
     plan: Plan  # How its game was dealt.
@@ -45,7 +45,7 @@ class Archive:
         self._edited = _edited_words(rules)
         self._indexed = {zone.name for zone in rules.ruleset.zones if zone.index is not None}
         self._records: dict[tuple[str, Hashable], int] = {}
-        self._spots: dict[str, dict[Hashable, Spot]] = {}
+        self._spots: dict[str, dict[Hashable, KeptPosition]] = {}
         self._zones: dict[str, list[str]] = {}  # As they were last measured.
 
     def offer(
@@ -58,7 +58,7 @@ class Archive:
             # On a plateau, moving on to a later position is the only way forward.
             if amount > record or (amount == record and group == "margin" and self._is_stale(group, name)):
                 self._records[group, name] = amount
-                spot = spot or Spot(plan, [*earlier, (game.copy(), trail)])
+                spot = spot or KeptPosition(plan, [*earlier, (game.copy(), trail)])
                 if not game.over:
                     self._spots.setdefault(group, {})[name] = spot
                     words = set(re.findall(WORD, fold(str(name)))) - {"least", "all", "none"}
@@ -70,7 +70,7 @@ class Archive:
         spot = self.holder(group, name)
         return spot is not None and spot.visits > 1
 
-    def pick(self, rng: random.Random) -> Spot | None:
+    def pick(self, rng: random.Random) -> KeptPosition | None:
         """Half of the picks concern what a variant mentions. New records are likelier than tried ones."""
         if not self._spots:
             return None
@@ -80,7 +80,7 @@ class Archive:
         spot.visits += 1
         return spot
 
-    def holder(self, group: str, name: Hashable) -> Spot | None:
+    def holder(self, group: str, name: Hashable) -> KeptPosition | None:
         return self._spots.get(group, {}).get(name)
 
     def of_zones(self, game: Game) -> Iterator[Feature]:

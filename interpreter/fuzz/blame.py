@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from interpreter.fuzz.budget import Budget, Spent
-from interpreter.fuzz.likeness import covered
-from interpreter.fuzz.scripts import Script
+from interpreter.fuzz.reproducing import breach_at, covered, reproduce
 from interpreter.fuzz.variations import Changes
 from interpreter.game import Rules, parse_move
 from interpreter.scenarios import mentions
 from interpreter.scenarios.breaches import Breach
+from interpreter.scenarios.budget import Budget, OutOfBudget
+from interpreter.scenarios.scripts import Script
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 
@@ -29,8 +29,8 @@ def blamed(rules: Rules, base: Rules | None, script: Script, breach: Breach) -> 
     ran = _last_run(covered(rules), changes, script, breach)
     if any(pos and pos.source.name in changes.files for pos in (problem.pos, *dict(problem.related))):
         return breach, frozenset(ran)
-    with contextlib.suppress(Spent):
-        if script.run(base, breach.cause, Budget(_EFFORT), quick=True):  # The variant is not to blame.
+    with contextlib.suppress(OutOfBudget):
+        if reproduce(script, base, breach.cause, Budget(_EFFORT)):  # The variant is not to blame.
             return breach, frozenset()
     read = _read_at(rules.ruleset, problem.pos)
     writes = [(pos, f"this line of {part} led there") for part, pos in _writes(rules, changes, ran, read)]
@@ -59,13 +59,13 @@ def _last_run(rules: Rules, changes: Changes, script: Script, breach: Breach) ->
         rules.reached.clear()
 
     rules.reached.clear()
-    with contextlib.suppress(Exception, Spent):
+    with contextlib.suppress(Exception, OutOfBudget):
         game = script.start(rules)
         for step in script.moves:
             note()
             game.apply(*step)
         note()
-        script.breach_at(game, breach.cause, Budget(_EFFORT), quick=True)
+        breach_at(script, game, breach.cause, Budget(_EFFORT))
     note()
     return found
 

@@ -8,15 +8,16 @@ from collections.abc import Callable
 from attrs import evolve, frozen
 
 from interpreter.fuzz.archive import steps_of
-from interpreter.fuzz.budget import Budget
-from interpreter.fuzz.habits import Plan, player_names
-from interpreter.fuzz.scripts import Script, charged, counted
+from interpreter.fuzz.habits import Plan
+from interpreter.fuzz.reproducing import charged
 from interpreter.fuzz.search import Playout
 from interpreter.fuzz.variations import own_sources
 from interpreter.game import Rules
 from interpreter.scenarios import Runner
-from interpreter.scenarios.breaches import Breach, Step, breach, from_error
+from interpreter.scenarios.breaches import Breach, PlayerMove, breach, from_error
+from interpreter.scenarios.budget import Budget
 from interpreter.scenarios.properties import PROPERTIES, appearance
+from interpreter.scenarios.scripts import Script, counted, player_names
 from rulelang.diagnostics import Diagnostic
 from rulelang.ir import model as m
 
@@ -60,7 +61,7 @@ class Checker:
         for name in ("secrets", "turns") if self._games % 4 == 1 else ():
             self.check(playout, name, whole=False)
 
-    def failed(self, playout: Playout, error: Exception, move: Step | None) -> None:
+    def failed(self, playout: Playout, error: Exception, move: PlayerMove | None) -> None:
         if move:
             self._report(playout, charged(error, self._budget), last=move)
         else:
@@ -118,7 +119,7 @@ class Checker:
         self._found(Witness(found, evolve(script, expects=expects), None))
 
     def _report(
-        self, playout: Playout, found: Breach, last: Step | None = None, check: str | None = None
+        self, playout: Playout, found: Breach, last: PlayerMove | None = None, check: str | None = None
     ) -> None:
         script = Script(playout.game.players, playout.plan.seed, steps_of(playout.trail), last, check)
         self._found(Witness(found, script, playout.plan if playout.from_deal else None))

@@ -11,10 +11,10 @@ from typing import Any
 
 from attrs import field, frozen
 
-from interpreter.fuzz.scripts import Script
 from interpreter.fuzz.variations import Variation, named_layers, settings_given
 from interpreter.game import Rules, load
 from interpreter.scenarios.breaches import Breach, Cause
+from interpreter.scenarios.scripts import Script
 from interpreter.scenarios.writing import scenario_text
 from rulelang.diagnostics import Diagnostic, printable
 from rulelang.files import lookup, writing

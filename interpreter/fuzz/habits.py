@@ -11,12 +11,12 @@ from attrs import frozen
 
 from interpreter.game import Game, Move, Rules, parse_zone
 from interpreter.scenarios import mentions
-from interpreter.scenarios.breaches import Step
+from interpreter.scenarios.breaches import PlayerMove
+from interpreter.scenarios.scripts import player_names
 
 LONGEST_GAME = 5000  # In moves. A game that goes on is left unfinished.
 _PATIENCE = 800  # After this many moves, players who are not trying to win hurry to the end.
 _MOVES_WEIGHED, _MOVES_WEIGHED_CAREFULLY = 5, 64
-_NAMES = ("Ann", "Bob", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lev")
 
 
 @frozen
@@ -71,19 +71,12 @@ class Plan:
     def deal(self, rules: Rules) -> Game:
         return rules.new_game(player_names(rules, len(self.habits)), self.seed)
 
-    def play(self, game: Game) -> Iterator[Step]:
+    def play(self, game: Game) -> Iterator[PlayerMove]:
         """Play a game on to its end, giving each move once it is made."""
         players = Players(game, self.habits, self.seed)
         while players.moves < LONGEST_GAME and (step := players.choose(game)):
             game.apply(*step)
             yield step
-
-
-def player_names(rules: Rules, count: int) -> tuple[str, ...]:
-    """Names that mean nothing else in these rules."""
-    taken = {part.name.key for part in rules.loaded.merged.parts}
-    names = (*_NAMES, *(f"Player{number}" for number in range(len(_NAMES) + 1, count + len(taken) + 2)))
-    return tuple([name for name in names if name.lower() not in taken][:count])
 
 
 def optional_verbs(rules: Rules) -> list[str]:
@@ -125,7 +118,7 @@ class Players:
         self._lurking = any(_ALL_STYLES[habit.style].lurks for habit in habits)
         self._scored = any(hint.name == "score" for hint in ruleset.hints)
 
-    def choose(self, game: Game, failed: Collection[Step] = ()) -> Step | None:
+    def choose(self, game: Game, failed: Collection[PlayerMove] = ()) -> PlayerMove | None:
         """The next move, other than those that have `failed`; None if there is none."""
         waiting, rng = game.to_act, self._rng
         if not waiting:

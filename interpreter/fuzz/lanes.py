@@ -12,17 +12,17 @@ from hypothesis.strategies import SearchStrategy
 from interpreter import chance
 from interpreter.fuzz import strategies
 from interpreter.fuzz.blame import blamed
-from interpreter.fuzz.budget import Budget, Spent
 from interpreter.fuzz.checking import Checker, Witness, unwinnable
-from interpreter.fuzz.drawing import Draw
 from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import CAREFUL, Habit, Plan
+from interpreter.fuzz.minimizing import Minimizer, without_changes
 from interpreter.fuzz.search import Search, SearchTotals
-from interpreter.fuzz.shrinking import Shrinker, without_changes
 from interpreter.fuzz.steering import Targets
-from interpreter.fuzz.variations import Changes, Shelf, Variation
+from interpreter.fuzz.strategies import Examples
+from interpreter.fuzz.variations import Changes, Variation, VariationLoader
 from interpreter.game import Rules
 from interpreter.scenarios.breaches import Cause
+from interpreter.scenarios.budget import Budget, OutOfBudget
 from rulelang.diagnostics import RulesError
 
 _BATCH = 25  # Plans are drawn so many at a time.
@@ -37,7 +37,7 @@ _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so
 
 
 @frozen
-class Task:
+class LaneTask:
     rules: Rules
     seed: int
     number: int
@@ -49,7 +49,7 @@ class Task:
 
 
 @define
-class Harvest:
+class LaneResult:
     """What a lane has done so far."""
 
     totals: SearchTotals = Factory(SearchTotals)
@@ -63,37 +63,39 @@ class Harvest:
 
 
 class Lane:
-    """`tell` gets the harvest a few times a second, and may raise to stop the lane."""
+    """`tell` gets the result a few times a second, and may raise to stop the lane."""
 
-    def __init__(self, task: Task, seconds: float, reserve: float, tell: Callable[[Harvest], None]) -> None:
-        self.harvest, self._task, self._shelf = Harvest(), task, Shelf(task.rules)
-        self._whole = Budget(seconds=seconds, pulse=lambda: tell(self.harvest))
+    def __init__(
+        self, task: LaneTask, seconds: float, reserve: float, tell: Callable[[LaneResult], None]
+    ) -> None:
+        self.result, self._task, self._loader = LaneResult(), task, VariationLoader(task.rules)
+        self._whole = Budget(seconds=seconds, pulse=lambda: tell(self.result))
         self._search_budget = self._whole.part(seconds=seconds - reserve)  # A late finding is still shrunk.
         self._left = task.games
         self._variation = Variation()
         self._tries: dict[Cause, list[tuple[int, Variation]]] = {}
-        self._plans: Draw[Plan] | None = None
+        self._plans: Examples[Plan] | None = None
 
     def run(self) -> None:
         task = self._task
-        with contextlib.suppress(Spent):
+        with contextlib.suppress(OutOfBudget):
             if not (task.vary or task.mix):
                 return self._play(Variation(), task.games, self._seed())
             games = min(_GAMES_A_VARIATION + task.number // 2, _BATCH)
             if task.number == 0:
                 self._play(Variation(), games, self._seed())
             count = 2 * task.games // games + 2
-            drawn = Draw(strategies.combinations(task.mix), count, self._seed()).examples
+            drawn = Examples(strategies.combinations(task.mix), count, self._seed()).examples
             mixes = drawn[1:] or drawn
             random.Random(self._seed()).shuffle(mixes)
             for number in range(task.games):
-                if self._left <= 0 or self.harvest.hopeless:
+                if self._left <= 0 or self.result.hopeless:
                     break
                 self._search_budget.spend()
                 variation = self._vary(
-                    self._shelf.stackable(mixes[number % len(mixes)]), self._seed(number, 1)
+                    self._loader.stackable(mixes[number % len(mixes)]), self._seed(number, 1)
                 )
-                self.harvest.clashes = self._shelf.clashes
+                self.result.clashes = self._loader.clashes
                 self._play(variation, games, self._seed(number, 2))
 
     def _seed(self, *numbers: int) -> int:
@@ -103,26 +105,26 @@ class Lane:
         """Settings are drawn after the house rules, which may bring their own."""
         if self._task.vary:
             for settings in reversed(
-                Draw(strategies.settings(self._shelf.load(variation)), 4, seed).examples
+                Examples(strategies.settings(self._loader.load(variation)), 4, seed).examples
             ):
                 varied = evolve(
                     variation, settings=tuple((name, str(each)) for name, each in settings.items())
                 )
                 with contextlib.suppress(RulesError):
-                    self._shelf.load(varied)
+                    self._loader.load(varied)
                     return varied
         return variation
 
     def _play(self, variation: Variation, games: int, seed: int) -> None:
-        harvest, self._variation = self.harvest, variation
-        rules = self._shelf.load(variation).with_options(cover=True)
+        result, self._variation = self.result, variation
+        rules = self._loader.load(variation).with_options(cover=True)
         pickles = variation == Variation() or seed % 8 == 0
         checker = Checker(rules, seed, self._search_budget, self._found, pickles)
         targets = Targets(rules, self._task.changes)
-        search = Search(rules, seed, self._search_budget, checker, harvest.totals, targets)
+        search = Search(rules, seed, self._search_budget, checker, result.totals, targets)
         enough = FRUITLESS if variation == Variation() else _FRUITLESS_VARIATION
         strategy, plans, played = strategies.plans(rules), list[Plan](), 0
-        harvest.variations.add(variation)
+        result.variations.add(variation)
         try:
             # A variation is played on for as long as it may turn out to be unwinnable.
             while self._left > 0 and (
@@ -134,45 +136,45 @@ class Lane:
                 self._left, played = self._left - 1, played + 1
                 if trying and played % 4:
                     plan = _trying(plan, played)
-                elif harvest.totals.games % _DUELS == 2:
+                elif result.totals.games % _DUELS == 2:
                     plan = _duel(plan, rules)
                 fruitless = search.fruitless
                 search.play(plan)
-                harvest.fruitless += (search.fruitless - fruitless) * (variation == Variation())
-                harvest.won |= {variation} if search.won else set()
+                result.fruitless += (search.fruitless - fruitless) * (variation == Variation())
+                result.won |= {variation} if search.won else set()
                 for _ in range(1 if trying else _EXCURSIONS * (1 + targets.unreached)):
                     search.explore()
                 if played >= _UNDEALT and not search.dealt:
-                    harvest.hopeless = not (self._task.vary or self._task.mix)
+                    result.hopeless = not (self._task.vary or self._task.mix)
                     break
         finally:
-            harvest.totals.coverage.note_rules(rules)
-            harvest.warnings |= checker.warnings
-            harvest.won |= {variation} if search.won else set()
+            result.totals.coverage.note_rules(rules)
+            result.warnings |= checker.warnings
+            result.won |= {variation} if search.won else set()
         if variation != Variation() and not search.won and search.fruitless >= enough:
             self._unwinnable(variation, search.fruitless)
 
     def _draw(self, strategy: SearchStrategy[Plan], count: int, seed: int) -> list[Plan]:
         """Hypothesis starts with the plainest examples, and follows each other one with some much like it."""
-        self._plans = Draw(strategy, 2 * count + 2, seed)
+        self._plans = Examples(strategy, 2 * count + 2, seed)
         return list({plan.seed: plan for plan in self._plans.examples[:1:-1]}.values())
 
     def _found(self, witness: Witness) -> None:
         cause = witness.breach.cause
-        earlier = self.harvest.findings.get(cause)
+        earlier = self.result.findings.get(cause)
         if cause in self._task.known or (earlier and not self._worth_another_try(earlier, witness)):
             return
         # One hard case must not take all the time.
         budget = self._whole.part(seconds=max(self._whole.seconds / 2, 1))
-        shrinker = Shrinker(self._shelf, self._variation, witness, budget)
+        minimizer = Minimizer(self._loader, self._variation, witness, budget)
         try:
-            shrinker.run(self._plans)
+            minimizer.run(self._plans)
         finally:
             played = len(witness.script.steps)
-            rules, variation, script = shrinker.rules, shrinker.variation, shrinker.script
-            breach, culprits = blamed(rules, self._shelf.base(variation), script, shrinker.breach)
+            rules, variation, script = minimizer.rules, minimizer.variation, minimizer.script
+            breach, culprits = blamed(rules, self._loader.base(variation), script, minimizer.breach)
             new = evolve(finding(rules, variation, breach, script, played), culprits=culprits)
-            self.harvest.findings[cause] = min(
+            self.result.findings[cause] = min(
                 earlier or new, new, key=lambda each: (len(each.house_rules), each.lines)
             )
             self._tries.setdefault(cause, []).append((witness.script.seed, self._variation))
@@ -188,18 +190,18 @@ class Lane:
 
     def _unwinnable(self, variation: Variation, games: int) -> None:
         """Find the fewest changes with which nobody wins."""
-        found = unwinnable(self._shelf.load(variation), games)
-        if found.cause in (*self._task.known, *self.harvest.findings) or not self.harvest.won:
+        found = unwinnable(self._loader.load(variation), games)
+        if found.cause in (*self._task.known, *self.result.findings) or not self.result.won:
             return
 
         def holds(other: Variation) -> bool:
             nonlocal variation
             try:
-                rules = self._shelf.load(other)
+                rules = self._loader.load(other)
             except RulesError:
                 return False
             search = Search(rules, 0, self._whole, Checker(rules, 0, self._whole, lambda _: None))
-            for number, plan in enumerate(Draw(strategies.plans(rules), 10, 0).examples):
+            for number, plan in enumerate(Examples(strategies.plans(rules), 10, 0).examples):
                 search.play(_trying(plan, number))
                 if search.won:
                     return False
@@ -209,8 +211,8 @@ class Lane:
         try:
             without_changes(lambda: variation, holds)
         finally:
-            rules = self._shelf.load(variation)
-            self.harvest.findings[found.cause] = finding(rules, variation, unwinnable(rules, games), None, 0)
+            rules = self._loader.load(variation)
+            self.result.findings[found.cause] = finding(rules, variation, unwinnable(rules, games), None, 0)
 
 
 def _duel(plan: Plan, rules: Rules) -> Plan:

@@ -11,7 +11,7 @@ from attrs import asdict, frozen
 from interpreter.fuzz.checking import unwinnable
 from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import LONGEST_GAME
-from interpreter.fuzz.lanes import FRUITLESS, Harvest
+from interpreter.fuzz.lanes import FRUITLESS, LaneResult
 from interpreter.fuzz.search import SearchTotals
 from interpreter.fuzz.variations import Changes, Variation
 from interpreter.game import Rules
@@ -78,21 +78,21 @@ def report(
     rules: Rules,
     changes: Changes,
     winnable: bool,
-    harvests: Sequence[Harvest],
+    results: Sequence[LaneResult],
     foreign: Sequence[str],
     seconds: float,
     interrupted: bool,
 ) -> Report:
     """Of two findings with one cause, the earlier lane's stands, whichever came first in time."""
     totals, findings = SearchTotals(), dict[Cause, Finding]()
-    won = set[Variation]().union(*(harvest.won for harvest in harvests))
-    fruitless = sum(harvest.fruitless for harvest in harvests)
+    won = set[Variation]().union(*(result.won for result in results))
+    fruitless = sum(result.fruitless for result in results)
     if Variation() not in won and not winnable and fruitless >= FRUITLESS:
         found = unwinnable(rules, fruitless)
         findings[found.cause] = finding(rules, Variation(), found, None, 0)
-    for harvest in harvests:
-        totals.add(harvest.totals)
-        for cause, each in harvest.findings.items():
+    for result in results:
+        totals.add(result.totals)
+        for cause, each in result.findings.items():
             if each.scenario or Variation(each.house_rules, each.settings) not in won:
                 findings.setdefault(cause, each)
 
@@ -103,14 +103,14 @@ def report(
     )
     if not (findings or won or fruitless or totals.coverage.drawn):
         warnings.append("no game was played to its end: search for longer")
-    warnings += sorted(set[str]().union(*(harvest.warnings for harvest in harvests)))
+    warnings += sorted(set[str]().union(*(result.warnings for result in results)))
     if foreign:
         warnings.append(f"left out of the mix, as they are for another game: {_names(foreign)}")
-    clashes = {tuple(sorted(clash)) for harvest in harvests for clash in harvest.clashes}
+    clashes = {tuple(sorted(clash)) for result in results for clash in result.clashes}
     for clash in sorted(clashes):
         trouble = "do not load together" if len(clash) > 1 else "does not load with these rules"
         warnings.append(f"{_names(clash)} {trouble}, so the mix did without that")
-    variations = len(set[Variation]().union(*(harvest.variations for harvest in harvests)))
+    variations = len(set[Variation]().union(*(result.variations for result in results)))
     reached, unreached = _reach(changes, totals.coverage)
     return Report(
         tuple(

@@ -15,11 +15,11 @@ from attrs import Factory, define
 from interpreter.errors import IllegalMove
 from interpreter.fuzz import archive
 from interpreter.fuzz.archive import Archive, Moment, Trail
-from interpreter.fuzz.budget import Budget
 from interpreter.fuzz.habits import LONGEST_GAME, STYLES, Habit, Plan, Players, optional_verbs
 from interpreter.fuzz.steering import Targets, nearness
 from interpreter.game import Game, Rules
-from interpreter.scenarios.breaches import Step
+from interpreter.scenarios.breaches import PlayerMove
+from interpreter.scenarios.budget import Budget
 from interpreter.scenarios.coverage import Coverage
 
 _ALL_MOVES = 1 / 40  # The chance that the moves which were not chosen are tried too.
@@ -61,7 +61,7 @@ class Observer(Protocol):
     def moved(self, playout: Playout, new: bool) -> None:
         """`new` says that the position was kept."""
 
-    def failed(self, playout: Playout, error: Exception, move: Step | None) -> None:
+    def failed(self, playout: Playout, error: Exception, move: PlayerMove | None) -> None:
         """A move raised an error or, with None, the listing of moves did."""
 
     def check(self, playout: Playout, name: str, whole: bool = True) -> bool:
@@ -129,7 +129,7 @@ class Search:
         self._go_on(playout, players, _EXCURSION + 4 * wait)
 
     def _go_on(self, playout: Playout, players: Players, most: int) -> None:
-        game, failed, coverage = playout.game, list[Step](), self._totals.coverage
+        game, failed, coverage = playout.game, list[PlayerMove](), self._totals.coverage
         turn, length = game.turn, 0
         while players.moves < most and not game.over and not playout.abandoned:
             self._budget.spend()
@@ -163,7 +163,7 @@ class Search:
         coverage.note_zones(game)
         self._observer.check(playout, "cards")
 
-    def _apply(self, playout: Playout, game: Game, step: Step) -> bool:
+    def _apply(self, playout: Playout, game: Game, step: PlayerMove) -> bool:
         try:
             game.apply(*step)
         except IllegalMove:
@@ -174,7 +174,7 @@ class Search:
             return False
         return True
 
-    def _try_others(self, playout: Playout, chosen: Step) -> None:
+    def _try_others(self, playout: Playout, chosen: PlayerMove) -> None:
         """A move that was never listed before is tried at once. Now and then, so are all the others."""
         player, game = chosen[0], playout.game
         moves = game.legal_moves(player)

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from interpreter.fuzz import strategies
 from interpreter.fuzz.habits import Players
 from interpreter.game import Game, Rules
-from interpreter.scenarios.breaches import Step
+from interpreter.scenarios.breaches import PlayerMove
 from interpreter.scenarios.properties import PROPERTIES
 from interpreter.scenarios.writing import move_line, scenario_text
 
@@ -30,7 +30,7 @@ class GameMachine(RuleBasedStateMachine):
     checks: ClassVar[Iterable[str]] = ("cards", "moves", "secrets")  # As in a scenario's `check`.
 
     game: Game
-    moves: list[Step]
+    moves: list[PlayerMove]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -60,7 +60,7 @@ class GameMachine(RuleBasedStateMachine):
             if step := self._players.choose(self.game):
                 self._make(step)
 
-    def _make(self, step: Step) -> None:
+    def _make(self, step: PlayerMove) -> None:
         before = self.game.copy()
         self.moves.append(step)
         self.game.apply(*step)

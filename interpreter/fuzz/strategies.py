@@ -1,20 +1,26 @@
 """Hypothesis strategies for any ruleset. Each shrinks towards few seats, seed 0 and the rules as written.
 
-They draw nothing but booleans. Hypothesis seasons its numbers with constants from whatever modules
+They draw nothing but booleans. Hypothesis mixes into its numbers constants from whatever modules
 are loaded, which would make a seeded run depend on the program that it is part of.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import contextlib
+import random
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
+import hypothesis
+from hypothesis import Phase
 from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
 
 from interpreter.fuzz.habits import STYLES, Habit, Plan, optional_verbs
 from interpreter.game import Game, Rules
+from interpreter.scenarios.budget import OutOfBudget
 from rulelang.ir import model as m
 from rulelang.source import fold
 
@@ -133,3 +139,45 @@ def combinations(names: Sequence[str]) -> st.SearchStrategy[tuple[str, ...]]:
         return tuple(name for name in names if all(draw(coin) for _ in range(coins)))
 
     return combination()
+
+
+class Examples(Generic[T]):
+    """Up to `count` examples; the same seed gives the same. Hypothesis starts with the simplest."""
+
+    def __init__(self, strategy: st.SearchStrategy[T], count: int, seed: int) -> None:
+        self._strategy, self._count, self._seed = strategy, count, seed
+        self.examples: list[T] = []
+        self._find(lambda example: bool(self.examples.append(example)))  # type: ignore[func-returns-value]
+
+    def _find(self, wanted: Callable[[T], bool]) -> None:
+        settings = hypothesis.settings(
+            max_examples=self._count,
+            database=None,
+            deadline=None,
+            derandomize=False,
+            phases=[Phase.generate, Phase.shrink],
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        with contextlib.suppress(NoSuchExample):
+            hypothesis.find(self._strategy, wanted, settings=settings, random=random.Random(self._seed))
+
+    def shrink(self, example: T, holds: Callable[[T], bool]) -> T:
+        """The simplest example like this one of which something `holds`, as far as the budget goes.
+
+        Hypothesis shrinks only what it has just drawn, so it draws the examples again as far as this one.
+        """
+        verdicts: dict[str, bool] = {}
+        best = example
+
+        def wanted(other: T) -> bool:
+            nonlocal best
+            if not verdicts and other != example:
+                return False
+            if repr(other) not in verdicts:
+                verdicts[repr(other)] = not verdicts or holds(other)
+                best = other if verdicts[repr(other)] else best
+            return verdicts[repr(other)]
+
+        with contextlib.suppress(OutOfBudget):
+            self._find(wanted)
+        return best

@@ -68,7 +68,7 @@ class Changes:
         return entry or file in self.files
 
 
-class Shelf:
+class VariationLoader:
     """Loads the variations of one ruleset."""
 
     def __init__(self, rules: Rules) -> None:
@@ -128,12 +128,12 @@ class Shelf:
             return None
 
     @cached_property
-    def _game(self) -> Shelf | None:
+    def _game(self) -> VariationLoader | None:
         loaded = self.rules.loaded
         if all(layer.base for layer in loaded.merged.layers) and not loaded.overrides:
             return self
         found = base_of(loaded)
-        return Shelf(Rules(found)) if found else None
+        return VariationLoader(Rules(found)) if found else None
 
 
 def house_rules(rules: Rules, names: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:
@@ -159,7 +159,9 @@ def house_rules(rules: Rules, names: Iterable[str | os.PathLike[str]]) -> tuple[
         elif _game_files(path) - games:
             foreign.append(shipped or str(path))
         else:
-            Shelf(rules).load(Variation((str(path),)))  # An error in the file itself is the user's to see.
+            VariationLoader(rules).load(
+                Variation((str(path),))
+            )  # An error in the file itself is the user's to see.
             fitting.append(shipped or str(path))
     if not fitting:
         raise misuse(f"there is no house rule for {rules.title} to mix: name some files after `--mix`")

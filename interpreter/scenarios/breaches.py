@@ -10,7 +10,7 @@ from interpreter.errors import RuleFailure
 from rulelang.diagnostics import Diagnostic
 from rulelang.source import Pos
 
-Step = tuple[str, str]  # A player and their move.
+PlayerMove = tuple[str, str]  # A player and their move.
 Cause = tuple[str, str]  # The same for all the breaches that one fault makes.
 Tick = Callable[[], None]  # Called for each move that a check tries. It may raise, to cut the check short.
 

@@ -17,7 +17,7 @@ from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, parse_move, parse_zone
-from interpreter.scenarios.breaches import Breach, Step, Tick, breach, from_error, no_limit
+from interpreter.scenarios.breaches import Breach, PlayerMove, Tick, breach, from_error, no_limit
 from interpreter.scenarios.dealing import deal
 from interpreter.scenarios.leaks import secrets
 from interpreter.scenarios.stalling import ending, turns
@@ -78,7 +78,7 @@ def _some(items: Sequence[T], sample: int | None, count: int) -> Sequence[T]:
     return items if sample is None else random.Random(sample).sample(items, min(len(items), count))
 
 
-def _with_own_cards(game: Game) -> list[Step]:
+def _with_own_cards(game: Game) -> list[PlayerMove]:
     """What a player who is asked might try: each verb with each card that they hold."""
     unseen = {zone.name for zone in game.rules.ruleset.zones if zone.sight == "owner"}
     found = []
@@ -95,7 +95,7 @@ def _with_own_cards(game: Game) -> list[Step]:
     return found
 
 
-def _refusals(game: Game, tries: Sequence[Step], tick: Tick) -> Iterator[Breach]:
+def _refusals(game: Game, tries: Sequence[PlayerMove], tick: Tick) -> Iterator[Breach]:
     before = game.zones(), game.to_act, game.view(None)
     for player, text in tries:
         tick()

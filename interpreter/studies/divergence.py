@@ -1,6 +1,6 @@
 """Looks for a short scenario that passes under one ruleset and fails under the other.
 
-Random moves are made under both, from positions of random games, until the two part. Then every move and
+Random moves are made under both, from positions of random games, until the two disagree. Then every move and
 card that is not needed is left out. Whatever is reported has been run as a scenario under both.
 """
 
@@ -13,15 +13,15 @@ from attrs import evolve
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
+from interpreter.scenarios.scripts import Script, player_names
 from interpreter.scenarios.writing import move_line
-from interpreter.studies.contests import Contest, Divergence, Judge
+from interpreter.studies.contests import Contest, Divergence, Judge, moved
 from interpreter.studies.evidence import telling_lines
 from interpreter.studies.plan import Arm
-from interpreter.studies.positions import Dice, Positions, piles, player_names, stock
-from interpreter.studies.trials import Item, Trial, moved, started
+from interpreter.studies.positions import Dice, Positions, piles, started, stock
 
 MOVES = 20_000
-_TRIAL_MOVES = 16
+_GIVEN_MOVES = 16
 _DEALT_MOVES = 400
 _FINDS = 4  # The shortest of these is reported.
 _SHORT_ENOUGH = 6  # Lines.
@@ -40,7 +40,10 @@ class _Search:
 
     def _unlike_counters(self, players: int) -> list[str]:
         """Those that differ from the start. They restate a setting, and do not show what comes of it."""
-        games = [started(Trial(player_names(players), 0), arm.rules) for arm in (self._base, self._variant)]
+        games = [
+            started(Script(player_names(self._base.rules, players), 0), arm.rules)
+            for arm in (self._base, self._variant)
+        ]
         found = [game.view(None)["counters"] for game in games if game]
         return [name for each in found for name in each if each[name] != found[0].get(name)]
 
@@ -50,17 +53,17 @@ class _Search:
 
         return [Contest(self._variant, self._base, judge), Contest(self._base, self._variant, judge)]
 
-    def _play(self, contests: list[Contest], trial: Trial, moves: int, lucky: bool) -> Divergence | None:
+    def _play(self, contests: list[Contest], script: Script, moves: int, lucky: bool) -> Divergence | None:
         """With `lucky`, a difference may hang on the seed."""
-        games, items = contests[0].start(trial), list(trial.items)
+        games, made = contests[0].start(script), list(script.moves)
         for left in range(moves, -1, -1):
             self.tried += 1
             for contest, sides in zip(
                 contests[: 1 if _same_moves(*games) else 2], (games, games[::-1]), strict=False
             ):
                 if contest.lines(*sides):
-                    trial = evolve(trial, items=tuple(items))
-                    return contest.proved(trial, True) or (contest.proved(trial, False) if lucky else None)
+                    script = evolve(script, moves=tuple(made))
+                    return contest.proved(script, True) or (contest.proved(script, False) if lucky else None)
             ours = games[0]
             if not (ours and left) or ours.over:
                 break
@@ -68,24 +71,24 @@ class _Search:
                 player, move = self._dice.move(ours)
             except RuleFailure:
                 break
-            items.append(Item("move", player, str(move)))
+            made.append((player, move))
             games = moved(ours, player, move), moved(games[1], player, move)
         return None
 
     def _best(
-        self, contests: list[Contest], trials: Iterator[Trial], moves: int, budget: int, lucky: bool
+        self, contests: list[Contest], scripts: Iterator[Script], moves: int, budget: int, lucky: bool
     ) -> Divergence | None:
         finds: list[Divergence] = []
         end = self.tried + budget
         while self.tried < end and len(finds) < _FINDS:
-            if found := self._play(contests, next(trials), moves, lucky):
+            if found := self._play(contests, next(scripts), moves, lucky):
                 finds.append(found)
                 end = min(end, self.tried + budget // 5)
                 if str(found.scenario).count("\n") <= _SHORT_ENOUGH:
                     break
         return min(finds, key=lambda each: str(each.scenario).count("\n"), default=None)
 
-    def _positions(self, arms: Sequence[Arm], wanted: Sequence[str]) -> Iterator[Trial]:
+    def _positions(self, arms: Sequence[Arm], wanted: Sequence[str]) -> Iterator[Script]:
         sides = [arm.rules for arm in arms]
         sources = [iter(Positions(sides, players, wanted, self._dice)) for players in self._tables]
         return map(next, cycle(sources))
@@ -93,17 +96,20 @@ class _Search:
     def dealt(
         self, moves: int, budget: int, lucky: bool = True, any_counter: bool = False
     ) -> Divergence | None:
-        trials = (Trial(player_names(players), seed) for seed, players in enumerate(cycle(self._tables)))
+        scripts = (
+            Script(player_names(self._base.rules, players), seed)
+            for seed, players in enumerate(cycle(self._tables))
+        )
         return self._best(
-            self._contests(frozenset() if any_counter else self._unlike), trials, moves, budget, lucky
+            self._contests(frozenset() if any_counter else self._unlike), scripts, moves, budget, lucky
         )
 
     def given(self, wanted: Sequence[str], budget: int) -> Divergence | None:
         """Piles of other cards shuffle differently, which says nothing of how the rules behave."""
         ignored = piles(self._base.rules, self.unequal) | piles(self._variant.rules, self.unequal)
-        trials = self._positions((self._base, self._variant), wanted)
+        scripts = self._positions((self._base, self._variant), wanted)
         return self._best(
-            self._contests(ignored | self._unlike), trials, _TRIAL_MOVES, budget, not self.unequal
+            self._contests(ignored | self._unlike), scripts, _GIVEN_MOVES, budget, not self.unequal
         )
 
     def lone_card(self, budget: int) -> Divergence | None:
@@ -111,7 +117,7 @@ class _Search:
         for ours, theirs in ((self._variant, self._base), (self._base, self._variant)):
             if lone := sorted(stock(ours.rules).keys() - stock(theirs.rules).keys()):
                 contest = Contest(ours, theirs, _uses(ours, lone), both=False)
-                if found := self._best([contest], self._positions([ours], lone), _TRIAL_MOVES, budget, False):
+                if found := self._best([contest], self._positions([ours], lone), _GIVEN_MOVES, budget, False):
                     return found
         return None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from interpreter.errors import IllegalMove
-from interpreter.game import Game
+from interpreter.game import Game, parse_zone
 from interpreter.game.names import counted_names
 from interpreter.scenarios.writing import ending_line, move_line
 
@@ -28,7 +28,7 @@ def _zone_lines(ours: Game, theirs: Game, ignored: frozenset[str]) -> list[str]:
         for name, cards in mine.items()
         if cards != other.get(name, cards) and name not in ignored and Counter(cards) != Counter(other[name])
     ]
-    unlike.sort(key=lambda name: "." not in name)  # What a player holds says more than a pile does.
+    unlike.sort(key=lambda name: not parse_zone(name).owner)  # A player's zone says more than a pile.
     contents = {name: f"expect {name} = {counted_names(sorted(mine[name]))}" for name in unlike}
     return [
         *(contents[name] for name in unlike if len(mine[name]) <= _MOST_CARDS_NAMED),

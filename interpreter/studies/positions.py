@@ -1,4 +1,4 @@
-"""Positions to start trials from: those of random games, with a few more cards in each hand."""
+"""Positions in which to compare two rulesets: those of random games, with a few more cards in each hand."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from interpreter import chance
 from interpreter.errors import RuleFailure
-from interpreter.game import Game, Move, Rules
-from interpreter.studies.trials import Item, Trial, started
+from interpreter.game import Game, Move, Rules, parse_zone
+from interpreter.scenarios.scripts import Script, player_names
+from rulelang.diagnostics import RulesError
 
 T = TypeVar("T")
-_NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
 _LONGEST_WALK = 600
 _MOST_EXTRA_CARDS = 6
 
@@ -38,8 +38,11 @@ class Dice:
         return player, self.pick([move for move in moves if move.verb == verb])
 
 
-def player_names(count: int) -> tuple[str, ...]:
-    return tuple(_NAMES[seat] if count <= len(_NAMES) else f"P{seat + 1}" for seat in range(count))
+def started(script: Script, rules: Rules) -> Game | None:
+    try:
+        return script.start(rules)
+    except RulesError:  # A rule broke down, or the script names a card or zone that these rules lack.
+        return None
 
 
 def stock(rules: Rules) -> Counter[str]:
@@ -59,7 +62,7 @@ class Positions:
     """Only the cards, zones and counters that all of `sides` have are given."""
 
     def __init__(self, sides: Sequence[Rules], players: int, wanted: Sequence[str], dice: Dice) -> None:
-        self._sides, self._dice, self._players = sides, dice, player_names(players)
+        self._sides, self._dice, self._players = sides, dice, player_names(sides[0], players)
         tables = [rules.roster(self._players).names for rules in sides]
         self._stock = stock(sides[0]) & stock(sides[-1])
         self._wanted = [card for card in wanted if card in self._stock]
@@ -68,10 +71,10 @@ class Positions:
         self._counters = [
             name for name, type in tables[0].counters
             if (name, type) in tables[-1].counters and type.kind == "number" and not type.many
-            and name.rpartition(".")[2] not in copies
+            and parse_zone(name).name not in copies
         ]  # fmt: skip
         self._piles = piles(sides[0]) | piles(sides[-1])
-        self._closed = tuple(Item("only", pile) for pile in sorted(self._piles & self._zones))
+        self._closed = sorted(self._piles & self._zones)  # Given exactly.
         zones = [zone for zone in sides[0].ruleset.zones if zone.sight == "owner" and zone.index is None]
         hands = [f"{player}.{zone.name}" for zone in zones[:1] for player in self._players]
         self._hands = [hand for hand in hands if hand in self._zones]
@@ -81,23 +84,23 @@ class Positions:
         # A setting that has changed may be a number of turns.
         self._turns = sorted(each for each in settings[0] ^ settings[-1] if 0 < each < 10**9)
 
-    def __iter__(self) -> Iterator[Trial]:
+    def __iter__(self) -> Iterator[Script]:
         while True:
             yield from self._walk(self._dice.pick(self._sides))
-            yield Trial(self._players, 0, self._closed, self._piles)  # So that every walk gives something.
+            yield Script(self._players, 0, zones=dict.fromkeys(self._closed, ()))  # The walk may give none.
 
-    def _walk(self, rules: Rules) -> Iterator[Trial]:
-        """Some turns of a random game. At times it goes on from the trial, so the added cards get about."""
+    def _walk(self, rules: Rules) -> Iterator[Script]:
+        """Some turns of a random game. At times it goes on from the script, so the added cards get about."""
         try:
             game, turn = rules.new_game(self._players, self._dice.below(2**32)), 0
             for _ in range(_LONGEST_WALK):
                 if game.over:
-                    yield self._trial(game)
+                    yield self._script(game)
                     return
                 if game.turn != turn and self._dice.below(2):
-                    trial = self._trial(game)
-                    yield trial
-                    if self._dice.below(2) and (other := started(trial, rules)) and not other.over:
+                    script = self._script(game)
+                    yield script
+                    if self._dice.below(2) and (other := started(script, rules)) and not other.over:
                         game = other
                 turn = game.turn
                 game.apply(*self._dice.move(game))
@@ -125,29 +128,33 @@ class Positions:
         """One player takes over some of the others' zones, and so has more than a random game would give."""
         heir, zones = self._dice.pick(self._players), dict.fromkeys(zone for zone, _ in owned)
         taken = {zone for zone in zones if zone not in self._hands and self._dice.below(3)}
-        return [(f"{heir}.{zone.partition('.')[2]}" if zone in taken else zone, card) for zone, card in owned]
+        return [
+            (str(parse_zone(zone)._replace(owner=heir)) if zone in taken else zone, card)
+            for zone, card in owned
+        ]
 
-    def _trial(self, game: Game) -> Trial:
+    def _script(self, game: Game) -> Script:
         view, zones, dice, left = game.view(None), game.zones(), self._dice, self._stock.copy()
         held = [(zone, card) for zone, cards in zones.items() if zone not in self._piles for card in cards]
         piled = [(zone, card) for zone, cards in zones.items() if zone in self._piles for card in cards]
-        items = list(self._closed)
-        owned = [pair for pair in held if "." in pair[0]]
+        given: dict[str, tuple[str, ...]] = dict.fromkeys(self._closed, ())
+        counters = {}
+        owned = [pair for pair in held if parse_zone(pair[0]).owner]
         if not dice.below(3):
             owned = self._pooled(owned)
         for zone, card in (
             *owned,
             *self._extras(zones),
-            *(pair for pair in held if "." not in pair[0]),
+            *(pair for pair in held if not parse_zone(pair[0]).owner),
             *piled,
         ):
             if left[card] and zone in self._zones:
                 left[card] -= 1
-                items.append(Item("card", zone, card))
+                given[zone] = (*given.get(zone, ()), card)
         # A counter that is given hides a change in how the turn sets it, so they are given only at times.
         if not dice.below(3):
-            items += [Item("counter", name, view["counters"][name]) for name in self._counters]
+            counters = {name: view["counters"][name] for name in self._counters}
         if not dice.below(3):
-            items.append(Item("counter", "turn_number", dice.pick([game.turn, *self._turns])))
+            counters["turn_number"] = dice.pick([game.turn, *self._turns])
         first = view["current"] if dice.below(3) else dice.pick(self._players)
-        return Trial(self._players, 0, tuple(items), self._piles).turned(first)
+        return Script(self._players, 0, zones=given, counters=counters).turned_to(first)

@@ -4,8 +4,8 @@ import pytest
 
 from interpreter import load
 from interpreter.fuzz import fuzz, reduce_moves, strategies
-from interpreter.fuzz.drawing import Draw
 from interpreter.fuzz.habits import Habit, Plan
+from interpreter.fuzz.strategies import Examples
 from interpreter.scenarios import Runner
 from interpreter.scenarios.properties import CHECKS
 from interpreter.scenarios.stalling import turns
@@ -47,7 +47,7 @@ def test_the_reducer_stops_when_its_effort_is_spent():
 
 
 def test_hypothesis_shrinks_a_plan_that_it_drew_earlier():
-    draw = Draw(strategies.plans(load("deal")), 20, 0)
+    draw = Examples(strategies.plans(load("deal")), 20, 0)
     crowded = next(plan for plan in draw.examples if len(plan.habits) > 3 and plan.seed)
     assert draw.shrink(crowded, lambda plan: len(plan.habits) > 2) == Plan(0, (Habit(),) * 3)
 

@@ -4,9 +4,10 @@ import io
 import pytest
 
 from interpreter import load
+from interpreter.scenarios.restating import positions_of, restatements
+from interpreter.scenarios.scripts import Script
 from interpreter.studies.divergence import find_divergence
 from interpreter.studies.plan import Arm
-from interpreter.studies.trials import Item, Trial, last_turn, moved
 
 
 def verdicts(found):
@@ -126,12 +127,12 @@ def test_a_long_game_is_restated_from_its_last_turn(race):
     rules, players = load(race), ("Ann", "Bob")
     game, moves = rules.new_game(players, 3), []
     while game.turn < 5:
-        moves.append(Item("move", game.to_act[0], game.legal_moves(game.to_act[0])[-1]))
-        game.apply(*moves[-1][1:])
-    short = last_turn(Trial(players, 3, tuple(moves)), rules, frozenset({"deck"}))
-    assert moves[-1].name == "Bob"
-    assert short.of("move") == [Item("move", "Ann", moves[-1].value)]
-    again = moved(short.start(rules), "Ann", moves[-1].value)
+        moves.append((game.to_act[0], game.legal_moves(game.to_act[0])[-1]))
+        game.apply(*moves[-1])
+    played = Script(players, 3, tuple(moves))
+    short = next(each for each in restatements(rules, played, positions_of(rules, played)) if each.moves)
+    assert moves[-1][0] == "Bob" and short.moves == (("Ann", moves[-1][1]),)
+    again = positions_of(rules, short)[-1]
     assert sorted(again.zones()["Ann.hand"]) == sorted(game.zones()["Bob.hand"])
     assert again.zones()["deck"] == game.zones()["deck"]
 

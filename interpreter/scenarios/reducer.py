@@ -11,12 +11,12 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 from interpreter.errors import RuleFailure
-from interpreter.fuzz.budget import Budget, Spent
 from interpreter.game import Game, parse_move
 from interpreter.scenarios import mentions
-from interpreter.scenarios.breaches import Step
+from interpreter.scenarios.breaches import PlayerMove
+from interpreter.scenarios.budget import Budget, OutOfBudget
 
-Turns = list[list[Step]]
+Turns = list[list[PlayerMove]]
 _MOST_INTERJECTIONS = 8
 _LONGEST_FINISH = 100
 
@@ -25,10 +25,10 @@ class Follower:
     """Plays what it can of a list of moves, on a copy of a game."""
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self.game, self.made = game.copy(), list[Step]()
+        self.game, self.made = game.copy(), list[PlayerMove]()
         self._budget, self._finishing = budget, mentions.finishing_verbs(game.rules.ruleset)
 
-    def follow(self, turns: Turns, then: Step | None = None) -> None:
+    def follow(self, turns: Turns, then: PlayerMove | None = None) -> None:
         """The last turn is left open, and ready for the move `then` if it can be."""
         for number, moves in enumerate(turns):
             turn = self.game.turn
@@ -43,27 +43,27 @@ class Follower:
         if then:
             self._make_way(then)
 
-    def follow_loosely(self, moves: Sequence[Step], then: Step | None = None) -> None:
+    def follow_loosely(self, moves: Sequence[PlayerMove], then: PlayerMove | None = None) -> None:
         """The same for moves that end their own turns."""
         for step in moves:
             self.follow([[step]])
         self.follow([], then)
 
-    def _apply(self, step: Step) -> None:
+    def _apply(self, step: PlayerMove) -> None:
         self._budget.spend()
         self.game.apply(*step)
         self.made.append(step)
 
-    def _idle(self, game: Game) -> Step | None:
+    def _idle(self, game: Game) -> PlayerMove | None:
         moves = game.legal_moves(game.to_act[0]) if game.to_act else ()
         if not moves:
             return None
         return game.to_act[0], next((move for move in moves if move.verb in self._finishing), moves[0])
 
-    def _make_way(self, step: Step) -> bool:
+    def _make_way(self, step: PlayerMove) -> bool:
         """Whether a move is legal now, or after some idle answers, which are then made."""
         player, move = step
-        game, idled = self.game, list[Step]()
+        game, idled = self.game, list[PlayerMove]()
         while move not in game.legal_moves(player):
             asked = player in game.to_act and parse_move(move).verb in (game.question(player) or {}).get(
                 "verbs", ()
@@ -82,9 +82,9 @@ class Follower:
         return True
 
 
-def by_turn(start: Game, moves: Sequence[Step]) -> tuple[Turns, list[Game]]:
+def by_turn(start: Game, moves: Sequence[PlayerMove]) -> tuple[Turns, list[Game]]:
     """The moves of each turn, the open one included, and the position in which each begins."""
-    game, turns, starts = start.copy(), [list[Step]()], [start.copy()]
+    game, turns, starts = start.copy(), [list[PlayerMove]()], [start.copy()]
     for step in moves:
         turns[-1].append(
             (step[0], game.resolve(*step) if step[1] not in game.legal_moves(step[0]) else step[1])
@@ -109,15 +109,15 @@ class Reducer:
     def __init__(
         self,
         start: Game,
-        moves: Sequence[Step],
-        holds: Callable[[Game, list[Step]], bool],
+        moves: Sequence[PlayerMove],
+        holds: Callable[[Game, list[PlayerMove]], bool],
         budget: Budget,
-        then: Step | None = None,
+        then: PlayerMove | None = None,
     ) -> None:
         self._start, self._holds, self._budget, self._then = start, holds, budget, then
         self._keep(moves)
 
-    def _keep(self, moves: Sequence[Step]) -> None:
+    def _keep(self, moves: Sequence[PlayerMove]) -> None:
         self._turns, self._starts = by_turn(self._start, moves)
         self.moves = [step for turn in self._turns for step in turn]
 
@@ -172,13 +172,16 @@ class Reducer:
 
 
 def reduce_moves(
-    start: Game, moves: Sequence[Step], holds: Callable[[Game, list[Step]], bool], effort: int = 50_000
-) -> list[Step]:
+    start: Game,
+    moves: Sequence[PlayerMove],
+    holds: Callable[[Game, list[PlayerMove]], bool],
+    effort: int = 50_000,
+) -> list[PlayerMove]:
     """A shorter list of `(player, move)` from `start`, of which `holds(game after it, list)` is still true.
 
     It stops after trying about `effort` moves. The result is legal from `start`, which is not changed.
     """
     reducer = Reducer(start, moves, holds, Budget(effort))
-    with contextlib.suppress(Spent):
+    with contextlib.suppress(OutOfBudget):
         reducer.run()
     return reducer.moves

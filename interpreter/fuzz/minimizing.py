@@ -1,4 +1,7 @@
-"""From a game that broke a property to the shortest scenario that breaks it in the same way."""
+"""Turns a game that broke a property into the shortest scenario, with the fewest house rules, that does.
+
+It chooses which games and positions to hand to the shrinker of `interpreter.scenarios`.
+"""
 
 from __future__ import annotations
 
@@ -7,17 +10,19 @@ from collections.abc import Callable, Sequence
 
 from attrs import evolve
 
-from interpreter.fuzz import restating, strategies
-from interpreter.fuzz.budget import Budget, Spent
+from interpreter.fuzz import strategies
 from interpreter.fuzz.checking import Checker, Witness
-from interpreter.fuzz.drawing import Draw
 from interpreter.fuzz.habits import Plan
-from interpreter.fuzz.scripts import Script
+from interpreter.fuzz.reproducing import SameCause, SameFault, reproduce
 from interpreter.fuzz.search import Search
-from interpreter.fuzz.simplifying import Simplifier, fitted, without_what_can_go
-from interpreter.fuzz.variations import Shelf, Variation
+from interpreter.fuzz.strategies import Examples
+from interpreter.fuzz.variations import Variation, VariationLoader
 from interpreter.game import Game, Rules
+from interpreter.scenarios import restating
 from interpreter.scenarios.breaches import Breach
+from interpreter.scenarios.budget import Budget, OutOfBudget
+from interpreter.scenarios.scripts import Script
+from interpreter.scenarios.shrinking import Shrinker, fitted, without_what_can_go
 from rulelang.diagnostics import RulesError
 from rulelang.ir import model as m
 
@@ -32,26 +37,28 @@ class _Seen(BaseException):
         self.witness = witness
 
 
-class Shrinker:
+class Minimizer:
     """`variation`, `script` and `breach` are the best so far, whenever the work is cut short."""
 
-    def __init__(self, shelf: Shelf, variation: Variation, witness: Witness, budget: Budget) -> None:
+    def __init__(
+        self, loader: VariationLoader, variation: Variation, witness: Witness, budget: Budget
+    ) -> None:
         self.variation, self.script, self.breach = variation, witness.script, witness.breach
-        self._shelf, self._budget, self._witness = shelf, budget, witness
+        self._loader, self._budget, self._witness = loader, budget, witness
         self._cause = witness.breach.cause
 
     @property
     def rules(self) -> Rules:
-        return self._shelf.load(self.variation)
+        return self._loader.load(self.variation)
 
-    def run(self, plans: Draw[Plan] | None) -> None:
+    def run(self, plans: Examples[Plan] | None) -> None:
         """Restating the game as it was played is quick and often enough, so that is tried first."""
         played = self._witness.script
         # An engine that is at fault may go wrong in any way while its game is being shrunk.
-        with contextlib.suppress(Spent, *[Exception] * (self.breach.kind in _OF_THE_ENGINE)):
+        with contextlib.suppress(OutOfBudget, *[Exception] * (self.breach.kind in _OF_THE_ENGINE)):
             if played.expects:
                 return
-            second = Shrinker(self._shelf, self.variation, self._witness, self._budget)
+            second = Minimizer(self._loader, self.variation, self._witness, self._budget)
             self._restate(played)
             self._fewer_changes()
             long = self._lines(self.script) > _SHORT or not self.script.given
@@ -63,16 +70,16 @@ class Shrinker:
             self._other_settings()
             self._hunt_without_house_rules()
 
-    def _shorten_and_restate(self, plans: Draw[Plan] | None) -> None:
+    def _shorten_and_restate(self, plans: Examples[Plan] | None) -> None:
         simplest = self._simplest_plan(plans)
-        self._restate(self._simplify(simplest.script, simplest.breach, self.variation, 15_000, share=0.5))
+        self._restate(self._shrink(simplest.script, simplest.breach, self.variation, 15_000, share=0.5))
         self._fewer_changes()
 
     def _lines(self, script: Script) -> int:
         return script.size(self.rules.ruleset)[0]
 
     def _rank(self, script: Script, variation: Variation) -> tuple[int, ...]:
-        lines, *rest = script.size(self._shelf.load(variation).ruleset)
+        lines, *rest = script.size(self._loader.load(variation).ruleset)
         lines += len(variation.settings)
         plain = script.given and lines <= _READABLE and bool(script.steps or script.check)
         return len(variation.house_rules), not plain, lines, *rest
@@ -82,40 +89,36 @@ class Shrinker:
         if not best and self._rank(script, variation) >= self._rank(self.script, self.variation):
             return False
         if script.check in ("turns", "ending"):  # Shrinking went by a quicker test.
-            found = script.run(self._shelf.load(variation), self._cause, Budget())
+            found = reproduce(script, self._loader.load(variation), self._cause, Budget(), quick=False)
         if found:
             self.script, self.variation, self.breach = script, variation, found
         return found is not None
 
-    def _simplify(
+    def _shrink(
         self, script: Script, found: Breach, variation: Variation, moves: int = 30_000, share: float = 0.8
     ) -> Script:
-        rules, base = self._shelf.load(variation), self._shelf.base(variation)
+        rules, base = self._loader.load(variation), self._loader.base(variation)
         budget = self._budget.part(moves, self._budget.seconds * share)
-        simplifier = Simplifier(rules, script, found, budget, base)
+        shrinker = Shrinker(rules, script, found, SameFault(rules, base, script, found), budget)
         try:
-            with contextlib.suppress(Spent):
-                simplifier.run()
+            with contextlib.suppress(OutOfBudget):
+                shrinker.run()
         finally:
-            self._offer(simplifier.script, simplifier.breach, variation)
+            self._offer(shrinker.script, shrinker.evidence, variation)
         self._budget.spend(0)
-        return simplifier.script
+        return shrinker.script
 
     def _restate(self, played: Script) -> None:
         variation = self.variation
         if not (played.steps or played.check) or played.check == "deal":
-            self._simplify(played, self.breach, variation)
+            self._shrink(played, self.breach, variation)
             return
-        game = played.start(self.rules)
-        positions = [game.copy()]
-        for step in played.moves:
-            game.apply(*step)
-            positions.append(game.copy())
+        positions = restating.positions_of(self.rules, played)
         for other in (variation, *self._other_openings(played, variation, positions)):
-            rules = self._shelf.load(other)
+            rules = self._loader.load(other)
             for script in restating.restatements(rules, played, positions):
-                if found := script.run(rules, self._cause, self._budget, quick=True):
-                    if self._lines(self._simplify(script, found, other)) <= _READABLE:
+                if found := reproduce(script, rules, self._cause, self._budget):
+                    if self._lines(self._shrink(script, found, other)) <= _READABLE:
                         return
                     break
 
@@ -123,7 +126,7 @@ class Shrinker:
         self, played: Script, variation: Variation, positions: Sequence[Game]
     ) -> list[Variation]:
         """If the first turn opens with a question that later turns lack, a setting may leave it out."""
-        rules = self._shelf.load(variation)
+        rules = self._loader.load(variation)
         first = restating.opening(rules, played.players, 0)
         later = [restating.question_of(game) for game in positions if game.turn > 1]
         if first is None or not later or restating.question_of(first) in later:
@@ -137,7 +140,7 @@ class Shrinker:
         for name, value in choices[:8]:
             other = variation.with_setting(name, value)
             with contextlib.suppress(RulesError):
-                first = restating.opening(self._shelf.load(other), played.players, 0)
+                first = restating.opening(self._loader.load(other), played.players, 0)
                 if first and restating.question_of(first) in later:
                     return [other]
         return []
@@ -155,7 +158,7 @@ class Shrinker:
             return seen.witness
         return None
 
-    def _simplest_plan(self, plans: Draw[Plan] | None) -> Witness:
+    def _simplest_plan(self, plans: Examples[Plan] | None) -> Witness:
         """Hypothesis looks for fewer seats, a smaller seed and plainer habits with the same breach."""
         plan, rules = self._witness.plan, self.rules
         if plans is None or plan is None or plan not in plans.examples:
@@ -182,18 +185,19 @@ class Shrinker:
         before = self.variation
         without_changes(lambda: self.variation, fits)
         if self.variation != before:
-            self._simplify(self.script, self.breach, self.variation)
+            self._shrink(self.script, self.breach, self.variation)
 
     def _under(self, variation: Variation) -> tuple[Script, Breach] | None:
         self._budget.spend()
         try:
-            return fitted(self._shelf.load(variation), self.script, self._cause, self._budget)
+            rules = self._loader.load(variation)
+            return fitted(rules, self.script, SameCause(rules, self._cause), self._budget)
         except RulesError:
             return None
 
     def _other_settings(self) -> None:
         """Hypothesis takes each setting that is needed as near to the rules' own value as it can."""
-        usual = self._shelf.load(evolve(self.variation, settings=())).ruleset.settings
+        usual = self._loader.load(evolve(self.variation, settings=())).ruleset.settings
         for each in usual:
             value = dict(self.variation.settings).get(each.name)
             if value is not None and each.type == m.NUMBER:
@@ -208,7 +212,7 @@ class Shrinker:
             shown = self._under(variation)
             return shown is not None and self._offer(*shown, variation, best=True)
 
-        draw = Draw(strategies.among([*values[:: len(values) // 8 + 1][:-1], values[-1]]), 32, 0)
+        draw = Examples(strategies.among([*values[:: len(values) // 8 + 1][:-1], values[-1]]), 32, 0)
         draw.shrink(values[-1], holds)
 
     def _hunt_without_house_rules(self) -> None:
@@ -218,14 +222,14 @@ class Shrinker:
                 self.variation, house_rules=tuple(n for n in self.variation.house_rules if n != name)
             )
             pos = self.breach.problem.pos
-            with contextlib.suppress(RulesError, Spent):
-                rules = self._shelf.load(fewer)
+            with contextlib.suppress(RulesError, OutOfBudget):
+                rules = self._loader.load(fewer)
                 sources = [layer.file.source.name for layer in rules.loaded.merged.layers]
                 if fewer == self.variation or (pos and pos.source.name not in sources):
                     continue
                 budget = self._budget.part(5000, self._budget.seconds / 3)
-                if witness := self._hunt(rules, Draw(strategies.plans(rules), 12, 0).examples, budget):
-                    other = Shrinker(self._shelf, fewer, witness, self._budget)
+                if witness := self._hunt(rules, Examples(strategies.plans(rules), 12, 0).examples, budget):
+                    other = Minimizer(self._loader, fewer, witness, self._budget)
                     other._restate(witness.script)
                     self._offer(other.script, other.breach, other.variation, best=True)
 

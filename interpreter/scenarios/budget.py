@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 
-class Spent(BaseException):
+class OutOfBudget(BaseException):
     """The budget is used up. It is no `Exception`, so that nothing takes it for a fault of the game."""
 
 
@@ -34,7 +34,7 @@ class Budget:
         self.moves -= moves
         now = time.monotonic()
         if self.moves < 0 or now > self._deadline:
-            raise Spent
+            raise OutOfBudget
         if now > self._next_pulse:
             self._next_pulse = now + 0.2
             self._pulse()

@@ -1,88 +1,49 @@
-"""A game that shows a breach, as data that can be shrunk, run again and written as a scenario."""
+"""A scenario as data, which can be played, shrunk and written down."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from attrs import Factory, evolve, frozen
 
-from interpreter.errors import IllegalMove
-from interpreter.fuzz.budget import Budget
 from interpreter.game import Game, Rules, parse_move, parse_zone
-from interpreter.scenarios import stalling
-from interpreter.scenarios.breaches import Breach, Cause, Step, from_error
-from interpreter.scenarios.properties import PROPERTIES
+from interpreter.scenarios.breaches import PlayerMove
 from interpreter.scenarios.writing import INDENT, move_line
-from rulelang.diagnostics import UsageError
 from rulelang.ir import model as m
 from rulelang.parsing.tokens import PLAYER_NAME, quote
 
 _WIDTH = 100
-_LONG_TURN = 150  # While shrinking, play that goes on for this many moves passes for endless.
-_ENDLESS_COST = 600  # Running into the limit of steps takes about as long as this many moves.
+_NAMES = ("Ann", "Bob", "Cleo", "Dan", "Eve", "Finn", "Gus", "Hana", "Ivo", "Jo", "Kim", "Lev")
 
 
 @frozen
 class Script:
-    """The breach comes in the move `last`, or is found by `check`; with neither, it comes in the deal."""
+    """Without `zones` or `counters` it is dealt from the seed. `last` is a move that is meant to fail."""
 
     players: tuple[str, ...]
     seed: int
-    moves: tuple[Step, ...] = ()
-    last: Step | None = None
+    moves: tuple[PlayerMove, ...] = ()
+    last: PlayerMove | None = None
     check: str | None = None
     zones: Mapping[str, tuple[str, ...]] = Factory(dict)
     piles: frozenset[str] = frozenset()  # The zones that only start with their cards.
     counters: Mapping[str, Any] = Factory(dict)
-    expects: tuple[str, ...] = ()  # Closing lines, for a replay that went another way.
+    expects: tuple[str, ...] = ()  # Closing lines, as they are written.
 
     @property
     def given(self) -> bool:
         return bool(self.zones or self.counters)
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[PlayerMove, ...]:
         return (*self.moves, self.last) if self.last else self.moves
 
     def start(self, rules: Rules) -> Game:
         given = {name + " starts with" * (name in self.piles): cards for name, cards in self.zones.items()}
         return rules.new_game(self.players, self.seed, {**given, **self.counters})
-
-    def breach_at(self, game: Game, cause: Cause, budget: Budget, quick: bool = False) -> Breach | None:
-        """The breach with this cause, if the end of the script finds it in a position."""
-        budget.spend()
-        found: Iterator[Breach] = iter(())
-        try:
-            if self.last:
-                if self.last[1] in game.legal_moves(self.last[0]):
-                    game.copy().apply(*self.last)
-            elif quick and self.check in ("turns", "ending"):
-                test = stalling.turns if self.check == "turns" else stalling.ending
-                found = test(game, None, budget.spend, _LONG_TURN)
-            elif self.check:
-                found = PROPERTIES[self.check](game, None, budget.spend)
-            return next((each for each in found if each.cause == cause), None)
-        except Exception as error:
-            failure = charged(error, budget)
-            return failure if failure.cause == cause else None
-
-    def run(self, rules: Rules, cause: Cause, budget: Budget, quick: bool = False) -> Breach | None:
-        """The breach with this cause, if the script shows it, and at its end."""
-        budget.spend(len(self.moves) + 8)
-        try:
-            game = self.start(rules)
-            for step in self.moves:
-                game.apply(*step)
-        except (IllegalMove, UsageError):
-            return None
-        except Exception as error:
-            failure = charged(error, budget)
-            in_the_deal = not (self.moves or self.last or self.check)
-            return failure if in_the_deal and failure.cause == cause else None
-        return self.breach_at(game, cause, budget, quick)
 
     def reseated(self, order: Sequence[str]) -> Script:
         """Only these players, in this order and renamed so that the first seat keeps its name."""
@@ -110,6 +71,11 @@ class Script:
             },
         )
 
+    def turned_to(self, first: str) -> Script:
+        """The same with the table turned, so that what this player has and does goes to the first seat."""
+        at = self.players.index(first)
+        return self.reseated(self.players[at:] + self.players[:at])
+
     def lines(self, rules: m.Ruleset) -> list[str]:
         """The scenario's lines after its seed."""
         owners = {player: seat for seat, player in enumerate(self.players)}
@@ -136,11 +102,11 @@ class Script:
         return len(self.lines(rules)) + seeded, len(self.moves), len(self.players), cards, seeded
 
 
-def charged(error: Exception, budget: Budget) -> Breach:
-    """The breach that an error stands for, with the work that it took taken from the budget."""
-    found = from_error(error)
-    budget.moves -= _ENDLESS_COST * (found.kind == "endless" and found.subject != "events")
-    return found
+def player_names(rules: Rules, count: int) -> tuple[str, ...]:
+    """Names that mean nothing else in these rules."""
+    taken = {part.name.key for part in rules.loaded.merged.parts}
+    names = (*_NAMES, *(f"Player{number}" for number in range(len(_NAMES) + 1, count + len(taken) + 2)))
+    return tuple([name for name in names if name.lower() not in taken][:count])
 
 
 def _head(move: str) -> tuple[str, bool]:

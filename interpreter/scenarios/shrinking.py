@@ -1,23 +1,23 @@
-"""Takes out of a script all that its breach does not need: cards, counters, seats and moves."""
+"""Shrinks a script by delta debugging: takes out the cards, counters, seats and moves that can go."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from attrs import evolve
 
-from interpreter.fuzz.budget import Budget
-from interpreter.fuzz.likeness import Likeness
-from interpreter.fuzz.reducer import Follower, Reducer
-from interpreter.fuzz.scripts import Script
 from interpreter.game import Game, Rules, parse_move, parse_zone
 from interpreter.scenarios import mentions
-from interpreter.scenarios.breaches import Breach, Cause, Step
+from interpreter.scenarios.breaches import PlayerMove
+from interpreter.scenarios.budget import Budget
+from interpreter.scenarios.reducer import Follower, Reducer
+from interpreter.scenarios.scripts import Script
 
 T = TypeVar("T")
 Slot = tuple[str, int]  # A zone, and a position in it.
 _MANY_CARDS = 12
+_MOST_MOVES_SKIPPED = 8
 
 
 def without_what_can_go(items: Sequence[T], try_without: Callable[[Sequence[T]], bool]) -> None:
@@ -27,37 +27,50 @@ def without_what_can_go(items: Sequence[T], try_without: Callable[[Sequence[T]],
         without_what_can_go(items[: len(items) // 2], try_without)
 
 
-def fitted(rules: Rules, script: Script, cause: Cause, budget: Budget) -> tuple[Script, Breach] | None:
-    """The script with the moves that are legal in it, and its breach, if it still has one with this cause."""
-    if not (script.last or script.check):
-        found = script.run(rules, cause, budget)
-        return (script, found) if found else None
-    shown = _followed(rules, script, cause, budget)
-    if shown is None and script.moves and script.last and script.last[1] == "pass":
-        # If nobody is asked for an answer, the breach comes in the move before.
-        return fitted(rules, evolve(script, moves=script.moves[:-1], last=script.moves[-1]), cause, budget)
-    return shown
+class Goal(Generic[T]):
+    """What a script must go on showing. `T` is the evidence of it, such as a breach."""
+
+    def shown(self, script: Script, game: Game | None, budget: Budget) -> T | None:
+        """`game` is the position after the script's `moves`, or None if a rule fails on the way there."""
+        raise NotImplementedError
+
+    def admits(self, script: Script, evidence: T) -> bool:
+        """The last word on a script that is smaller and shows it. If it is yes, that script is kept."""
+        return True
+
+    def prefers(self, script: Script) -> bool:
+        """Whether a script that ends a move sooner is the better one to show."""
+        return False
+
+    def restarted(self, script: Script, evidence: T) -> Goal[T]:
+        """The same goal, for a separate attempt that starts from this script."""
+        return self
 
 
-def _followed(rules: Rules, script: Script, cause: Cause, budget: Budget) -> tuple[Script, Breach] | None:
+def fitted(rules: Rules, script: Script, goal: Goal[T], budget: Budget) -> tuple[Script, T] | None:
+    """The script with the moves that are legal in it, and its evidence, if it still shows the goal."""
     budget.spend(8)
     try:
         follower = Follower(script.start(rules), budget)
         follower.follow_loosely(script.moves, script.last)
-    except Exception:  # It breaks down in another way.
-        return None
-    found = script.breach_at(follower.game, cause, budget, quick=True)
-    return (evolve(script, moves=tuple(follower.made)), found) if found else None
+    except Exception:  # The goal says whether that is what it is after.
+        fitting, game = script, None
+    else:
+        fitting, game = evolve(script, moves=tuple(follower.made)), follower.game
+    if (evidence := goal.shown(fitting, game, budget)) is not None:
+        return fitting, evidence
+    if script.moves and script.last and script.last[1] == "pass":
+        # If nobody is asked for an answer, the failure comes in the move before.
+        return fitted(rules, evolve(script, moves=script.moves[:-1], last=script.moves[-1]), goal, budget)
+    return None
 
 
-class Simplifier:
-    """`script` and its `breach` are the simplest so far, also when the budget has run out."""
+class Shrinker(Generic[T]):
+    """`script` and its `evidence` are the smallest so far, also when the budget has run out."""
 
-    def __init__(
-        self, rules: Rules, script: Script, breach: Breach, budget: Budget, base: Rules | None
-    ) -> None:
-        self.rules, self.script, self.breach, self._budget, self._base = rules, script, breach, budget, base
-        self._likeness = Likeness(rules, base, script, breach)
+    def __init__(self, rules: Rules, script: Script, evidence: T, goal: Goal[T], budget: Budget) -> None:
+        self.rules, self.script, self.evidence = rules, script, evidence
+        self._goal, self._budget = goal, budget
 
     def run(self) -> None:
         before, script = None, self.script
@@ -74,6 +87,7 @@ class Simplifier:
             self._try(evolve(self.script, seed=0))
             self._drop_moves()
             if self.script.given:
+                self._start_later()
                 self._end_sooner()
                 self._deal_early()
                 self._open_piles()
@@ -82,10 +96,10 @@ class Simplifier:
             self._try(evolve(self.script, zones=zones), level=True)
 
     def _try(self, script: Script, level: bool = False) -> bool:
-        """Keep what is legal of a script, if it shows the breach and is smaller (with `level`, no larger)."""
+        """Keep what is legal of a script, if it shows the goal and is smaller (with `level`, no larger)."""
         if script == self.script or script.given != self.script.given:
             return False
-        shown = fitted(self.rules, script, self.breach.cause, self._budget)
+        shown = fitted(self.rules, script, self._goal, self._budget)
         if shown is None:
             return False
         size, most = shown[0].size(self.rules.ruleset), self.script.size(self.rules.ruleset)
@@ -93,16 +107,16 @@ class Simplifier:
 
     def _detour(self, script: Script) -> None:
         """Try a script that is no smaller in itself, for the sake of what can then be taken out."""
-        if script != self.script and (shown := fitted(self.rules, script, self.breach.cause, self._budget)):
-            trial = Simplifier(self.rules, *shown, self._budget, self._base)
-            trial._drop_moves()
-            trial._drop_cards()
-            self._try(trial.script)
+        if script != self.script and (shown := fitted(self.rules, script, self._goal, self._budget)):
+            attempt = Shrinker(self.rules, *shown, self._goal.restarted(*shown), self._budget)
+            attempt._drop_moves()
+            attempt._drop_cards()
+            self._try(attempt.script)
 
-    def _accept(self, script: Script, breach: Breach) -> bool:
+    def _accept(self, script: Script, evidence: T) -> bool:
         self._budget.moves -= 8 + len(script.moves)
-        if admitted := self._likeness.admits(script, breach):
-            self.script, self.breach = script, breach
+        if admitted := self._goal.admits(script, evidence):
+            self.script, self.evidence = script, evidence
         return admitted
 
     def _drop_counters(self) -> None:
@@ -168,8 +182,17 @@ class Simplifier:
             zones = {other: cards for other, cards in self.script.zones.items() if other != name}
             self._try(evolve(self.script, zones=zones or self._bare(), piles=self.script.piles | {name}))
 
+    def _start_later(self) -> None:
+        """The first few moves may only be there to bring on another player's turn."""
+        script = self.script
+        for at, (player, _) in enumerate(script.moves[:_MOST_MOVES_SKIPPED]):
+            goes_on = any(each == player for each, _ in script.steps[at + 1 : at + 2])
+            for first in () if goes_on else script.players[1:]:
+                if self._try(evolve(script, moves=script.moves[at + 1 :]).turned_to(first)):
+                    return
+
     def _end_sooner(self) -> None:
-        """Only the fault may be asking for the last move. Without its card, the move before can break."""
+        """Only the fault may call for the last move. Without its card, the move before it fails."""
         script = self.script
         if not (script.moves and script.last):
             return
@@ -179,7 +202,7 @@ class Simplifier:
                 at = cards.index(card)
                 zones = {**script.zones, name: cards[:at] + cards[at + 1 :]}
                 sooner = evolve(script, zones=zones, moves=script.moves[:-1], last=script.moves[-1])
-                if self._likeness.suits_base_better(sooner) and self._try(sooner):
+                if self._goal.prefers(sooner) and self._try(sooner):
                     return
 
     def _deal_early(self) -> None:
@@ -204,11 +227,11 @@ class Simplifier:
                 self._try(self.script.reseated(players[:seat] + players[seat + 1 :]))
 
     def _drop_moves(self) -> None:
-        script, cause = self.script, self.breach.cause
+        script = self.script
 
-        def holds(game: Game, moves: list[Step]) -> bool:
+        def holds(game: Game, moves: list[PlayerMove]) -> bool:
             shorter = evolve(script, moves=tuple(moves))
-            found = shorter.breach_at(game, cause, self._budget, quick=True)
+            found = self._goal.shown(shorter, game, self._budget)
             return found is not None and self._accept(shorter, found)
 
         if script.moves:

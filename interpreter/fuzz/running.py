@@ -12,9 +12,9 @@ from functools import partial
 
 from interpreter import processes
 from interpreter.fuzz.checking import won_in_a_scenario
-from interpreter.fuzz.lanes import Harvest, Lane, Task
+from interpreter.fuzz.lanes import Lane, LaneResult, LaneTask
 from interpreter.fuzz.reports import Report, report
-from interpreter.fuzz.variations import Changes, Shelf, Variation, house_rules
+from interpreter.fuzz.variations import Changes, Variation, VariationLoader, house_rules
 from interpreter.game import Rules
 from rulelang.diagnostics import misuse
 
@@ -46,62 +46,62 @@ def fuzz(
     if seconds is None:
         seconds = math.inf if games else SECONDS
     names, foreign = ([], []) if mix is None else house_rules(rules, mix)
-    harvests: dict[int, Harvest] = {}
-    changes, winnable = Changes.of(rules, Shelf(rules).base(Variation())), won_in_a_scenario(rules)
+    results: dict[int, LaneResult] = {}
+    changes, winnable = Changes.of(rules, VariationLoader(rules).base(Variation())), won_in_a_scenario(rules)
 
-    def tasks() -> Iterator[Task]:
+    def tasks() -> Iterator[LaneTask]:
         number, left = 0, games or math.inf
-        while left and not any(harvest.hopeless for harvest in harvests.values()):
+        while left and not any(result.hopeless for result in results.values()):
             size = int(min(left, _FIRST_LANES * (1 + number // 2), _LONGEST_LANE))
-            known = {cause for harvest in harvests.values() for cause in harvest.findings}
-            yield Task(rules, seed, number, size, vary, tuple(names), changes, known)
+            known = {cause for result in results.values() for cause in result.findings}
+            yield LaneTask(rules, seed, number, size, vary, tuple(names), changes, known)
             number, left = number + 1, left - size
 
     def so_far(interrupted: bool = False) -> Report:
-        in_order = [harvests[number] for number in sorted(harvests)]
+        in_order = [results[number] for number in sorted(results)]
         return report(rules, changes, winnable, in_order, foreign, time.monotonic() - began, interrupted)
 
-    hunt = _Hunt(
-        tasks(), harvests, began + seconds, min(seconds / 12, 2), lambda: progress and progress(so_far())
+    scheduler = _Scheduler(
+        tasks(), results, began + seconds, min(seconds / 12, 2), lambda: progress and progress(so_far())
     )
     try:
-        hunt.here() if jobs == 1 else hunt.elsewhere(jobs)
+        scheduler.here() if jobs == 1 else scheduler.elsewhere(jobs)
     except KeyboardInterrupt:
         return so_far(interrupted=True)
     return so_far()
 
 
-class _Hunt:
+class _Scheduler:
     def __init__(
         self,
-        tasks: Iterator[Task],
-        harvests: dict[int, Harvest],
+        tasks: Iterator[LaneTask],
+        results: dict[int, LaneResult],
         deadline: float,
         reserve: float,
         show: Callable[[], object],
     ) -> None:
-        self._tasks, self._harvests, self._show = tasks, harvests, show
+        self._tasks, self._results, self._show = tasks, results, show
         self._deadline, self._reserve = deadline, reserve
 
-    def _next(self) -> Task | None:
+    def _next(self) -> LaneTask | None:
         in_time = time.monotonic() < self._deadline - self._reserve
-        return next(self._tasks, None) if in_time or not self._harvests else None
+        return next(self._tasks, None) if in_time or not self._results else None
 
     def here(self) -> None:
-        def tell(_: Harvest) -> None:
+        def tell(_: LaneResult) -> None:
             self._show()
 
         while task := self._next():
             lane = Lane(task, self._deadline - time.monotonic(), self._reserve, tell)
-            self._harvests[task.number] = lane.harvest
+            self._results[task.number] = lane.result
             lane.run()
 
     def elsewhere(self, jobs: int) -> None:
-        running: dict[futures.Future[Harvest], int] = {}
+        running: dict[futures.Future[LaneResult], int] = {}
 
         def gather() -> None:
             for future in futures.wait(running, 0.2, futures.FIRST_COMPLETED).done:
-                self._harvests[running.pop(future)] = future.result()
+                self._results[running.pop(future)] = future.result()
             self._show()
 
         with contextlib.closing(processes.Pool(jobs)) as pool:
@@ -110,8 +110,8 @@ class _Hunt:
             try:
                 while time.monotonic() < self._deadline + _GRACE:
                     while len(running) < jobs and (task := self._next()):
-                        keep = partial(self._harvests.__setitem__, task.number)
-                        keep(Harvest())
+                        keep = partial(self._results.__setitem__, task.number)
+                        keep(LaneResult())
                         future = pool.submit(_run_lane, task, deadline, self._reserve, on_report=keep)
                         running[future] = task.number
                     if not running:
@@ -126,8 +126,8 @@ class _Hunt:
                 raise
 
 
-def _run_lane(task: Task, deadline: float, reserve: float) -> Harvest:
+def _run_lane(task: LaneTask, deadline: float, reserve: float) -> LaneResult:
     lane = Lane(task, deadline - time.time(), reserve, processes.report)
     with contextlib.suppress(KeyboardInterrupt):
         lane.run()
-    return lane.harvest
+    return lane.result

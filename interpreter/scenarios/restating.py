@@ -8,9 +8,9 @@ from typing import Any
 
 from attrs import evolve
 
-from interpreter.fuzz.scripts import Script
 from interpreter.game import Game, Rules, parse_zone
 from interpreter.scenarios import mentions
+from interpreter.scenarios.scripts import Script
 from rulelang.diagnostics import RulesError
 
 _SEEDS = (0, 1, 2, 3)  # A shuffle or a random pick goes another way in the restatement.
@@ -32,6 +32,16 @@ def opening(rules: Rules, players: Sequence[str], seed: int) -> Game | None:
 def question_of(game: Game) -> object:
     question = game.question(None) or {}
     return question.get("kind"), question.get("verbs"), game.depth
+
+
+def positions_of(rules: Rules, script: Script) -> list[Game]:
+    """At the start, and after each of its `moves`."""
+    game = script.start(rules)
+    positions = [game.copy()]
+    for step in script.moves:
+        game.apply(*step)
+        positions.append(game.copy())
+    return positions
 
 
 def restatements(rules: Rules, played: Script, positions: Sequence[Game]) -> Iterator[Script]:
@@ -62,7 +72,7 @@ def _from_position(script: Script, game: Game, first: Game) -> Script:
     homes = mentions.homes(ruleset)
     shift = players.index(game.view(None)["current"]) - players.index(first.view(None)["current"])
     script = evolve(script, zones=zones, piles=homes, counters=_counters(game))
-    script = script.reseated(players[shift:] + players[:shift])
+    script = script.turned_to(players[shift])
     usual = _counters(first)
     changed = {
         name: value
