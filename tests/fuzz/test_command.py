@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import load
-from interpreter.fuzz import fuzz, hunting
+from interpreter.fuzz import fuzz, running
 
 SMALL_HANDS = """
     extends crazy_eights
@@ -160,7 +160,7 @@ def test_a_seed_finds_the_same_with_any_jobs_and_in_any_process(write, monkeypat
     assert found(json.loads(apart.stdout)) == found(fuzz(load("my.rules"), seed=3, games=6).as_data())
     assert sorted(os.listdir()) == ["findings", "my.rules"]
 
-    monkeypatch.setattr(hunting, "_FIRST_LANES", 2)
+    monkeypatch.setattr(running, "_FIRST_LANES", 2)
     one, two, other = (
         fuzz(load("my.rules"), seed=seed, games=8, jobs=jobs) for seed, jobs in [(3, 1), (3, 2), (4, 1)]
     )
