@@ -2,7 +2,7 @@
 
 The parts, all run by default, use the variants under benchmarks/variants/, whose labels are model-labelled:
 
-    verdicts   a review ends in time, and flags the card of `strong/` and `unscored/`, none of `harmless/`
+    verdicts   a review ends in time, and flags what is new in `strong/` and `unscored/`, and no more
     learned    `learned` against `greedy` on `unscored/` and the shipped games; against `random` with no score
     unchanged  the share of seeds in which a review of `unchanged/` reports a change
 
@@ -57,11 +57,12 @@ def verdicts(args: argparse.Namespace) -> Iterator[Row]:
     for path in files(args, "unscored", "strong", "harmless"):
         for seed in range(args.seeds):
             found, took = rulelang("review", path, "--seed", seed, "--seconds", args.seconds)
-            cards = [each["name"] for each in found["novelties"] if each["kind"] == "card"]
+            effects = {name: card["effect"] for name, card in found["cards"].items()} | found["moves"]
+            new = [each["name"] for each in found["novelties"] if each["name"] in effects]
             flagged = [each["subject"] for each in found["flags"] if each["kind"] == "too_strong"]
             kinds = [each["kind"] for each in found["flags"]]
-            right = bool(cards) and flagged == ([] if path.parent.name == "harmless" else cards)
-            worth = "; ".join(f"{name} {shown(found['cards'][name]['effect'])}" for name in cards)
+            right = bool(new) and flagged == ([] if path.parent.name == "harmless" else new)
+            worth = "; ".join(f"{name} {shown(effects[name])}" for name in new)
             yield (
                 right and "broken" not in kinds and took <= args.seconds,
                 f"{path.parent.name}/{path.stem}, seed {seed}: {took:.0f} s, "

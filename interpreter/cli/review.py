@@ -21,7 +21,7 @@ from rulelang.diagnostics import RulesError, UsageError, printable
 from rulelang.shell import command_line
 
 _START_SECONDS, _REPORT_SECONDS = 1.0, 4.0  # What Python takes to start, and the plots to be drawn.
-_STAGES, _MOST_GAMES = 5, 10**9
+_STAGES, _MOST_GAMES = 6, 10**9
 
 
 def _work(text: str) -> list[int]:

@@ -25,9 +25,9 @@ _COIN_VARIANCE = 0.25  # The most that winning or not can vary.
 
 @frozen
 class Effect:
-    """`basis` is `dealt`, or `gained` for a card that no shuffle deals.
+    """`basis` is `dealt`, `permitted` for a move, or `gained` for a card that no shuffle deals.
 
-    The latter compares those who used the card or ended with it. It shows what goes with winning, not why.
+    The last compares those who used the card or ended with it. It shows what goes with winning, not why.
     """
 
     value: float

@@ -34,11 +34,12 @@ setup:
     step hand_out:
         for p in players: announce draw(p, 1)
 turn:
-    step act: ask current to play or rest
     step fight:
-        if turn_number is 2:
+        if turn_number is 3:
+            ask current to rest
             if random(numbers(-9, 10)) + current.points > left(current).points: current wins
             else: left(current) wins
+    step act: ask current to play or rest
 
 move play(card from me.hand): perform card
 move rest
@@ -51,10 +52,10 @@ card curse:
     copies 3
     play: left(me).cursed = 1
 step doom before fight:
-    if turn_number is 2:
+    if turn_number is 3:
         for p in players: p.points -= 9 * p.cursed
 """
-QUICK = "20,0,30,300,300"
+QUICK = "20,0,30,300,0,300"
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +79,7 @@ def flags(found):
 
 
 def test_a_strong_card_outside_the_score_is_learnt_and_flagged(judged):
-    found = judged(CURSE, work="20,1000,30,1000,600")
+    found = judged(CURSE, work="20,1000,30,1000,0,600")
     assert flags(found) == [("too_strong", "curse")]
     assert "sword, the strongest old card" in found["flags"][0]["message"].lower()
     curse = found["cards"]["curse"]
@@ -94,9 +95,18 @@ def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(ju
     assert found["cards"]["sabre"]["effect"]["out_of"] > 300
 
 
+@pytest.mark.parametrize(("points", "flagged"), [(9, [("too_strong", "cheat")]), (2, [])])
+def test_a_new_move_is_weighed_by_letting_only_one_player_make_it(judged, points, flagged):
+    offer = "change step act: ask current to play, rest or cheat"
+    found = judged(f"extends duel\nmove cheat: me.points += {points}\n{offer}", work="5,0,0,300,400,0")
+    assert flags(found) == flagged
+    # At 5% a point, less the 0.8 points of the card that the other plays.
+    assert found["moves"]["cheat"]["low"] < (points - 0.8) * 0.05 < found["moves"]["cheat"]["high"]
+
+
 def test_what_few_games_cannot_decide_is_not_called_fine(write, cli):
     name = write("extends duel\ncard axe:\n    copies 3\n    play: me.points += 4")
-    code, out, _ = cli("review", name, "--work", "5,0,5,40,0", "--jobs", 1)
+    code, out, _ = cli("review", name, "--work", "5,0,5,40,0,0", "--jobs", 1)
     assert code == 0
     assert "axe" in out.partition("Not decided")[2].partition("Also")[0].lower()
     assert "No problem was found" not in out
@@ -127,7 +137,7 @@ rule miracle:
 
 
 def test_what_is_never_reached_is_the_headline(judged):
-    found = judged(UNUSED, work="20,0,0,50,0")
+    found = judged(UNUSED, work="20,0,0,50,0,0")
     assert flags(found) == [("never_used", "relic"), ("never_used", "pray"), ("unreached", "miracle")]
 
 
@@ -144,7 +154,7 @@ def test_studies_too_say_first_what_the_bots_never_used(write, study, figures, w
 
 def test_a_longer_and_less_fair_game_is_flagged(judged):
     found = judged(
-        "extends duel\nchange step fight:\n    if turn_number is 3:\n"
+        "extends duel\nchange step fight:\n    if turn_number is 5:\n"
         "        if random(numbers(1, 10)) > 1: current wins\n        else: left(current) wins"
     )
     assert flags(found) == [("less_fair", "seats"), ("longer", "turns")]
@@ -159,7 +169,7 @@ def test_a_longer_and_less_fair_game_is_flagged(judged):
     ],
 )
 def test_broken_rules_exit_with_1_and_name_the_line(judged, text):
-    (flag,) = judged(text, work="20,0,0,40,0", code=1)["flags"]
+    (flag,) = judged(text, work="20,0,0,40,0,0", code=1)["flags"]
     assert flag["kind"] == "broken"
     assert flag["subject"].startswith("my.rules:")
 
@@ -192,7 +202,7 @@ def test_a_review_can_be_stopped_and_says_so(write):
 @pytest.mark.parametrize("name", ["duel.rules", "my.rules"])
 def test_the_report_has_the_verdict_and_plots_and_keeps_titles_as_text(write, cli, name):
     write('extends duel\ncard odd:\n    title "<script>"\n    copies 4\n    play: me wins')
-    assert cli("review", name, "--work", "5,0,5,150,0", "--jobs", 1, "--report", "r.html")[0] == 0
+    assert cli("review", name, "--work", "5,0,5,150,0,0", "--jobs", 1, "--report", "r.html")[0] == 0
     page = Path("r.html").read_text(encoding="utf-8")
     assert "Against random play" in page
     assert "The cards ranked by their worth" in page

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
+from interpreter.studies.effects import Effect
 from interpreter.studies.figures import Summary
 from interpreter.studies.plan import Arm
 from interpreter.studies.review.remarks import Remark
@@ -20,6 +21,7 @@ class Work(NamedTuple):
     learned: int = 0  # Games.
     skill: int = 0  # Seeds, like the rest.
     compared: int = 0
+    permitted: int = 0
     planted: int = 0
 
     def __str__(self) -> str:
@@ -39,6 +41,7 @@ class Evidence:
     compared: Study | None = None
     planted: Study | None = None
     sides: list[Summary] = Factory(list)  # Of `compared`, with the effects that `planted` has sharpened.
+    moves: dict[str, Effect] = Factory(dict)  # What the new moves are worth, by their verbs.
     stopped: str | None = None  # `interrupted`, or `workers` if one was lost.
 
     @property

@@ -13,8 +13,6 @@ from interpreter.studies.usage import shortened
 from rulelang.diagnostics import Diagnostic, plural
 from rulelang.novelties import Novelty
 
-_WHOLE_PARTS = ("part", "rule", "definition")  # The kinds of place in a coverage that are no mere branch.
-
 
 def broken(what: str, problem: Diagnostic, more: str = "") -> Remark:
     place = problem.pos.brief if problem.pos else ""
@@ -47,22 +45,17 @@ def of_scenarios(rules: Rules, is_variant: bool) -> Iterator[Remark]:
 def of_search(report: Report, novelties: Sequence[Novelty]) -> Iterator[Remark]:
     for finding in report.findings:
         yield broken("The rules break", finding.problem, finding.scenario or "")
-    places = report.coverage.places
-    never_run = {str(each.part) for each in places if each.kind in _WHOLE_PARTS}
-    never_run -= {str(each.part) for each in report.coverage.reached if each.kind in _WHOLE_PARTS}
-    missed = [each for each in novelties if each.label in never_run]
     searched = f"{plural(report.moves, 'move')} of search"
+    # A card or move is flagged if the bots do not use it, which the search does not decide.
+    rules = {each.label: each.name for each in novelties if each.kind not in ("card", "move")}
+    missed = [each for each in report.unreached if each.part in rules and not each.branch]
     for each in missed:
-        if each.kind not in ("card", "move"):  # Those are flagged if the bots do not use them.
-            message = (
-                f"The {each.label.replace('define', 'definition', 1)} never came into play in {searched}"
-            )
-            yield Remark("unreached", each.name, f"{message}, so nothing here may have tested it.")
-    if untried := [each.title for each in missed if each.kind in ("card", "move")]:
-        yield Remark(
-            UNDECIDED, "search", f"In {searched} for faults, {shortened(untried)} never came into play."
-        )
+        message = f"The {each} never came into play in {searched}, so it may not have been tested at all."
+        yield Remark("unreached", rules[each.part], message.replace("The define ", "The definition ", 1))
+    if rest := [str(each) for each in report.unreached if each not in missed]:
+        yield Remark(UNDECIDED, "search", f"A fault may hide where {searched} never got: {shortened(rest)}.")
     for warning in report.warnings:
-        yield Remark(UNDECIDED, "search", f"The search for faults warns: {warning}.")
-    if report.moves and not (report.findings or missed):
+        if warning != report.blind_spots:
+            yield Remark(UNDECIDED, "search", f"The search for faults warns: {warning}.")
+    if report.moves and not (report.findings or report.unreached):
         yield Remark(NOTE, "search", f"No rule broke in {searched}.")

@@ -21,7 +21,7 @@ from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
 from interpreter.studies import effects, figures
 from interpreter.studies.plan import Arm, StudyPlan
-from interpreter.studies.review import soundness
+from interpreter.studies.review import permits, soundness
 from interpreter.studies.review.evidence import Evidence, Work
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
@@ -38,9 +38,9 @@ Progress = Callable[
 _BOT = "learned"
 _USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the verdict.
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
-_FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING = 0.12, 0.05, 0.36, 0.04, 0.55
+_FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
-_MOST_TIMED, _MOST_SKILL, _MOST_SEEDS = 400, 400, 100_000
+_MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 400, 400, 5000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
 _STAGES = (
@@ -48,6 +48,7 @@ _STAGES = (
     "searching for faults",
     "learning the rules",
     "playing",
+    "weighing the moves",
     "weighing the cards",
 )
 
@@ -79,7 +80,7 @@ class _Reviewer:
         self._pool = Pool(jobs) if jobs > 1 else None
 
     def run(self) -> None:
-        stages = (self._test, self._search, self._learn, self._compare, self._plant)
+        stages = (self._test, self._search, self._learn, self._compare, self._permit, self._plant)
         try:
             for number, stage in enumerate(stages):
                 self._stage = number
@@ -195,12 +196,33 @@ class _Reviewer:
         arms, seats = evidence.arms, evidence.arms[0].players
         plan = StudyPlan(arms, _MOST_SEEDS, (_BOT,), evidence.seed, paired=len(arms) > 1)
         skill = evolve(plan, games=_MOST_SKILL, bots=(_BOT, *["random"] * (seats - 1)), rotate=True)
-        evidence.skill = self._study("skill", skill, _SKILL)
+        evidence.skill = self._study("skill", skill, _SKILL) if seats > 1 else None
         self._go_on()
-        has_cards = any(each.kind == "card" for each in evidence.novelties)
-        evidence.compared = self._study("compared", plan, _COMPARING if has_cards else 1)
+        weighing = self._has_cards or self._new_moves()
+        evidence.compared = self._study("compared", plan, _COMPARING if weighing else 1)
         if evidence.compared and evidence.compared.tally.arms[0].games:
             evidence.sides = figures.summaries(evidence.compared)
+        self._go_on()
+
+    @property
+    def _has_cards(self) -> bool:
+        return any(each.kind == "card" for each in self._evidence.novelties)
+
+    def _new_moves(self) -> list[str]:
+        arms = self._evidence.arms
+        return permits.optional_moves(arms[0].rules.ruleset, arms[-1].rules.ruleset)
+
+    def _permit(self) -> None:
+        evidence, arm, verbs = self._evidence, self._evidence.arms[-1], self._new_moves()
+        if not (
+            verbs and evidence.sides and arm.lessons and (rules := permits.with_permits(arm.rules, verbs))
+        ):
+            return
+        lessons = {_BOT: _carried_over(arm.lessons[_BOT], arm.rules, rules)}
+        seed = chance.derive(evidence.seed, 3)
+        plan = StudyPlan((evolve(arm, rules=rules, lessons=lessons),), _MOST_PERMITTED, (_BOT,), seed)
+        if study := self._study("permitted", plan, _PERMITTING if self._has_cards else 1):
+            evidence.moves = permits.move_effects(study, verbs)
         self._go_on()
 
     def _plant(self) -> None:

@@ -6,7 +6,7 @@ correction for the number of old cards, and does not have to know which of them 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
@@ -15,13 +15,14 @@ from interpreter.studies.figures import Summary
 from interpreter.studies.intervals import FEWEST_GAMES, RISK
 from rulelang.novelties import Novelty
 
-# Of calling any card too strong that is not: once for the variant's own cards, and once for the rest. It
-# may double, since the first games choose which cards are planted.
+# Of calling anything too strong that is not: once each for the variant's cards, its moves and the old cards.
+# For cards it may double, since the first games choose which of them are planted.
 _FALSE_ALARM = 0.005
 _LEAST_LEAD = 0.03  # A smaller lead over the strongest is not worth a flag, however sure.
 _TOLERANCE = 0.05  # A card is cleared once it is surely no more than this above the strongest.
 # What an old card must gain on its former self. Any change to a game shifts its best card's worth a little.
 _GAIN_IF_CHANGED, _GAIN_IF_UNTOUCHED = 0.05, 0.10
+_LEAST_FOR_A_MOVE = 0.25  # A move can be made again and again, so a fair one may outweigh a modest card.
 _MOST_PLANTED, _MOST_RIVALS = 3, 2
 
 
@@ -85,6 +86,16 @@ def strengths(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> 
     for name, effect in dealt.items():
         gain, tests = (_GAIN_IF_CHANGED, len(novel)) if name in novel else (_GAIN_IF_UNTOUCHED, len(dealt))
         yield judge(name, effect, _rivals(name, base, variant, novel), gain, _FALSE_ALARM / tests)
+
+
+def move_strengths(
+    base: Summary, variant: Summary, novelties: Sequence[Novelty], moves: Mapping[str, Effect]
+) -> Iterator[Strength]:
+    rivals = _rivals("", base, variant, {each.name for each in novelties if each.kind == "card"})
+    floor = Rival("", Effect(_LEAST_FOR_A_MOVE, 0, holders=FEWEST_GAMES), True)
+    for verb, effect in moves.items():
+        verdict = judge(verb, effect, [floor, *rivals], 0, _FALSE_ALARM / len(moves)).verdict
+        yield Strength(verb, effect, _surely_best(rivals), verdict)
 
 
 def worth_planting(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> tuple[str, ...]:

@@ -14,13 +14,13 @@ from interpreter.studies.figures import FEEL_MEASURES, Change, Figure, Summary
 from interpreter.studies.review import soundness
 from interpreter.studies.review.evidence import Evidence
 from interpreter.studies.review.remarks import FLAGS, NOTE, UNDECIDED, Remark
-from interpreter.studies.review.strength import Strength, strengths
+from interpreter.studies.review.strength import Strength, move_strengths, strengths
 from interpreter.studies.sheets import Cell, Sheet, cell, effect_cell, label, signed_cell, uncapitalised
 from interpreter.studies.tally import Metric
 from rulelang.diagnostics import Diagnostic, listing, plural
 from rulelang.shell import command_line
 
-_CHANGE_RISK = 0.02  # With the 2% of `strength`, at most 4% of reviews claim anything that is not so.
+_CHANGE_RISK = 0.02  # With the 2.5% of `strength`, at most 4.5% of reviews claim anything that is not so.
 # A real change is flagged from these sizes. Nearly every new card makes some small one.
 _NOTABLE_LENGTH, _NOTABLE_SHARE = 0.05, 0.04
 _VAGUE_LENGTH, _VAGUE_SHARE = 0.10, 0.05  # An interval that reaches beyond these leaves the question open.
@@ -57,7 +57,9 @@ def _failures(evidence: Evidence) -> Iterator[Remark]:
     for study in evidence.studies:
         for failure in study.tally.failures:
             arm, problem = study.plan.arms[failure.arm], failure.problems[0]
-            if arm is evidence.arms[-1]:
+            if failure.kind == "bot":  # A fault of ours, and none of the rules.
+                yield Remark(UNDECIDED, "bots", f"A game between bots fails: {problem.message}.")
+            elif arm is evidence.arms[-1]:
                 yield soundness.broken("A game between bots fails", problem)
             else:
                 yield Remark(UNDECIDED, "base", f"A game of {arm.label} itself fails: {problem.message}.")
@@ -69,10 +71,14 @@ def _failures(evidence: Evidence) -> Iterator[Remark]:
 
 
 def _strength(found: Strength, titles: dict[str, str], times: str) -> Remark:
-    title, rival = titles[found.name], found.strongest
-    worth = f"Starting with it changes the chance to win by {_points(found.effect)}"
+    is_move, rival = found.effect.basis == "permitted", found.strongest
+    title = f"The move `{found.name}`" if is_move else titles[found.name]
+    cause = "Being the only one who may make it" if is_move else "Starting with it"
+    worth = f"{cause} changes the chance to win by {_points(found.effect)}"
     if rival:
-        name = "itself" if rival.name == found.name else f"{titles[rival.name]}, the strongest old card"
+        so_far = " so far" * (found.verdict == "undecided")
+        name = f"{titles[rival.name]}, the strongest old card{so_far}"
+        name = "itself" if rival.name == found.name and not is_move else name
         worth += f", against {_points(rival.effect)} for {name}{', in the base game' * rival.in_base}"
     if found.verdict == "too_strong":
         return Remark("too_strong", found.name, f"{title} is too strong. {worth}.{times}")
@@ -82,7 +88,6 @@ def _strength(found: Strength, titles: dict[str, str], times: str) -> Remark:
     doubt = (
         "may be too strong: the games could not decide" if ahead else "could not be ruled out as too strong"
     )
-    worth = worth.replace("the strongest old card", "the strongest old card so far")
     return Remark(UNDECIDED, found.name, f"{title} {doubt}. {worth}.{times}")
 
 
@@ -91,8 +96,10 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
     base, variant = evidence.sides
     titles = base.titles | variant.titles
     judged = {each.name: each for each in strengths(base, variant, evidence.novelties)}
+    moves = {each.name: each for each in move_strengths(base, variant, evidence.novelties, evidence.moves)}
     for use in usage.usages(evidence.novelties, variant):
-        name, found = use.novelty.name, judged.pop(use.novelty.name, None) if use.effect else None
+        name = use.novelty.name
+        found = (moves if use.novelty.kind == "move" else judged).pop(name, None)
         verb = "made" if use.novelty.kind == "move" else "used" if use.times.key.verb else "played"
         times = f" It is {verb} {_text(cell(use.times))} times a game."
         if use.unused:
@@ -103,7 +110,8 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
         elif use.unused:
             continue
         elif use.novelty.kind == "move":
-            yield Remark(NOTE, name, f"The move `{name}` is in use, though its worth is not measured.{times}")
+            kind = UNDECIDED if use.novelty.added else NOTE
+            yield Remark(kind, name, f"The move `{name}` is in use, but its worth is not measured.{times}")
         elif use.effect:
             message = (
                 f"No shuffle deals {use.subject}, so its worth is not measured. Those who use it or "
@@ -330,6 +338,7 @@ class Review:
             "undecided": [each.as_data() for each in self._of_kind(UNDECIDED)],
             "notes": [each.as_data() for each in self._of_kind(NOTE)],
             "cards": self._card_data() if sides else {},
+            "moves": {verb: exports.effect_json(effect) for verb, effect in evidence.moves.items()},
             "novelties": [each.as_data() for each in usage.usages(evidence.novelties, sides[-1])]
             if sides
             else [],
