@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -16,6 +17,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from interpreter.cli._common import report
 from rulelang.diagnostics import RulesError, UsageError, did_you_mean, nearest, printable
@@ -39,6 +41,11 @@ def commands() -> list[str]:
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        if sys.version_info >= (3, 14):  # Its colours could not be told from a user's control characters.
+            options["color"] = False
+        super().__init__(*args, **options)
+
     def _print_message(self, message: str, file: object = None) -> None:
         print(printable(message), end="", file=sys.stdout if file == sys.stdout else sys.stderr)
 
@@ -113,6 +120,17 @@ def _dispatch(words: Sequence[str]) -> int:
     return 2
 
 
+def _reader_has_left(failure: OSError) -> bool:
+    """Windows reports a closed pipe as EINVAL, which has other causes too, so the output is tried again."""
+    if failure.errno != errno.EINVAL or failure.filename:
+        return isinstance(failure, BrokenPipeError)
+    try:
+        print(flush=True)
+    except OSError:
+        return True
+    return False
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # The process is ours. It makes many small objects, and hardly any garbage cycles.
         gc.set_threshold(50_000)
@@ -132,10 +150,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return stop.code if isinstance(stop.code, int) else 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # The reader has seen enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as failure:
+        if _reader_has_left(failure):  # It has seen enough, as `head` does.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         place = f"{failure.filename}: " if failure.filename else ""
         print(printable(f"rulelang: error: {place}{failure.strerror or failure}"), file=sys.stderr)
         return 2

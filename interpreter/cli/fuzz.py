@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole(-limits.LARGEST_NUMBER),
         default=0,
         metavar="N",
-        help="another seed plays other games",
+        help="another seed plays other games, and so may another version of Hypothesis",
     )
     add(
         "--out", default="findings", metavar="DIR", help="the folder for the scenarios; `findings` by default"

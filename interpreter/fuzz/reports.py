@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import hypothesis
 from attrs import asdict, frozen
 
 from interpreter.fuzz.checking import unwinnable
@@ -70,6 +71,7 @@ class Report:
             "variations": self.variations,
             "seconds": round(self.seconds, 2),
             "interrupted": self.interrupted,
+            "hypothesis": hypothesis.__version__,  # Which games a seed plays depends on it.
             "coverage": self.coverage.as_data(),
         }
 

@@ -1,7 +1,9 @@
 """What the server will take. docs/serving.md states these for users."""
 
+import sys
+
 TABLES = 64
-CONNECTIONS = 1000
+CONNECTIONS = 400 if sys.platform == "win32" else 1000  # There, `select` takes at most 512 sockets.
 CONNECTIONS_PER_TOKEN = 8
 SECONDS_TO_SHOW_TOKEN = 10
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import signal
+import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from pathlib import Path
 
 import uvicorn
@@ -20,6 +21,17 @@ from interpreter.server.store import Store, default_folder
 from interpreter.server.workers import Workers
 
 _PING = 10  # Seconds between pings, and to answer one: a phone that has dropped off must soon count as away.
+
+
+def _run_on_a_selector_loop(work: Coroutine[None, None, None]) -> None:
+    """Windows' default loop closes a listening socket for good after one reset connection (CPython 93821)."""
+    if sys.version_info >= (3, 11):
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(work)
+    else:
+        if sys.platform == "win32":
+            asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
+        asyncio.run(work)
 
 
 class Server:
@@ -65,7 +77,7 @@ class Server:
             if threading.current_thread() is threading.main_thread():
                 before = signal.signal(signal.SIGTERM, signal.default_int_handler)
                 self._held.callback(signal.signal, signal.SIGTERM, before)
-            asyncio.run(self._serve())
+            _run_on_a_selector_loop(self._serve())
 
     def stop(self) -> None:
         self._uvicorn.should_exit = True

@@ -6,18 +6,31 @@ import contextlib
 import logging
 import pickle
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
 from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch, play_packed
+from interpreter.studies.versions import code_digest, mismatches
 from interpreter.studies.workers import POLL_SECONDS, WorkersLost
 from rulelang.diagnostics import misuse
 
 CONNECT_SECONDS = 10.0
 _RECOUNT_SECONDS = 2.0
 _BATCHES_A_WORKER = 3  # So that none stands idle while a result travels.
+
+
+class OtherCode(Exception):
+    """A worker would play the games with another rulelang than the study's."""
+
+
+def play_checked(digest: str, packed: bytes, start: int, stop: int) -> Batch:
+    """Each task checks for itself, as workers may join at any time."""
+    if digest != code_digest():
+        raise OtherCode(f"its code has the hash {code_digest()}, and this computer's has {digest}")
+    return play_packed(packed, start, stop)
 
 
 class Cluster:
@@ -37,6 +50,7 @@ class Cluster:
         self._packed, self._address = pickle.dumps(plan), address
         self._tasks: set[Any] = set()
         self._workers, self._counted = 0, -_RECOUNT_SECONDS
+        self._mismatches = ""
         for name in ("distributed", "distributed.client"):  # They log a traceback for each mishap.
             logging.getLogger(name).setLevel(logging.CRITICAL)
         if not address.rpartition(":")[2].isdigit() or not address.rpartition(":")[0].rpartition("/")[2]:
@@ -44,9 +58,11 @@ class Cluster:
                 f"`--scheduler {address}` needs the form tcp://HOST:PORT, as `dask scheduler` prints it"
             )
         try:
+            warnings.filterwarnings("ignore", "Mismatched versions")  # Only those that matter are told.
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS)
         except Exception as cause:  # Dask has no class of its own for these.
             raise misuse(f"no Dask scheduler answers at `{address}`: {cause}") from None
+        self._compare_versions()
 
     @contextlib.contextmanager
     def _noticing_losses(self) -> Iterator[None]:
@@ -54,7 +70,15 @@ class Cluster:
             yield
         except self._dask.KilledWorker:
             raise WorkersLost("the same games have brought down several of the cluster's workers") from None
+        except OtherCode as cause:
+            raise WorkersLost(
+                f"a worker has another rulelang, which may give other figures: {cause}"
+            ) from None
         except (Exception, CancelledError) as cause:
+            if self._mismatches:
+                raise WorkersLost(
+                    f"the cluster could not play the games: {self._mismatches}. They need the same"
+                ) from None
             if self._client.status != "running" or isinstance(cause, OSError | CancelledError):
                 raise WorkersLost(f"the scheduler at `{self._address}` no longer answers") from None
             raise WorkersLost(
@@ -66,12 +90,22 @@ class Cluster:
         """Workers may come and go. With none, the study waits for one."""
         if time.monotonic() - self._counted >= _RECOUNT_SECONDS:
             with self._noticing_losses():
-                self._workers, self._counted = len(self._client.nthreads()), time.monotonic()
+                workers, self._counted = len(self._client.nthreads()), time.monotonic()
+            if workers != self._workers:
+                self._compare_versions()
+            self._workers = workers
         return self._workers * _BATCHES_A_WORKER
+
+    def _compare_versions(self) -> None:
+        """Ahead of any failure, since a scheduler that cannot read a task may drop the connection."""
+        with contextlib.suppress(Exception, CancelledError):
+            self._mismatches = mismatches(self._client.get_versions())
 
     def submit(self, start: int, stop: int) -> None:
         with self._noticing_losses():
-            self._tasks.add(self._client.submit(play_packed, self._packed, start, stop, pure=False))
+            self._tasks.add(
+                self._client.submit(play_checked, code_digest(), self._packed, start, stop, pure=False)
+            )
 
     def collect(self) -> list[Batch]:
         done = [task for task in self._tasks if task.done()]

@@ -6,10 +6,24 @@ import contextlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 DRAFTS = ".rulelang-*.draft"  # A kill in the middle of a write can leave one.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)  # In seconds, between attempts.
+T = TypeVar("T")
+
+
+def _patiently(action: Callable[..., T], *paths: Path) -> T:
+    """On Windows a file is refused for the moment in which a virus scanner or OneDrive reads it."""
+    for pause in _PAUSES:
+        try:
+            return action(*paths)
+        except PermissionError:
+            time.sleep(pause)
+    return action(*paths)
 
 
 @contextlib.contextmanager
@@ -35,20 +49,25 @@ def replace(path: Path, data: bytes, mode: int = 0o666) -> None:
     with draft(real, data, mode) as file:
         with contextlib.suppress(OSError):
             shutil.copymode(real, file)
-        os.replace(file, real)
+        _patiently(os.replace, file, real)
 
 
 def create(path: Path, data: bytes) -> None:
     """Raises FileExistsError rather than replace anything."""
     with draft(path, data) as file:
         path.touch(exist_ok=False)
-        os.replace(file, path)
+        try:
+            _patiently(os.replace, file, path)
+        except OSError:
+            with contextlib.suppress(OSError):
+                path.unlink()
+            raise
 
 
 def append(path: Path, data: bytes) -> None:
     """Add a few lines in one write. If that fails, the file is cut back to what it was."""
     try:
-        with open(path, "r+b", buffering=0) as out:
+        with _patiently(lambda: open(path, "r+b", buffering=0)) as out:
             size = out.seek(0, os.SEEK_END)
             try:
                 while data:
