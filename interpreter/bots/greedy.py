@@ -60,7 +60,10 @@ class GreedyBot:
         return best_plan(world, seat.imagine, seat.player, seed, forecast)
 
     def _offer(self, seat: Seat, world: Game, instead_of: Move, forecast: Forecast) -> list[PlannedMove]:
-        """An offer comes just before the bot finishes its turn. The wait after one doubles each time."""
+        """The bot looks for one just before it finishes its turn, in every other round.
+
+        The wait after an offer is two rounds too, and doubles with each.
+        """
         if world.turn < self._quiet_until or forecast.evaluation.score is None:
             return []
         if not at_rest(world, world.turn) or instead_of.verb not in as_asked(seat.question()).finishing:
@@ -69,9 +72,8 @@ class GreedyBot:
             plan = best_offer(world, seat.player, forecast)
         except RuleFailure:
             return []
-        if plan:
-            self._offers = min(self._offers + 1, _MOST_DOUBLINGS)
-            self._quiet_until = world.turn + (len(world.players) << self._offers)
+        self._offers = min(self._offers + bool(plan), _MOST_DOUBLINGS)
+        self._quiet_until = world.turn + (len(world.players) << (self._offers if plan else 1))
         return plan
 
     def _draw(self, bound: int = 2**64) -> int:

@@ -29,7 +29,7 @@ class Beam(NamedTuple):
     follow_ups: int = _MOST_MOVES  # A first move that ranks below these is not tried again later.
 
 
-_OPEN, _THOROUGH, _PICKS, _SEALED, _BLIND = Beam(2, 3, 4), Beam(5, 4), Beam(3, 6), Beam(1, 6), Beam(1, 1)
+_OPEN, _THOROUGH, _PICKS, _SEALED, _BLIND = Beam(2, 3, 3), Beam(5, 4), Beam(3, 6, 4), Beam(1, 6), Beam(1, 1)
 
 
 class PlannedMove(NamedTuple):
@@ -110,7 +110,7 @@ class Planner:
         found = level = _ranked(self._extend(self._root, moves))
         poor = {identity(each.moves[0]) for each in level[beam.follow_ups :]}
         for length in range(1, beam.length):
-            if not found or found[0].value >= WON or length > len(found[0].moves) + 1:
+            if not found or found[0].value >= WON or not self._promising(beam, length, found[0], level):
                 break
             parents, level = [each for each in level if each.games][: beam.width], []
             for at, parent in enumerate(parents):
@@ -118,6 +118,12 @@ class Planner:
             level = _ranked(level)
             found = _ranked(found + level)
         return found
+
+    def _promising(self, beam: Beam, length: int, best: Candidate, level: Sequence[Candidate]) -> bool:
+        """Whether to try longer candidates. Sealed picks may gain nothing until there are enough of them."""
+        if self.sealed:
+            return bool(level) and level[0].value == best.value
+        return length <= len(best.moves) + (beam is _THOROUGH)
 
     def _transposed(self, candidate: Candidate, earlier: Sequence[Candidate]) -> set[Hashable]:
         """The picks that would make what an earlier candidate led to. Their order seldom matters."""
