@@ -25,7 +25,7 @@ class GreedyBot:
         self._plan: list[PlannedMove] = []
         self._offers = self._quiet_until = 0  # The offers made, and the first turn for another.
 
-    def choose(self, seat: Seat) -> str:
+    def choose(self, seat: Seat) -> Move:
         moves, plan, self._plan = seat.moves, self._plan, []
         if len(moves) == 1:
             self._plan = plan[1:]

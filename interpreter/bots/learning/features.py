@@ -40,6 +40,8 @@ class Feature:
     of: int = 0
     least: int = 0
     values: tuple[int, ...] = ()  # For each of `Ruleset.cards`.
+    particular: bool = False  # It counts the cards of one name.
+    held: bool = False  # It reads cards that only their owner sees, which as a rule are there to be played.
 
 
 def magnitude(type: m.Type, value: object) -> int:
@@ -112,7 +114,8 @@ def _zones(rules: m.Ruleset, scored: bool) -> Iterator[Feature]:
     for number, zone in zones:
         name, whose = (f"{{p}}.{zone.name}", str) if zone.owned else (zone.name, _if_current)
         for values, text in measures.items():
-            yield Feature(Source.CARDS, whose(text.replace("{zone}", name)), number, values=values)
+            text, particular = whose(text.replace("{zone}", name)), sum(map(bool, values)) == 1
+            yield Feature(Source.CARDS, text, number, 0, values, particular, zone.sight == "owner")
         if attaching:
             text = f"count(each {{x}} in {name} where host({{x}}) is not nothing)"
             yield Feature(Source.ATTACHED, whose(text), number)
@@ -155,8 +158,10 @@ def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Featu
             text = f"sum({_magnitude_text(type, f'{definition.name}({{p}}, {{x}})')} for {{x}} in {table})"
         else:
             continue
-        if all(each.op not in _UNSTEADY for each in _reached(rules, definition.value)):
-            yield Feature(Source.DEFINITION, text, number)
+        parts = [*_reached(rules, definition.value)]
+        if all(each.op not in _UNSTEADY for each in parts):
+            zones = (rules.zones[each.value] for each in parts if each.op in ("zone", "all_cards"))
+            yield Feature(Source.DEFINITION, text, number, held=any(zone.sight == "owner" for zone in zones))
 
 
 def _is_name(name: str) -> bool:

@@ -19,7 +19,8 @@ from interpreter.bots.learning.selfplay import Samples
 Floats = NDArray[np.float64]
 _LAMBDA, _SWEEPS, _NEWTON_STEPS = 0.7, 4, 3
 _RIDGE, _CARD_RIDGE = 2.0, 20.0  # For a feature that is scaled to about 1 where it is not 0.
-_SIGNIFICANT = 2.5  # Standard errors.
+_SIGNIFICANT, _PARTICULAR = 2.5, 3.2  # Standard errors. Names are many, so chance gets more tries there.
+_PRUNINGS = (0.6, 1)  # Features that overlap hide each other until the weakest have gone.
 _MOST_CELLS = 12_000_000  # Beyond this many numbers, the oldest games are forgotten.
 
 
@@ -37,10 +38,9 @@ class Experience:
         )
         self._rows: list[NDArray[np.float32]] = []
         self._results: list[int] = []
-        self._edges: list[tuple[int, float]] = []  # The round, and how far the side was the challenger's.
         self._seen = 0
 
-    def add(self, samples: Samples, round: int, challengers: Sequence[bool]) -> None:
+    def add(self, samples: Samples) -> None:
         seats = len(self._views)
         table = np.array(samples.features, np.float64).reshape(-1, seats, len(self._features))
         for number, game in enumerate(np.split(table, np.cumsum(samples.positions)[:-1])):
@@ -48,36 +48,42 @@ class Experience:
                 if len(game):
                     self._rows.append((self._views[seat] @ game).astype(np.float32))
                     self._results.append(samples.results[number * seats + seat])
-                    self._edges.append((round, float(self._views[seat] @ np.array(challengers, float))))
             self._seen += 1
 
-    def fit(self) -> Weights | None:
-        """None if the games had nothing to teach, as when all were drawn."""
+    def fit(self, holding: float) -> Weights | None:
+        """None if the games had nothing to teach, as when all were drawn.
+
+        `holding` discounts the cards in a hand. The games show what they are worth to one who goes on to play
+        them, and a bot that valued them so would never part with them.
+        """
         cells = np.cumsum([rows.size for rows in reversed(self._rows)])
         first = len(self._rows) - max(1, int(np.searchsorted(cells, _MOST_CELLS)))
-        del self._rows[:first], self._results[:first], self._edges[:first]
+        del self._rows[:first], self._results[:first]
         if len({*self._results}) < 2:
             return None
         lengths, results = np.array([*map(len, self._rows)]), np.array(self._results, float)
         outcomes = (results - results.min()) / np.ptp(results)
-        # A constant, and who had the newer weights, explain results but are no part of a position.
-        controls = np.zeros((len(lengths), 2 + max(round for round, _ in self._edges)))
-        controls[:, 0] = 1
-        for game, (round, edge) in enumerate(self._edges):
-            controls[game, 1 + round] = edge
-        x = np.hstack([np.vstack(self._rows), np.repeat(controls, lengths, axis=0)])
+        x = np.hstack([np.vstack(self._rows), np.ones((lengths.sum(), 1))])  # The last is the intercept.
         used = np.count_nonzero(x, axis=0)
         units = np.sqrt(np.einsum("ij,ij->j", x, x) / np.maximum(used, 1)) + (used == 0)
         x /= units
-        sources = [each.source for each in self._features] + [None] * controls.shape[1]
-        ridge = np.array([_CARD_RIDGE if each is Source.CARDS else _RIDGE for each in sources])
+        ridge, needed = np.array([*map(self._prior, self._features), (_RIDGE, 0)]).T
         kept = np.flatnonzero(used)
-        weights, errors = _regress(x[:, kept], ridge[kept], lengths, outcomes)
-        always = np.array([each in (Source.SCORE, None) for each in sources])
-        kept = kept[always[kept] | (np.abs(weights) > _SIGNIFICANT * errors)]
-        found = np.zeros(len(sources))
+        for share in _PRUNINGS:
+            weights, errors = _regress(x[:, kept], ridge[kept], lengths, outcomes)
+            kept = kept[np.abs(weights) >= share * needed[kept] * errors]
+        found = np.zeros(len(ridge))
         found[kept] = _regress(x[:, kept], ridge[kept], lengths, outcomes)[0] / units[kept]
-        return _rounded(found[: len(self._features)])
+        return _rounded(found[:-1] * [holding if each.held else 1 for each in self._features])
+
+    def _prior(self, feature: Feature) -> tuple[float, float]:
+        """Its ridge penalty, and by how many standard errors its weight must differ from 0."""
+        if feature.particular:
+            return _CARD_RIDGE, _PARTICULAR
+        ridge = _CARD_RIDGE if feature.source is Source.CARDS else _RIDGE
+        # A score is trusted until there is evidence against it. Without one, a doubtful weight beats none.
+        scored = self._features[0].source is Source.SCORE
+        return ridge, _SIGNIFICANT if scored and feature.source is not Source.SCORE else 0
 
 
 def _regress(x: Floats, ridge: Floats, lengths: NDArray[np.int64], outcomes: Floats) -> tuple[Floats, Floats]:

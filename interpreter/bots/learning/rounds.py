@@ -25,6 +25,8 @@ OnGames = Callable[[int], object]  # Is told how many more games have been playe
 
 _MATCHES = 4  # They share two thirds of the games, and the first third is self-play.
 _FIRST_EXPLORATION, _MATCH_EXPLORATION = 150, 40
+# For each round, the share of their fitted worth that cards in a hand get. A score has valued them already.
+_HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.25, 0.5, 0.25)
 _BATCH = 10
 _CONVINCING = 1.5  # Standard errors by which a challenger must lead.
 
@@ -87,6 +89,7 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
     # Each deal of a match is played twice, and a seat has the challenger in just one of the two games.
     leaders = sorted({side[0] for side in sides})
     first = [leaders.index(side[0]) % 2 == 0 for side in sides]
+    holdings = _HOLDING_WITH_A_SCORE if any(champion) else _HOLDING_WITHOUT
     deals = games // (3 * _MATCHES)
 
     def play(number: int, count: int, challenger: Weights, lineup: list[bool], exploration: int) -> list[int]:
@@ -97,14 +100,14 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
             TrainingGames(weights, seeds[at : at + _BATCH], exploration) for at in range(0, count, _BATCH)
         ]
         for samples in run(rules, batches):
-            experience.add(samples, number, lineup)
+            experience.add(samples)
             results += samples.results
             progress(len(samples.positions))
         return results
 
     play(0, games - 2 * deals * _MATCHES, champion, [False] * seats, _FIRST_EXPLORATION)
     for number in range(1, _MATCHES + 1 if deals else 0):
-        challenger = experience.fit()
+        challenger = experience.fit(holdings[number - 1])
         if challenger is None or challenger == champion:
             play(number, 2 * deals, champion, [False] * seats, _FIRST_EXPLORATION)
             continue

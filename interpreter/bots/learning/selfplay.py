@@ -18,7 +18,7 @@ from interpreter.game import Game, Move, Rules
 from interpreter.game.questions import asked_moves
 
 _MOST_MOVES = 2000  # A game that takes more is cut off, and counts as drawn.
-_MOST_POSITIONS = 32  # When a game has this many, every other one is dropped, and half as many are taken.
+_MOST_POSITIONS = 48  # When a game has given this many, only every third is kept, and taken from then on.
 
 
 @frozen
@@ -64,31 +64,51 @@ def play_training_games(rules: Rules, batch: TrainingGames) -> Samples:
 
 
 def _play(rules: Rules, batch: TrainingGames, seed: int) -> tuple[list[Game], list[int]]:
-    """Some of the positions at rest in which a new turn or another player is up, and the results."""
+    """The results, and some positions like those that `greedy` compares.
+
+    Those are where a player makes a finishing move at rest or, if they made none, where the next is up.
+    """
     game, rng = rules.new_game(len(batch.weights), seed), chance.derive(seed, len(batch.weights))
     bots = {
         player: WeightedBot(chance.derive(seed, seat), batch.weights[seat])
         for seat, player in enumerate(game.players)
     }
-    positions: list[Game] = []
-    last, count, stride = (-1, ""), 0, 1
+    sample, last, finished = _Sample(), (-1, ""), False
     for _ in range(_MOST_MOVES):
         if game.over:
             break
-        player = game.to_act[0]
-        if game.turn != last[0] or (player != last[1] and at_rest(game, game.turn)):
-            if count % stride == 0:
-                positions.append(game.copy())
-            if len(positions) == _MOST_POSITIONS:
-                positions, stride = positions[::2], stride * 2
-            last, count = (game.turn, player), count + 1
+        player, resting = game.to_act[0], at_rest(game, game.turn)
+        if game.turn != last[0] or (resting and player != last[1]):
+            if not finished:
+                sample.offer(game)
+            last, finished = (game.turn, player), False
         rng, roll = chance.below(rng, 1000)
         if roll < batch.exploration:
             rng, move = _explore(game, player, rng)
-            game.apply(player, move)
         else:
-            game.apply(player, bots[player].choose(Seat(game, player)))
-    return positions, [clamp(result(game, each), MOST_VALUE) if game.over else 0 for each in game.players]
+            move = bots[player].choose(Seat(game, player))
+        if resting and move.verb in asked(game).finishing:
+            sample.offer(game)
+            finished = True
+        game.apply(player, move)
+    results = [clamp(result(game, each), MOST_VALUE) if game.over else 0 for each in game.players]
+    return sample.positions, results
+
+
+class _Sample:
+    """Evenly spaced positions of a game whose length is not known."""
+
+    def __init__(self) -> None:
+        self.positions: list[Game] = []
+        self._offered, self._stride = 0, 1
+
+    def offer(self, game: Game) -> None:
+        if self._offered % self._stride == 0:
+            self.positions.append(game.copy())
+        self._offered += 1
+        if len(self.positions) == _MOST_POSITIONS:
+            # An odd stride, so that two players who take turns are both seen.
+            self.positions, self._stride = self.positions[::3], self._stride * 3
 
 
 def _explore(game: Game, player: str, rng: int) -> tuple[int, Move]:
