@@ -15,6 +15,7 @@ MOST_VALUE = 2**31 - 1  # A feature is clamped to this.
 _MOST_NAMES = 600  # With more pairs of a zone and a card's name, cards are told apart by kind and trait only.
 _MOST_DEFINITIONS = 24
 _FULLEST = 4
+_READS = ("counter", "zone", "all_cards")
 _UNSTEADY = ("random", "top", "nearest", "during", "answers_open")
 
 
@@ -67,6 +68,30 @@ def features_of(rules: m.Ruleset) -> tuple[Feature, ...]:
     )
 
 
+def unforeseen(rules: m.Ruleset) -> list[int]:
+    """The positions of the features for whole counters, zones and so on that the score does not read."""
+    score = next((hint for hint in rules.hints if hint.name == "score"), None)
+    if score is None:
+        return []
+    read = {(each.op, each.value) for each in _reached(rules, score.value) if each.op in _READS}
+
+    def unread(feature: Feature) -> bool:
+        if feature.source in (Source.COUNTER, Source.NAMED):
+            return ("counter", feature.of) not in read
+        if feature.source is Source.CARDS and {*feature.values} == {1}:
+            return read.isdisjoint({("zone", feature.of), ("all_cards", feature.of)})
+        if feature.source is Source.NEXT:
+            return any(target.op == "next_player" for target in _assigned(rules))
+        return feature.source is Source.ATTACHED
+
+    return [at for at, feature in enumerate(features_of(rules)) if unread(feature)]
+
+
+def _assigned(rules: m.Ruleset) -> list[m.Expr]:
+    lines = (line for procedure in rules.procedures for line in m.statements(procedure.body))
+    return [line.args[0] for line in lines if line.op == "assign"]
+
+
 def _one_if(condition: str) -> str:
     return f"(1 if {condition} else 0)"
 
@@ -79,8 +104,9 @@ def _magnitude_text(type: m.Type, text: str) -> str:
 
 def _counters(rules: m.Ruleset) -> Iterator[Feature]:
     allowances = {number for step in rules.turn for number in _reset(rules.procedures[step].body)}
+    changing = {target.value for target in _assigned(rules) if target.op == "counter"}
     for number, counter in enumerate(rules.counters):
-        if number in allowances or counter.type == m.TEXT:
+        if number in allowances or number not in changing or counter.type == m.TEXT:
             continue
         if counter.type.kind == "player" and not counter.owned:
             test = f"{{p}} in {counter.name}" if counter.type.many else f"{counter.name} is {{p}}"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from functools import partial
 
@@ -11,8 +12,8 @@ from attrs import frozen
 
 from interpreter import chance
 from interpreter.bots.evaluation import allies
-from interpreter.bots.learning.features import Source, features_of
-from interpreter.bots.learning.reading import Weights
+from interpreter.bots.learning.features import Source, features_of, unforeseen
+from interpreter.bots.learning.reading import MOST_WEIGHT, Weights
 from interpreter.bots.learning.selfplay import Samples, TrainingGames, play_training_games
 from interpreter.errors import RuleFailure
 from interpreter.game import Rules
@@ -23,8 +24,9 @@ GAMES = 1500
 Runner = Callable[[Rules, Sequence[TrainingGames]], Iterable[Samples]]
 OnGames = Callable[[int], object]  # Is told how many more games have been played.
 
+_Lineup = tuple[Weights, ...]  # For each seat.
 _MATCHES = 4  # They share two thirds of the games, and the first third is self-play.
-_FIRST_EXPLORATION, _MATCH_EXPLORATION = 150, 40
+_FIRST_EXPLORATION, _MATCH_EXPLORATION = 100, 40
 # For each round, the share of their fitted worth that cards in a hand get. A score has valued them already.
 _HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.25, 0.5, 0.25)
 _BATCH = 10
@@ -92,12 +94,12 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
     holdings = _HOLDING_WITH_A_SCORE if any(champion) else _HOLDING_WITHOUT
     deals = games // (3 * _MATCHES)
 
-    def play(number: int, count: int, challenger: Weights, lineup: list[bool], exploration: int) -> list[int]:
+    def play(number: int, count: int, lineups: Iterable[_Lineup], exploration: int) -> list[int]:
         start = chance.derive(seed, number) >> 2
-        weights = tuple(challenger if new else champion for new in lineup)
         seeds, results = range(start, start + count), []
         batches = [
-            TrainingGames(weights, seeds[at : at + _BATCH], exploration) for at in range(0, count, _BATCH)
+            TrainingGames(lineup, seeds[at : at + _BATCH], exploration)
+            for at, lineup in zip(range(0, count, _BATCH), lineups, strict=False)
         ]
         for samples in run(rules, batches):
             experience.add(samples)
@@ -105,20 +107,36 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
             progress(len(samples.positions))
         return results
 
-    play(0, games - 2 * deals * _MATCHES, champion, [False] * seats, _FIRST_EXPLORATION)
+    play(0, games - 2 * deals * _MATCHES, _curious(rules, champion, seats), _FIRST_EXPLORATION)
     for number in range(1, _MATCHES + 1 if deals else 0):
         challenger = experience.fit(holdings[number - 1])
         if challenger is None or challenger == champion:
-            play(number, 2 * deals, champion, [False] * seats, _FIRST_EXPLORATION)
+            play(number, 2 * deals, _curious(rules, champion, seats), _FIRST_EXPLORATION)
             continue
-        one = play(number, deals, challenger, first, _MATCH_EXPLORATION)
-        other = play(number, deals, challenger, [not each for each in first], _MATCH_EXPLORATION)
+        lineups = [
+            tuple(challenger if each is turn else champion for each in first) for turn in (True, False)
+        ]
+        one, other = (play(number, deals, itertools.repeat(each), _MATCH_EXPLORATION) for each in lineups)
         gains = [
             a - b if first[at % seats] else b - a for at, (a, b) in enumerate(zip(one, other, strict=True))
         ]
         rounds.append(_judged([sum(gains[at : at + seats]) for at in range(0, len(gains), seats)]))
         champion = challenger if rounds[-1].kept else champion
     return Lesson(champion, tuple(rounds))
+
+
+def _curious(rules: Rules, weights: Weights, seats: int) -> Iterator[_Lineup]:
+    """A random move seldom plays a rare card, and nothing is learnt of what never happens.
+
+    So in each batch one feature that the score ignores is sought by some seats and shunned by the rest.
+    """
+    features = unforeseen(rules.ruleset)
+    for batch in itertools.count():
+        lineup = [[*weights] for _ in range(seats)]
+        for seat, own in enumerate(lineup if features else ()):
+            lap, at = divmod(batch, len(features))
+            own[features[at]] = MOST_WEIGHT if (seat + lap) % 2 else -MOST_WEIGHT
+        yield tuple(map(tuple, lineup))
 
 
 def _sides(rules: Rules, seats: int) -> list[list[int]]:

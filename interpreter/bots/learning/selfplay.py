@@ -11,7 +11,7 @@ from interpreter.bots.evaluation import Score, clamp, result
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import MOST_VALUE
 from interpreter.bots.learning.reading import Weights, reader_of, weighted_score
-from interpreter.bots.positions import at_rest
+from interpreter.bots.positions import asked, at_rest
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules
