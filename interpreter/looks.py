@@ -234,7 +234,7 @@ class Looks:
     def _culprit(self, hint: str, pos: Pos | None) -> Pos | None:
         """The user's line if there is one: that at `pos`, or else their last change to the hint."""
         own = [layer.file for layer in self._rules.loaded.merged.layers if not layer.shipped]
-        if pos and any(pos.source is file.source for file in own):
+        if pos and any(pos.source in file.sources for file in own):
             return pos
         changes = [p.pos for file in own for p in file.parts if (p.kind, p.name.key) == ("hint", hint)]
         return changes[-1] if changes else pos or self._hints[hint].pos

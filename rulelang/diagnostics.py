@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve, frozen
 
-from rulelang.source import Pos, fold
+from rulelang.source import Pos, Sheet, fold
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _EXCERPT_WIDTH = 120
@@ -113,10 +113,19 @@ def _place(pos: Pos | None) -> tuple[str, int, int]:
     return (pos.source.name, pos.line, pos.column) if pos else ("", 0, 0)
 
 
+def _with_cell(problem: Diagnostic) -> Diagnostic:
+    """In a list, the message starts with the row and column as a spreadsheet shows them."""
+    pos = problem.pos
+    if not (pos and isinstance(pos.source, Sheet)):
+        return problem
+    cell = f"{pos.source.cell_at(pos)}: "
+    return evolve(problem, message=cell + problem.message.removeprefix(cell))
+
+
 def in_order(problems: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Each problem once, by file and line. One that was found several times has the notes of them all."""
     found: dict[Diagnostic, list[Diagnostic]] = {}
-    for problem in dict.fromkeys(problems):
+    for problem in dict.fromkeys(map(_with_cell, problems)):
         found.setdefault(evolve(problem, related=()), []).append(problem)
     merged = []
     for first, *others in found.values():

@@ -51,7 +51,7 @@ def format_text(text: str, name: str = "<text>") -> str:
 
 def _meaning(source: Source, problems: list[Diagnostic]) -> object:
     file = parse(source, problems)
-    return file.heading, file.links, file.parts, file.scenarios
+    return file.heading, file.links, file.parts, file.scenarios, file.lists
 
 
 def _code(source: Source) -> dict[int, _Line]:

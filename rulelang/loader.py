@@ -176,11 +176,13 @@ def diagnose(
 def pack(loaded: Loaded) -> Any:
     """Picklable data from which `unpack` makes the same rules without reading any file."""
     layers = [
-        evolve(layer, file=s.File(layer.file.source, None, (), (), ())) for layer in loaded.merged.layers
+        evolve(layer, file=s.File(layer.file.source, None, (), (), (), lists=layer.file.lists))
+        for layer in loaded.merged.layers
     ]
     return layers, loaded.overrides
 
 
 def unpack(packed: Any) -> Loaded:
     layers, overrides = packed
-    return build([evolve(layer, file=parse_file(layer.file.source)) for layer in layers], overrides, [])
+    files = (parse_file(layer.file.source, dict(layer.file.lists).__getitem__) for layer in layers)
+    return build([evolve(layer, file=file) for layer, file in zip(layers, files, strict=True)], overrides, [])

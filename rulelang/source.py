@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from attrs import field, frozen
 
@@ -49,6 +50,7 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", tidy(name).translate(_FOLDED).casefold())
 
 
+_BETWEEN_CELLS = " | "
 SAVE_MARK = "# A saved game: its rules, and then its moves."
 
 
@@ -71,6 +73,45 @@ class Source:
         return tuple(lines)
 
 
+@frozen(eq=False)
+class Sheet(Source):
+    """A list from a spreadsheet. Each row is one of its `lines`, with bars between the cells."""
+
+    records: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    heading_row: int = field(default=1, repr=False)
+    lines: tuple[str, ...] = field(init=False, repr=False)
+
+    @lines.default
+    def _joined_records(self) -> tuple[str, ...]:
+        return tuple(map(_BETWEEN_CELLS.join, self.records))
+
+    @classmethod
+    def of(cls, source: Source, records: Iterable[Iterable[str]], heading_row: int) -> Sheet:
+        return cls(source.name, source.text, source.guessed, tuple(map(tuple, records)), heading_row)
+
+    def cells(self, row: int) -> list[Pos]:
+        found, column = [], 1
+        for cell in self.records[row - 1]:
+            found.append(Pos(self, row, column, len(cell)))
+            column += len(cell) + len(_BETWEEN_CELLS)
+        return found
+
+    def column_of(self, pos: Pos) -> int:
+        """From 1, and 0 in a row with no cells."""
+        return sum(cell.column <= pos.column for cell in self.cells(pos.line))
+
+    def cell_at(self, pos: Pos) -> str:
+        """`row 3, column B (copies)`."""
+        number, letters = self.column_of(pos), ""
+        heading = "".join(self.records[self.heading_row - 1][number - 1 : number])
+        while number:
+            number, last = divmod(number - 1, 26)
+            letters = chr(ord("A") + last) + letters
+        return (
+            f"row {pos.line}" + f", column {letters}" * bool(letters) + f" ({heading[:40]})" * bool(heading)
+        )
+
+
 @frozen
 class Pos:
     """A stretch of one tidied line. Lines and columns count from 1."""
@@ -81,7 +122,8 @@ class Pos:
     width: int = 1
 
     def __str__(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        column = self.source.column_of(self) or 1 if isinstance(self.source, Sheet) else self.column
+        return f"{self.source.name}:{self.line}:{column}"
 
     @property
     def brief(self) -> str:

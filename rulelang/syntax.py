@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from attrs import evolve, field, frozen
 
 from rulelang.diagnostics import Diagnostic
-from rulelang.source import Label, Pos, Source
+from rulelang.source import Label, Pos, Sheet, Source
 
 
 @frozen
@@ -241,7 +241,7 @@ class Heading(Node):
 
 @frozen
 class Link(Node):
-    op: str  # extends or uses
+    op: str  # extends, uses, or `from` for a list
     target: str
 
 
@@ -253,6 +253,11 @@ class File:
     parts: tuple[Part, ...]
     scenarios: tuple[Scenario, ...]
     lost: frozenset[str] = frozenset()  # Names that blocks with a syntax error may have declared.
+    lists: tuple[tuple[Link, Sheet | None], ...] = ()  # Once a list is read, its rows are among the parts.
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *(sheet for _, sheet in self.lists if sheet)]
 
 
 def _attributes(node: Node) -> tuple[str, ...]:

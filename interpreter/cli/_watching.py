@@ -40,7 +40,7 @@ class _Watched:
         return self._reach.stamps() | links.stamps(map(links.real, self._named()))
 
     def __len__(self) -> int:
-        return len(self._reach.sources)
+        return len(self._reach.sources) + len(self._reach.lists)
 
     def wait(self) -> None:
         """Folders are watched, not files, since many editors save by renaming a new file."""

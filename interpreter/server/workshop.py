@@ -41,7 +41,7 @@ class Variant:
     def load(self) -> Rules:
         source = Source(str(self.folder / self.name), self.text)
         file = parse(source, [])
-        alone = file.links or (file.heading and file.heading.role == "game") or not file.parts
+        alone = file.links or (file.heading and file.heading.role == "game") or not (file.parts or file.lists)
         return Rules(loader.load([source] if alone else [self.game, source], within=self.folder))
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import RulesError
-from rulelang.files import lookup, reading
-from rulelang.parsing import indentation
+from rulelang.files import lookup, reading, sheets
+from rulelang.parsing import indentation, lists
 from rulelang.parsing.parser import parse_block
 from rulelang.source import Source, fold
 
@@ -42,6 +42,20 @@ def links_in(source: Source) -> list[s.Link]:
     return [node for node in opening(source.text) if isinstance(node, s.Link)]
 
 
+@lru_cache(maxsize=64)
+def _list_links(text: str) -> tuple[s.Link, ...]:
+    return tuple(filter(None, map(lists.link_in, indentation.blocks(Source("", text), []))))
+
+
+def lists_in(source: Source) -> dict[Path, s.Link]:
+    """The card lists that a file names, be they there or not. The links' places have no file name."""
+    found = {}
+    for link in _list_links(source.text):
+        with contextlib.suppress(RulesError):
+            found[real(sheets.locate(Path(source.name).parent, link))] = link
+    return found
+
+
 def target(source: Source, name: str) -> Path | None:
     """The file that `extends NAME` means in `source`."""
     name = name.replace("\\", "/")
@@ -67,12 +81,14 @@ class Reach:
     def __init__(self, roots: Iterable[Source], opened: Mapping[Path, Source] | None = None) -> None:
         self.sources: dict[Path, Source] = {}  # Each comes after those that it builds on.
         self.folders: set[Path] = set()  # Where a file that is missing would appear.
+        self.lists: set[Path] = set()
         self._opened, self._seen = opened or {}, set[Path]()
         for root in roots:
             self._add(root, 0)
 
     def _add(self, source: Source, depth: int) -> None:
         self._seen.add(real(source.name))
+        self.lists |= lists_in(source).keys()
         for link in links_in(source) if depth <= limits.NESTING else ():
             path = target(source, link.target)
             if path is None and not link.target.replace("\\", "/").startswith("//"):
@@ -88,7 +104,7 @@ class Reach:
     def stamps(self) -> Stamps:
         """Something that differs once any of the files has been saved, removed or supplied."""
         neighbours = (path for folder in self.folders for path in lookup.rules_in(folder).values())
-        return stamps([*self.sources, *neighbours])
+        return stamps([*self.sources, *self.lists, *neighbours])
 
 
 def stamps(paths: Iterable[Path]) -> Stamps:

@@ -95,6 +95,8 @@ class Project:
         return next((places[word] for word in re.findall(WORD, fold(pos.text)) if word in places), None)
 
     def _link_to(self, path: Path) -> Pos:
+        if listed := links.lists_in(self.source).get(path):
+            return listed.pos
         for link in links.links_in(self.source):
             if (found := links.target(self.source, link.target)) and (
                 path in Reach([self._opened.get(real(found)) or links.read(found)], self._opened).sources

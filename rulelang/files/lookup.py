@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -12,8 +12,8 @@ from attrs import evolve, frozen
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse, nearest
-from rulelang.files import reading
-from rulelang.parsing.parser import parse
+from rulelang.files import reading, sheets
+from rulelang.parsing.parser import ListReader, parse
 from rulelang.source import Pos, Source, fold
 
 SHIPPED = Path(__file__).resolve().parents[2] / "rulesets"
@@ -113,18 +113,18 @@ def forget() -> None:
     _parse_shipped.cache_clear()
 
 
-def parse_file(source: Source) -> s.File:
+def parse_file(source: Source, read_list: ListReader | None = None) -> s.File:
     problems: list[Diagnostic] = []
-    file = _parse(source, problems)
+    file = _parse(source, problems, read_list)
     if problems:
         raise RulesError(in_order(problems))
     return file
 
 
-def _parse(source: Source, problems: list[Diagnostic]) -> s.File:
+def _parse(source: Source, problems: list[Diagnostic], read_list: ListReader | None = None) -> s.File:
     reading.check_size(source)
     before = len(problems)
-    file = parse(source, problems)
+    file = parse(source, problems, read_list or partial(sheets.read, Path(source.name).parent))
     if len(problems) > before + limits.SYNTAX_ERRORS:  # Much of it is unread, so other errors would mislead.
         raise RulesError(problems[before:])
     if len(problems) == before and not (file.heading or file.links or file.parts or file.scenarios):

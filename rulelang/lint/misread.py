@@ -13,10 +13,11 @@ from rulelang.diagnostics import Diagnostic, RulesError
 from rulelang.files import encodings
 from rulelang.ir import model as m
 from rulelang.parsing import indentation
-from rulelang.parsing.tokens import Token, grouped_numbers
-from rulelang.source import Pos, Source, fold
+from rulelang.parsing.tokens import Token, grouped_numbers, scan
+from rulelang.source import Pos, Sheet, Source, fold
 
 _ARITHMETIC = {"/": "a division", "-": "a subtraction", "+": "a sum", "*": "a multiplication"}
+_TOTALS = ("total", "totals", "totalt", "summe", "somme", "sum")
 _WORTH_SCANNING = re.compile(r'""|\d,\d')
 
 
@@ -26,11 +27,10 @@ def warnings(cx: Context, ruleset: m.Ruleset) -> Iterator[Diagnostic]:
     for layer in cx.merged.layers:
         if layer.shipped:
             continue
-        source = layer.file.source
-        for each in (source,):
-            if pos := encodings.garbled(each):
+        for source in layer.file.sources:
+            if pos := encodings.garbled(source):
                 yield _warning(pos, encodings.DOUBT, encodings.ADVICE)
-        yield from _in_tokens(source)
+        yield from _in_tokens(layer.file.source)
         for part in layer.file.parts:
             yield from _in_part(cx, part, lists)
         for scenario in layer.file.scenarios:
@@ -69,15 +69,32 @@ def _in_tokens(source: Source) -> Iterator[Diagnostic]:
     if not _WORTH_SCANNING.search(source.text):
         return
     for line in (line for block in indentation.blocks(source, []) for line in block):
-        for pos in grouped_numbers(line.tokens):
-            message = f"`{pos.text[:40]}` is read as {pos.text.count(',') + 1} numbers"
-            advice = "Write one whole number with digits alone. In a list, put a space after each comma."
-            yield _warning(pos, message, advice)
+        yield from _grouped(line.tokens)
         if doubled := next((left.pos for left, right in pairwise(line.tokens) if _touch(left, right)), None):
             pos = Pos(source, doubled.line, doubled.column + doubled.width - 1, 2)
             yield _warning(
                 pos, 'these quotes end one text and start another: for a quote in a text, write `\\"`'
             )
+
+
+def _grouped(tokens: list[Token]) -> Iterator[Diagnostic]:
+    for pos in grouped_numbers(tokens):
+        message = f"`{pos.text[:40]}` is read as {pos.text.count(',') + 1} numbers"
+        advice = "Write one whole number with digits alone. In a list, put a space after each comma."
+        yield _warning(pos, message, advice)
+
+
+def _in_listed_row(row: s.Part) -> Iterator[Diagnostic]:
+    if row.name.key in _TOTALS:
+        yield _warning(row.pos, f"this makes a {row.label}: if it only adds up the others, delete the row")
+    for cell in (entry.value for entry in row.entries):
+        if isinstance(cell, s.Operation) and cell.op == "list":
+            start = cell.pos.column - 1
+            yield from _grouped(scan(cell.pos.source, cell.pos.line, start, _end_of_numbers(cell.pos)))
+
+
+def _end_of_numbers(pos: Pos) -> int:
+    return pos.column - 1 + len(pos.text) - len(pos.text.lstrip("0123456789, -"))
 
 
 def _touch(left: Token, right: Token) -> bool:
@@ -101,6 +118,8 @@ def _lists(cx: Context, ruleset: m.Ruleset) -> set[tuple[str, str]]:
 
 
 def _in_part(cx: Context, part: s.Part, lists: set[tuple[str, str]]) -> Iterator[Diagnostic]:
+    if isinstance(part.pos.source, Sheet):
+        yield from _in_listed_row(part)
     values = [(part.name, part.value), *((entry.name, entry.value) for entry in part.entries)]
     listed = [value for name, value in values if value and (part.kind, name.key) in lists]
     for value in listed:

@@ -18,7 +18,7 @@ from rulelang import syntax as s
 from rulelang.diagnostics import error, nearest, plural
 from rulelang.parsing.rows import Bar, Plain
 from rulelang.parsing.tokens import Token, inside_quotes, unescape, whole_number
-from rulelang.source import Pos, fold
+from rulelang.source import Pos, Sheet, fold
 
 Pieces = dict[str, Any]
 REMOVABLE = (
@@ -129,6 +129,20 @@ def _filled(cells: Iterable[s.Entry | _Gap], used: Container[s.Name] = ()) -> tu
     )
 
 
+def _card(name: s.Name, entries: tuple[s.Entry, ...], kind_heading: str) -> s.Part:
+    """A card of a table that has the kinds in a column."""
+    cell = next((entry for entry in entries if entry.name.key == kind_heading), None)
+    if cell is None:
+        return s.Part(name.pos, "card", name, entries=entries)
+    written = (
+        cell.value.args if isinstance(cell.value, s.Operation) and cell.value.op == "list" else [cell.value]
+    )
+    kinds = tuple(each for each in written if isinstance(each, s.Name))
+    if len(kinds) < len(written):
+        raise error(cell.pos, "this cell takes the names of kinds, with commas between them")
+    return s.Part(name.pos, "card", name, parents=kinds, entries=tuple(e for e in entries if e is not cell))
+
+
 class Builder:
     def __init__(self, parse_hole: Callable[[Pos], s.Expr]) -> None:
         self._parse_hole = parse_hole
@@ -167,6 +181,8 @@ class Builder:
 
     def change(self, m: Match) -> tuple[s.Part, ...]:
         """The rows and steps written under a `change` are changed if they exist, and added if not."""
+        if not m.items[0]:
+            return ()
         first, *rest = m.items[0]
         if first.kind == "card" and first.pos == first.name.pos:  # A table of cards.
             return tuple(evolve(card, action="put") for card in m.items[0])
@@ -219,13 +235,20 @@ class Builder:
         rows = [s.Part(row.pos, "row", row, home=name, entries=_filled(cells, used)) for row, cells in grid]
         return (s.Part(m.pos, "table", name, **m.pieces()), *rows)
 
+    def listed(self, m: Match) -> tuple[()]:
+        """Reached only where lists are not read. Otherwise lists.py has made a table of this line."""
+        return ()
+
     def cards(self, m: Match) -> tuple[s.Part, ...]:
-        kinds, rows = m.items
+        *kinds, rows = m.items
         if not rows:
             raise error(m.pos, "this table has a line of headings and no cards")
-        return tuple(
-            s.Part(card.pos, "card", card, parents=kinds, entries=_filled(cells)) for card, cells in rows
-        )
+        if kinds:
+            return tuple(
+                s.Part(c.pos, "card", c, parents=kinds[0], entries=_filled(cells)) for c, cells in rows
+            )
+        heading = "is" if any(cell.name.key == "is" for cell in rows[0][1]) else "kind"
+        return tuple(_card(name, _filled(cells), heading) for name, cells in rows)
 
     def grid(self, m: Match) -> list[tuple[s.Name, tuple[s.Entry | _Gap, ...]]]:
         (corner, *columns), *rows = m.items
@@ -250,7 +273,8 @@ class Builder:
                 continue
             unquoted = None
             if isinstance(bar, Bar) and bar.words:
-                words = self._words(bar.words) if isinstance(content, Plain) else _as_written(bar.words)
+                is_words = isinstance(content, Plain) or isinstance(bar.pos.source, Sheet)
+                words = self._words(bar.words) if is_words else _as_written(bar.words)
                 unquoted = s.Unquoted(words, content.fault if isinstance(content, Plain) else None)
             value = _cell(content) if isinstance(content, tuple) else unquoted and unquoted.words
             cells.append(s.Entry(value.pos, name, value, unquoted) if value else _Gap(content.pos, name))

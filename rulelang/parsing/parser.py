@@ -18,12 +18,13 @@ from lark.parsers.lalr_analysis import Shift
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
-from rulelang.parsing import indentation, rows
+from rulelang.parsing import indentation, lists, rows
 from rulelang.parsing.advice import CERTAIN, LIKELY, slip
 from rulelang.parsing.builder import Builder
 from rulelang.parsing.tokens import Token, scan
-from rulelang.source import Pos, Source
+from rulelang.source import Pos, Sheet, Source
 
+ListReader = Callable[[s.Link], Sheet]
 GRAMMAR = Path(__file__).parent.with_name("grammar.lark")
 STARTS = ["start", "hole", "lone_cell"]
 _DESCRIBED = {
@@ -251,13 +252,20 @@ def parse_block(block: list[indentation.Line]) -> tuple[s.Node, ...]:
     return nodes
 
 
-def parse(source: Source, problems: list[Diagnostic]) -> s.File:
-    """The file without the blocks that have a syntax error; those errors are added to `problems`."""
+def parse(source: Source, problems: list[Diagnostic], read_list: ListReader | None = None) -> s.File:
+    """The file without the blocks that have a syntax error; those errors are added to `problems`.
+
+    Without `read_list`, the rows of the lists that it names are left out.
+    """
+    named: list[tuple[s.Link, Sheet | None]] = []
     nodes: list[s.Node] = []
     lost: set[str] = set()
     for block in indentation.blocks(source, problems):
         try:
             if not any(line.broken for line in block):
+                if link := lists.link_in(block):
+                    named.append((link, sheet := read_list(link) if read_list else None))
+                    block = lists.as_table(block[0], sheet) if sheet else block
                 nodes += parse_block(block)
                 continue
         except RulesError as failure:
@@ -272,4 +280,5 @@ def parse(source: Source, problems: list[Diagnostic]) -> s.File:
         tuple(node for node in nodes if isinstance(node, s.Part)),
         tuple(node for node in nodes if isinstance(node, s.Scenario)),
         frozenset(lost),
+        tuple(named),
     )

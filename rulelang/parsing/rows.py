@@ -40,9 +40,9 @@ def opens_table(tokens: list[Token]) -> bool:
     keys = [token.key for token in tokens[:4]]
     keys = keys[keys[0] in ("change", "replace") :] if keys else []
     return (
-        len(keys) > 2
+        len(keys) > 1
         and tokens[-1].key == ":"
-        and (keys[:2] == ["cards", "are"] or (keys[0] == "table" and keys[1] != "cannot"))
+        and (keys[1] in ("are", ":") if keys[0] == "cards" else keys[0] == "table" and keys[1] != "cannot")
     )
 
 

@@ -32,12 +32,17 @@ def cell(node: s.Expr) -> Words:
 def text(node: s.Text) -> Words:
     """A text in a place where it may be cut into several."""
     words: Words = ['"']
-    for number, piece in enumerate(_Writer().pieces(node)):
+    for number, piece in enumerate(between_quotes(node)):
         first, *rest = [piece] if number % 2 else piece.split(" ")
         words.append(first)
         for word in rest:
             words += [Break(_IN_TEXT, '"'), word]
     return [*words, '"']
+
+
+def between_quotes(node: s.Text) -> list[str]:
+    """What stands between a text's quotes: words and `{values}` in turn."""
+    return _Writer().pieces(node)
 
 
 def flattened(node: s.Text) -> s.Text:

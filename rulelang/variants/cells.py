@@ -15,6 +15,7 @@ from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic
 from rulelang.files.lookup import Layer
+from rulelang.source import Sheet
 from rulelang.variants import usual
 
 Column = tuple[str, str]  # A table's name, empty for the cards, and a heading.
@@ -34,7 +35,11 @@ def with_words(layers: Sequence[Layer], problems: list[Diagnostic]) -> list[Laye
         entries = []
         for entry in part.entries:
             cell, value = entry.unquoted, entry.value
-            if cell and columns.takes_words(part, entry) and (cell.fault or not columns.may_be_text(value)):
+            if (
+                cell
+                and columns.takes_words(part, entry)
+                and (cell.fault or _is_listed(entry) or not columns.may_be_text(value))
+            ):
                 value = cell.words
             elif cell and cell.fault:
                 problems.append(cell.fault)
@@ -69,11 +74,11 @@ class _Columns:
     def _holds_words(self, heading: str, cells: list[tuple[s.Part, s.Entry]]) -> bool:
         """A table declares no types, so its cells must show it."""
         written = [entry for _, entry in cells if entry.unquoted]
-        if any(_is_text(entry.value) and not entry.unquoted for _, entry in cells):
+        if any(_is_text(entry.value) and not (entry.unquoted and entry.unquoted.fault) for _, entry in cells):
             return True
         if heading in _ALWAYS_WORDS:
             return any(entry.value == row.name for row, entry in cells) or any(map(self._is_unknown, written))
-        faulty = (entry.pos.text for entry in written if entry.unquoted and entry.unquoted.fault)
+        faulty = (e.pos.text for e in written if _is_listed(e) or (e.unquoted and e.unquoted.fault))
         return all(map(self._is_unknown, written)) and any(not any(map(str.isdigit, each)) for each in faulty)
 
     def _is_unknown(self, entry: s.Entry) -> bool:
@@ -95,6 +100,11 @@ class _Columns:
                 case _:
                     return _is_text(value) or usual.is_usual(value)
         return False
+
+
+def _is_listed(entry: s.Entry) -> bool:
+    """In a list, a column of words holds nothing else, and quotes there are part of the words."""
+    return isinstance(entry.pos.source, Sheet)
 
 
 def _is_text(value: s.Expr | None) -> bool:

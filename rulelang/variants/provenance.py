@@ -11,6 +11,8 @@ from rulelang.loader import Loaded
 from rulelang.source import Pos, Source, fold
 from rulelang.variants.merge import Key
 
+FILE_HEADING = "# ======== "
+
 
 class Provenance:
     def __init__(self, loaded: Loaded) -> None:
@@ -54,7 +56,7 @@ class Provenance:
             lines.append(f"# Added by {self.place(first.pos)}.")
         elif first.pos.source is not self._source:
             self._source = first.pos.source
-            lines += [f"# ======== {first.pos.brief.rpartition(':')[0]}", ""]
+            lines += [f"{FILE_HEADING}{first.pos.brief.rpartition(':')[0]}", ""]
         above = _comments_above(first)
         if changes or first.anchor:  # A remark on the part may no longer be true, but a heading is.
             above = above[: len(above) - above[::-1].index("")] if "" in above and not first.anchor else []
