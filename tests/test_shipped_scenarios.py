@@ -2,7 +2,7 @@ import pytest
 
 from interpreter import load
 from interpreter.scenarios import Runner
-from interpreter.scenarios.finding import scenario_files
+from interpreter.scenarios.discovery import scenario_files
 from rulelang.files.lookup import SHIPPED
 
 

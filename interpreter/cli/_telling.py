@@ -52,7 +52,7 @@ class Teller:
 
 
 def _unspoken(before: Game, after: Game, viewer: str | None) -> str | None:
-    """A move that the rules have no sentence for speaks for itself, unless it is sealed or a bare verb."""
+    """The text of a move that the rules have no sentence for, unless it is sealed or a bare verb."""
     made = next(each for each in after.story.in_full() if each.kind == "move")
     move = before.resolve(made.player or "", made.text)
     if any(each.kind == "move" for each in after.story.told_to(viewer)):

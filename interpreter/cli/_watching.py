@@ -17,7 +17,7 @@ from rulelang.diagnostics import RulesError, UsageError, plural
 from rulelang.editor import links
 from rulelang.files import lookup
 
-_LOOK_MS = 1000  # Looking now and then catches what was saved during a run, and drives that send no events.
+_LOOK_MS = 1000  # Polling too catches files saved during a run, and drives that send no events.
 
 
 class _Watched:

@@ -120,7 +120,7 @@ def _from_scenario(args: argparse.Namespace) -> Record:
     path = lookup.locate(args.start)
     written = lookup.parse_file(reading.read(path))
     scenario = saves.choose_scenario(written.scenarios, args.start, args.scenario)
-    # A file that is a whole game, as a save is, lends only its scenario to other rules.
+    # If other rules are named, only the scenario is taken from a whole game such as a save.
     whole_game = args.rules and written.heading and written.heading.role == "game"
     rules = load(*args.rules, *([] if whole_game else [path]), settings=settings(args))
     overridden = {name.key for name in rules.loaded.overrides}

@@ -16,7 +16,7 @@ from interpreter.cli._common import add_settings, report, say, settings, warn_of
 from interpreter.game import Rules, load
 from interpreter.scenarios import Outcome, Runner
 from interpreter.scenarios.coverage import Coverage
-from interpreter.scenarios.finding import scenario_files, shipped_scenarios
+from interpreter.scenarios.discovery import scenario_files, shipped_scenarios
 from interpreter.scenarios.inherited import is_tuned_game, run_inherited, variant_files, what_differs
 from rulelang.diagnostics import RulesError, UsageError, plural
 

@@ -18,7 +18,7 @@ from rulelang.source import fold
 
 Trail = tuple[Any, PlayerMove] | None  # The moves of a game: those before the last, and the last.
 Moment = tuple[Game, Trail]
-Feature = tuple[str, Hashable, int]  # Its group, what is measured, and how much there is of it.
+Measure = tuple[str, Hashable, int]  # Its group, what is measured, and how much there is of it.
 
 
 def steps_of(trail: Trail) -> tuple[PlayerMove, ...]:
@@ -31,7 +31,7 @@ def steps_of(trail: Trail) -> tuple[PlayerMove, ...]:
 
 @define
 class KeptPosition:
-    """A record may have used up the cards that could better it, so play also goes on from turns before it."""
+    """A position that set a record, after the turns before it, where its cards were not yet spent."""
 
     plan: Plan  # How its game was dealt.
     moments: Sequence[Moment]
@@ -49,9 +49,9 @@ class Archive:
         self._zones: dict[str, list[str]] = {}  # As they were last measured.
 
     def offer(
-        self, features: list[Feature], game: Game, trail: Trail, plan: Plan, earlier: Iterable[Moment]
+        self, features: list[Measure], game: Game, trail: Trail, plan: Plan, earlier: Iterable[Moment]
     ) -> bool:
-        """Whether the position set a record."""
+        """Keep the position if one of its measures is a record, and say whether one is."""
         spot = None
         for group, name, amount in features:
             record = self._records.get((group, name), amount - 1)
@@ -83,7 +83,7 @@ class Archive:
     def holder(self, group: str, name: Hashable) -> KeptPosition | None:
         return self._spots.get(group, {}).get(name)
 
-    def of_zones(self, game: Game) -> Iterator[Feature]:
+    def of_zones(self, game: Game) -> Iterator[Measure]:
         zones, before = game.zones(), self._zones
         self._zones, totals, changed = zones, Counter[tuple[str | None, str]](), set[str]()
         for name, cards in zones.items():
@@ -111,7 +111,7 @@ def _edited_words(rules: Rules) -> set[str]:
     return {word for layer in layers for word in re.findall(WORD, fold(layer.file.source.text))}
 
 
-def of_view(game: Game) -> Iterator[Feature]:
+def of_view(game: Game) -> Iterator[Measure]:
     """The counters, the numbers in the events, and which events are going on together."""
     view = game.view(None)
     numbers = [(parse_zone(name).name, value) for name, value in view["counters"].items()]

@@ -35,7 +35,7 @@ class Witness:
     plan: Plan | None  # If the game was played by this alone.
 
 
-class Checker:
+class PropertyChecker:
     """The search's `Observer`. `found` is told of every breach that is more than a warning."""
 
     def __init__(

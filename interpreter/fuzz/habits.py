@@ -22,13 +22,13 @@ _MOVES_WEIGHED, _MOVES_WEIGHED_CAREFULLY = 5, 64
 @frozen
 class Style:
     answers: float = 0.5  # The chance of answering, when asked.
-    haste: float = 0.25  # How much they like a move that finishes, where other verbs count 1.
+    haste: float = 0.25  # The weight of a move that finishes a question, where other verbs have 1.
     hoards: int = 0  # The number of turns in which they do as little as they can.
     builds: bool = False  # While they hoard, they hold back only the cards that can be played.
     lurks: bool = False  # They stop hoarding once every card that can answer has been drawn.
     saves: bool = False  # They use a card that can answer for nothing else.
-    performs: float = 1  # How much they like a move that plays a card.
-    meddles: float = 0.04  # How much they like a move that is open at any time.
+    performs: float = 1  # The weight of a move that plays a card.
+    meddles: float = 0.04  # The weight of a move that is open at any time.
     keen: bool = False  # They go by the hint `score`.
     careful: bool = False  # They weigh many moves, take a win, and do not end the game without a winner.
 

@@ -1,4 +1,4 @@
-"""A lane is a share of the search. What it finds depends on its seed and its games, and on no other lane."""
+"""A lane is one independent batch of the search. What it finds depends only on its seed and its games."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from hypothesis.strategies import SearchStrategy
 from interpreter import chance
 from interpreter.fuzz import strategies
 from interpreter.fuzz.blame import blamed
-from interpreter.fuzz.checking import Checker, Witness, unwinnable
+from interpreter.fuzz.checking import PropertyChecker, Witness, unwinnable
 from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import CAREFUL, Habit, Plan
 from interpreter.fuzz.minimizing import Minimizer, without_changes
@@ -26,13 +26,13 @@ from interpreter.scenarios.budget import Budget, OutOfBudget
 from rulelang.diagnostics import RulesError
 
 _BATCH = 25  # Plans are drawn so many at a time.
-_GAMES_A_VARIATION = 2  # In the first lanes. Later ones stay longer.
-_EXCURSIONS = 6  # After each game.
+_GAMES_A_VARIATION = 2  # In the first lanes. Later ones play more.
+_EXCURSIONS = 6  # Short runs from kept positions, after each game.
 _BEFORE_TRYING = 2  # Games without a winner, after which the players try hard to have one.
 FRUITLESS = 6  # So many without a winner make the rules unwinnable.
 _FRUITLESS_VARIATION = 20  # Among many variations, some will be hard to win.
-_UNDEALT = 20
-_DUELS = 7  # One game in so many.
+_UNDEALT = 20  # If so many deals all fail, the search gives up.
+_DUELS = 7  # One game in so many is between two hoarders of answers.
 _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
 
 
@@ -63,7 +63,7 @@ class LaneResult:
 
 
 class Lane:
-    """`tell` gets the result a few times a second, and may raise to stop the lane."""
+    """`tell` gets the result so far a few times a second, and may raise to stop the lane."""
 
     def __init__(
         self, task: LaneTask, seconds: float, reserve: float, tell: Callable[[LaneResult], None]
@@ -119,7 +119,7 @@ class Lane:
         result, self._variation = self.result, variation
         rules = self._loader.load(variation).with_options(cover=True)
         pickles = variation == Variation() or seed % 8 == 0
-        checker = Checker(rules, seed, self._search_budget, self._found, pickles)
+        checker = PropertyChecker(rules, seed, self._search_budget, self._found, pickles)
         targets = Targets(rules, self._task.changes)
         search = Search(rules, seed, self._search_budget, checker, result.totals, targets)
         enough = FRUITLESS if variation == Variation() else _FRUITLESS_VARIATION
@@ -200,7 +200,7 @@ class Lane:
                 rules = self._loader.load(other)
             except RulesError:
                 return False
-            search = Search(rules, 0, self._whole, Checker(rules, 0, self._whole, lambda _: None))
+            search = Search(rules, 0, self._whole, PropertyChecker(rules, 0, self._whole, lambda _: None))
             for number, plan in enumerate(Examples(strategies.plans(rules), 10, 0).examples):
                 search.play(_trying(plan, number))
                 if search.won:
@@ -216,7 +216,7 @@ class Lane:
 
 
 def _duel(plan: Plan, rules: Rules) -> Plan:
-    """The longest chains need every card that can answer to be in few hands at once."""
+    """The fewest players, all saving their answers: the longest chains need those to be in few hands."""
     if all(card.answer is None for card in rules.ruleset.cards):
         return plan
     return evolve(plan, habits=(Habit("ambusher"),) * rules.player_counts[0])

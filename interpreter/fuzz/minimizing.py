@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from attrs import evolve
 
 from interpreter.fuzz import strategies
-from interpreter.fuzz.checking import Checker, Witness
+from interpreter.fuzz.checking import PropertyChecker, Witness
 from interpreter.fuzz.habits import Plan
 from interpreter.fuzz.reproducing import SameCause, SameFault, reproduce
 from interpreter.fuzz.search import Search
@@ -125,7 +125,7 @@ class Minimizer:
     def _other_openings(
         self, played: Script, variation: Variation, positions: Sequence[Game]
     ) -> list[Variation]:
-        """If the first turn opens with a question that later turns lack, a setting may leave it out."""
+        """`given` lays out the first question. If later turns lack that, find a setting that skips it."""
         rules = self._loader.load(variation)
         first = restating.opening(rules, played.players, 0)
         later = [restating.question_of(game) for game in positions if game.turn > 1]
@@ -150,7 +150,7 @@ class Minimizer:
             if witness.breach.cause == self._cause:
                 raise _Seen(witness)
 
-        search = Search(rules, 0, budget, Checker(rules, 0, budget, found))
+        search = Search(rules, 0, budget, PropertyChecker(rules, 0, budget, found))
         try:
             for plan in plans:
                 search.play(plan)

@@ -195,7 +195,7 @@ class Search:
             shape = move.verb, *move.names[:1]
             self._offer(playout, after, (playout.trail, (player, move)), [("move", shape, 1)])
 
-    def _offer(self, playout: Playout, game: Game, trail: Trail, features: list[archive.Feature]) -> bool:
+    def _offer(self, playout: Playout, game: Game, trail: Trail, features: list[archive.Measure]) -> bool:
         if len(self._reached) != self._sites:
             self._sites = len(self._reached)
             self._targets.drop_reached()
@@ -205,7 +205,7 @@ class Search:
     def _measure(self, playout: Playout, deeper: bool) -> bool:
         """Take some measures of the position, and keep it if one is a record. Taking all would be slow."""
         game, luck = playout.game, self._rng.random()
-        features: list[archive.Feature] = [("depth", "stack", game.depth)] if deeper else []
+        features: list[archive.Measure] = [("depth", "stack", game.depth)] if deeper else []
         if luck < 0.1:
             features += self._archive.of_zones(game)
         if luck > (0.75 if deeper else 0.97):

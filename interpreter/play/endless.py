@@ -1,4 +1,4 @@
-"""When a game between bots is given up. Bots that would lose can keep some games going for ever."""
+"""The limit on the moves of a game between bots, who can keep some games going for ever."""
 
 from __future__ import annotations
 

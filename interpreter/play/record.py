@@ -22,7 +22,7 @@ _HEADER = (
 _MOST_CACHED, _MOST_CHECKPOINTS = 64, 32
 
 
-class Positions(Sequence[Game]):
+class History(Sequence[Game]):
     """The game at the start and after each move, to look at or copy.
 
     Only the last used and a few evenly spaced checkpoints are kept. Any other is replayed from those.
@@ -77,7 +77,7 @@ class Record:
         self.game, self.seed = game, seed
         self.bots = dict(bots or {})  # The name of the bot, for each player who is one.
         self.moves: list[tuple[str, Move]] = []
-        self.positions = Positions(game.copy(), self.moves)
+        self.positions = History(game.copy(), self.moves)
         self.start: m.Scenario | None = None  # The scenario whose position it began from, if any.
         self.givens: list[str] = []  # The lines that say that position.
         self.rules_text: str | None = None  # What a save has above its scenario.

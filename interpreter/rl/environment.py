@@ -14,8 +14,8 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[impo
 from interpreter import chance
 from interpreter.errors import IllegalMove
 from interpreter.game import Move, Rules, load
-from interpreter.rl.features import Features
-from interpreter.rl.words import Words
+from interpreter.rl.features import ViewEncoder
+from interpreter.rl.words import Vocabulary
 from rulelang.diagnostics import listing, misuse, printable
 from rulelang.files.lookup import Origin
 from rulelang.loader import Settings
@@ -43,8 +43,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         seats = len(rules.new_game(players).players)
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self.game = rules.new_game(self.possible_agents)
-        self._words = Words(self.game)
-        self._features = Features(self.game, self._words)
+        self._words = Vocabulary(self.game)
+        self._features = ViewEncoder(self.game, self._words)
         self.vocabulary, self.features = self._words.all, self._features.names
         self.action_spaces = {agent: spaces.Discrete(len(self.vocabulary)) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}

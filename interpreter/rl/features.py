@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter.game import Game, parse_zone
-from interpreter.rl.words import Words
+from interpreter.rl.words import Vocabulary
 from rulelang.ir import model as m
 
-Feature = tuple[str, float]
+Component = tuple[str, float]
 _SEAT_KEYS = ("current", "next_player")
 
 
-class Features:
-    """A number stands as it is. Anything else has a place for each value, which counts its occurrences."""
+class ViewEncoder:
+    """Numbers are copied. Any other value is one-hot encoded, and a list as the count of each value."""
 
-    def __init__(self, game: Game, words: Words) -> None:
+    def __init__(self, game: Game, words: Vocabulary) -> None:
         rules, self._words = game.rules.ruleset, words
         self._counters = {counter.name: counter.type for counter in rules.counters}
         self._fields = {
@@ -70,7 +70,7 @@ class Features:
             found[self._places[name]] += amount
         return found
 
-    def _table(self, view: dict[str, Any]) -> Iterator[Feature]:
+    def _table(self, view: dict[str, Any]) -> Iterator[Component]:
         agent, relative, asked = view["you"], self._words.relative, view["question"]
         yield from (("turn", view["turn"]), ("seat", view["players"].index(agent)))
         for key in _SEAT_KEYS:
@@ -90,7 +90,7 @@ class Features:
             yield from self._valued("waiting", m.PLAYER, asked["waiting"], agent)
             yield from ((f"asked {verb}", 1) for verb in asked.get("verbs", ()))
 
-    def _stack(self, view: dict[str, Any]) -> Iterator[Feature]:
+    def _stack(self, view: dict[str, Any]) -> Iterator[Component]:
         """How many events of each kind are going on, and the fields of the newest of each."""
         yield from ((f"event {each['event']}", 1) for each in view["stack"])
         yield from ((f"event {each['event']} newest", 1) for each in view["stack"][-1:])
@@ -99,7 +99,7 @@ class Features:
             for field, type in self._fields[name].items():
                 yield from self._valued(f"event {name}.{field}", type, event["fields"][field], view["you"])
 
-    def _valued(self, label: str, type: m.Type, value: Any, agent: str) -> Iterator[Feature]:
+    def _valued(self, label: str, type: m.Type, value: Any, agent: str) -> Iterator[Component]:
         for item in value if isinstance(value, list) else [value]:
             if item is None or type.kind == "text":
                 continue

@@ -13,7 +13,7 @@ from rulelang.ir import model as m
 END_OF_NUMBER = "digit end"
 
 
-class Words:
+class Vocabulary:
     """Players are named from the agent's seat, so that one policy fits every seat."""
 
     def __init__(self, game: Game) -> None:

@@ -8,7 +8,7 @@ from interpreter.looks import Family
 
 
 @frozen
-class Heading:
+class Title:
     level: int
     text: str
 
@@ -19,15 +19,15 @@ class Paragraph:
 
 
 @frozen
-class Item:
+class Bullet:
     term: str
     text: str
-    inner: tuple[Item, ...] = ()
+    inner: tuple[Bullet, ...] = ()
 
 
 @frozen
-class Items:
-    items: tuple[Item, ...]
+class Bullets:
+    items: tuple[Bullet, ...]
     numbered: bool = False
 
 
@@ -44,7 +44,7 @@ class Grid:
     rows: tuple[Row, ...]
 
 
-Block = Heading | Paragraph | Items | Grid
+Element = Title | Paragraph | Bullets | Grid
 
 
 def grid(headings: tuple[str, ...], rows: list[Row]) -> Grid:

@@ -7,30 +7,32 @@ from collections.abc import Iterable, Iterator
 
 from interpreter.game import Rules
 from interpreter.looks import Face, Looks, looks, one_line, title_of
-from interpreter.rulebook.blocks import Block, Heading, Item, Items, Paragraph, Row, grid
+from interpreter.rulebook.blocks import Bullet, Bullets, Element, Paragraph, Row, Title, grid
 from interpreter.rulebook.outline import Outline
 from rulelang.diagnostics import listing, plural
 from rulelang.differences import Difference, base_of, differences, in_words, summary
 from rulelang.ir import model as m
 
 _SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
-# What players never meet, unless it comes with words for them.
+# The kinds of part that are left out unless they have a text.
 _BACKSTAGE = ("define", "event", "kind", "trait", "counter", "table")
 
 
-def _chapter(title: str, blocks: Iterable[Block]) -> list[Block]:
-    filled = [block for block in blocks if block not in (Paragraph(""), Items(()), Items((), numbered=True))]
-    return [Heading(2, title), *filled] if filled else []
+def _chapter(title: str, blocks: Iterable[Element]) -> list[Element]:
+    filled = [
+        block for block in blocks if block not in (Paragraph(""), Bullets(()), Bullets((), numbered=True))
+    ]
+    return [Title(2, title), *filled] if filled else []
 
 
-def _items(items: Iterable[Item | None], numbered: bool = False) -> Items:
-    return Items(tuple(item for item in items if item), numbered)
+def _items(items: Iterable[Bullet | None], numbered: bool = False) -> Bullets:
+    return Bullets(tuple(item for item in items if item), numbered)
 
 
-def house_rules(rules: Rules) -> list[Item]:
+def house_rules(rules: Rules) -> list[Bullet]:
     """The titles and descriptions of the variants that have them."""
     headings = (layer.file.heading for layer in rules.loaded.merged.layers if not layer.base)
-    return [Item(one_line(each.title), one_line(each.description)) for each in headings if each]
+    return [Bullet(one_line(each.title), one_line(each.description)) for each in headings if each]
 
 
 def _is_wordless(difference: Difference) -> bool:
@@ -40,7 +42,7 @@ def _is_wordless(difference: Difference) -> bool:
     return difference.kind in blocks and difference.change != "removed" and not said
 
 
-def _changes(rules: Rules) -> list[Block]:
+def _changes(rules: Rules) -> list[Element]:
     base = base_of(rules.loaded)
     if base is None:
         return []
@@ -61,14 +63,14 @@ def _changes(rules: Rules) -> list[Block]:
     before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
     if before != after:
         lines.append(f"The game has {plural(after, 'card')} instead of {before:,}.")
-    blocks: list[Block] = [_items(house_rules(rules))]
+    blocks: list[Element] = [_items(house_rules(rules))]
     if lines:
         blocks += [Paragraph("In detail:" if house_rules(rules) else "")]
-        blocks += [_items(Item("", one_line(line)) for line in lines)]
+        blocks += [_items(Bullet("", one_line(line)) for line in lines)]
     return _chapter(f"What differs from {one_line(base.ruleset.title)}", blocks)
 
 
-def _aim(outline: Outline, shown: Looks) -> Iterator[Block]:
+def _aim(outline: Outline, shown: Looks) -> Iterator[Element]:
     for key in outline.doing("wins"):
         if key[0] in ("card", "kind"):
             names = [face.title for face in shown.faces.values() if face.name == outline.parts[key].name.text]
@@ -90,7 +92,7 @@ def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
     return found
 
 
-def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Block]:
+def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
     counts = {kind: sum(card.copies for card in cards) for kind, cards in sorts.items()}
     kinds = listing(f"{count:,} {kind.lower()}" for kind, count in counts.items())
     total = plural(sum(counts.values()), "card")
@@ -107,12 +109,12 @@ def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> 
         about = f"{shown.text('zone', zone.name)} {start}".strip()
         rows.append(Row((title_of(zone.name), whose, _SIGHTS[zone.sight], about)))
     yield grid(("Place", "Whose", "The cards are", "What it holds"), rows)
-    counters = (Item(title_of(each.name), shown.text("counter", each.name)) for each in ruleset.counters)
+    counters = (Bullet(title_of(each.name), shown.text("counter", each.name)) for each in ruleset.counters)
     yield _items(item for item in counters if item.text)
     yield from _families(ruleset, shown)
 
 
-def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
     used = {family.name for face in shown.faces.values() for family in face.families}
     caption = next((face.ladder_title for face in shown.faces.values() if face.ladders), "Amount")
     for table in ruleset.tables:
@@ -133,37 +135,37 @@ def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
             yield found
 
 
-def _phase(outline: Outline, phase: str) -> list[Block]:
+def _phase(outline: Outline, phase: str) -> list[Element]:
     steps = [key for key in outline.keys("step") if (home := outline.parts[key].home) and home.key == phase]
     items = _items(map(outline.item, steps)).items
     text = " ".join(map(outline.text, outline.keys(phase)))
-    return [Paragraph(text), Items(items, numbered=len(items) > 1)]
+    return [Paragraph(text), Bullets(items, numbered=len(items) > 1)]
 
 
-def _answers(ruleset: m.Ruleset, shown: Looks) -> Item | None:
+def _answers(ruleset: m.Ruleset, shown: Looks) -> Bullet | None:
     titles = [shown.faces[c.name].title for c in ruleset.cards if c.answer is not None and c.copies]
     text = (
         f"{listing(titles)} can be played in answer to something, before it takes effect, whoever's turn it"
         " is. Those who can answer do so or pass, going left from the player who acted. The latest answer"
         " takes effect first."
     )
-    return Item("Answers", text) if titles else None
+    return Bullet("Answers", text) if titles else None
 
 
-def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Item | None]:
+def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Bullet | None]:
     for key in outline.keys("move"):
         timing = outline.parts[key].timing
         if timing and timing.op == "anytime" and (item := outline.item(key)):
-            yield Item(f"{item.term} (at any time)", item.text, item.inner)
+            yield Bullet(f"{item.term} (at any time)", item.text, item.inner)
     for key in outline.keys("kind") + outline.keys("card"):
-        yield from (Item("", text) for text in outline.terms(key))
+        yield from (Bullet("", text) for text in outline.terms(key))
     yield _answers(ruleset, shown)
     for kind in ("rule", "event", "define", "move"):
-        # A part with no words of its own would be a bare heading: what it leads to is told by itself.
+        # A part with no text would be a bare heading, so its children take its place.
         yield from (outline.item(key) for key in outline.keys(kind) if outline.text(key) or kind == "move")
 
 
-def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Block]:
+def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
     for kind, cards in sorts.items():
         alike: dict[object, list[Face]] = {}
         for face in (shown.faces[card.name] for card in cards):
@@ -176,11 +178,11 @@ def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Block]:
                 Row((titles, f"{first.copies}{' each' * bool(others)}", worth, first.text), first.name)
             )
         if len(sorts) > 1:
-            yield Heading(3, f"{kind} cards")
+            yield Title(3, f"{kind} cards")
         yield grid(("Card", "Copies", "Value", "What it does"), rows)
 
 
-def _numbers(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
+def _numbers(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
     rows = [
         Row((title_of(name), one_line(in_words(ruleset, type, value)), shown.text("setting", name)))
         for name, type, value in ((each.name, each.type, each.value) for each in ruleset.settings)
@@ -189,26 +191,26 @@ def _numbers(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
         yield grid(("Setting", "Value", "Meaning"), rows)
 
 
-def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Block]:
-    found: dict[str, Item] = {}
+def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+    found: dict[str, Bullet] = {}
     for note in ruleset.notes:
         face = shown.faces.get(note.name) if note.kind == "card" else None
         if face is None or face.copies:
             for text in map(one_line, note.rulings):
-                found.setdefault(text, Item(face.title if face else "", text))
+                found.setdefault(text, Bullet(face.title if face else "", text))
     if found:
         yield Paragraph("These settle cases that the source of the rules leaves open.")
         yield _items(sorted(found.values(), key=lambda item: bool(item.term)))
 
 
-def book(rules: Rules) -> list[Block]:
+def book(rules: Rules) -> list[Element]:
     ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded)
     sorts, (least, most) = _sorts(rules), ruleset.players
     players = plural(most, "player") if least == most else f"{least} to {most} players"
-    # What several chapters lead to goes to the first that asks, so the turn asks before the set-up.
+    # A part is told in the first chapter built that leads to it, so the turn's is built first.
     aim, turn = list(_aim(outline, shown)), _phase(outline, "turn")
     return [
-        Heading(1, shown.title),
+        Title(1, shown.title),
         Paragraph(f"{shown.description} For {players}.".strip()),
         *_changes(rules),
         *_chapter("The aim", aim),

@@ -25,7 +25,7 @@ _MORE = " … (The rulebook has the rest.)"
 
 @frozen
 class Design:
-    """What goes on a card, and the step of each box's type size."""
+    """What goes on a card, and which of its font sizes each box uses."""
 
     face: Face
     title: str

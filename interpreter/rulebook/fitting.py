@@ -1,4 +1,4 @@
-"""Chooses type sizes so that a text fits its box without a script, by reckoning generously how it wraps.
+"""Chooses font sizes that fit a text to its box without JavaScript, by overestimating how it wraps.
 
 Lengths are in millimetres on a card of full size. The widths are those of Arial and Helvetica.
 """

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from interpreter.game import Rules
-from interpreter.rulebook.blocks import Block, Grid, Heading, Item, Items, Paragraph
+from interpreter.rulebook.blocks import Bullet, Bullets, Element, Grid, Paragraph, Title
 from interpreter.rulebook.book import book
 
 SIGNATURE = "Made from the rules file by rulelang."
@@ -26,7 +26,7 @@ def escape(text: str) -> str:
     return re.sub(r"&(?=\S)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;").replace("\n", "<br>")
 
 
-def _item(item: Item, bullet: str, indent: str = "") -> Iterator[str]:
+def _item(item: Bullet, bullet: str, indent: str = "") -> Iterator[str]:
     term = item.term and f"**{escape(item.term)}{':' * bool(item.text)}**"
     yield f"{indent}{bullet} {f'{term} {escape(item.text)}'.strip()}"
     for inner in item.inner:
@@ -42,12 +42,12 @@ def _grid(grid: Grid) -> Iterator[str]:
             yield "| --- " * len(cells) + "|"
 
 
-def _lines(block: Block) -> Iterator[str]:
-    if isinstance(block, Heading):
+def _lines(block: Element) -> Iterator[str]:
+    if isinstance(block, Title):
         yield f"{'#' * block.level} {escape(block.text)}"
     elif isinstance(block, Paragraph):
         yield escape(block.text)
-    elif isinstance(block, Items):
+    elif isinstance(block, Bullets):
         for number, item in enumerate(block.items, 1):
             yield from _item(item, f"{number}." if block.numbered else "-")
     else:

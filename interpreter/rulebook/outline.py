@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from interpreter.looks import one_line, title_of
-from interpreter.rulebook.blocks import Item
+from interpreter.rulebook.blocks import Bullet
 from rulelang import syntax as s
 from rulelang.loader import Loaded
 from rulelang.source import fold
@@ -13,7 +13,7 @@ from rulelang.variants.merge import Key
 
 
 class Outline:
-    """Hands out the parts' texts as items. A part that has been handed out is not handed out again."""
+    """Turns the parts' texts into bullets. Each part is used at most once."""
 
     def __init__(self, loaded: Loaded) -> None:
         self.parts = {(p.kind, p.name.key): p for p in loaded.merged.parts if p.action != "remove"}
@@ -57,22 +57,24 @@ class Outline:
                 pending += [k for k, leads in self._leads.items() if key in leads and k not in pending]
         return [key for key in pending if self.text(key)]
 
-    def item(self, key: Key) -> Item | None:
+    def item(self, key: Key) -> Bullet | None:
         """A part, with all that it leads to under it. None if there is nothing new to say."""
         if key in self._told:
             return None
         self._told.add(key)
-        items = [Item(self.term(key), self._said(key))]
+        items = [Bullet(self.term(key), self._said(key))]
         for each in self._under(key):
             if each.term:
                 items.append(each)
             else:  # A definition's text goes on from that of the part before it.
-                items[-1] = Item(items[-1].term, f"{items[-1].text} {each.text}".strip())
+                items[-1] = Bullet(items[-1].term, f"{items[-1].text} {each.text}".strip())
         first, *inner = items
-        return Item(first.term, first.text, tuple(inner)) if first.text or inner or key[0] == "move" else None
+        return (
+            Bullet(first.term, first.text, tuple(inner)) if first.text or inner or key[0] == "move" else None
+        )
 
     def term(self, key: Key) -> str:
-        # The name of a definition is made for formulas, and its text stands alone.
+        # A definition's name means nothing to players, so only its text is shown.
         return "" if key[0] == "define" else title_of(self.parts[key].name.text)
 
     def terms(self, key: Key) -> list[str]:
@@ -92,7 +94,7 @@ class Outline:
     def _said(self, key: Key) -> str:
         return " ".join(filter(None, [self.text(key), *self.terms(key)]))
 
-    def _under(self, key: Key) -> Iterator[Item]:
+    def _under(self, key: Key) -> Iterator[Bullet]:
         pending = self._leads[key][::-1]
         while pending:
             lead = pending.pop()
@@ -100,5 +102,5 @@ class Outline:
                 self._told.add(lead)
                 text = self._said(lead)
                 if text or lead[0] == "move":
-                    yield Item(self.term(lead), text)
+                    yield Bullet(self.term(lead), text)
                 pending += self._leads[lead][::-1]

@@ -21,7 +21,7 @@ PER_SHEET = 9
 
 
 def _printed(face: Face) -> Face:
-    """A face without what does not show on paper."""
+    """A card's face with only the fields that are printed, for comparing two of them."""
     families = tuple(each if face.ladder_title else evolve(each, ladder=()) for each in face.families)
     return evolve(face, name="", copies=0, worth=None, families=families)
 
@@ -47,7 +47,7 @@ def page_css(rules: Rules) -> str:
 
 
 def _page(
-    rules: Rules, text: Sequence[blocks.Block], names: Sequence[str], paper: str, stylesheet: str | None
+    rules: Rules, text: Sequence[blocks.Element], names: Sequence[str], paper: str, stylesheet: str | None
 ) -> str:
     if paper not in PAPERS:
         raise misuse(f"the paper is {' or '.join(PAPERS)}, not `{paper}`")

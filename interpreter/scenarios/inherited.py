@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import frozen
 
 from interpreter.game import Rules, load
-from interpreter.scenarios.finding import shipped_scenarios
+from interpreter.scenarios.discovery import shipped_scenarios
 from interpreter.scenarios.runner import Outcome, Runner
 from rulelang import loader
 from rulelang import syntax as s

@@ -41,7 +41,7 @@ def secrets(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Ite
 
 
 def _by_move(player: str, move: Move, without: Game) -> Breach:
-    """The refusal of the move, in the game that lacks it, names the line that decides."""
+    """Points at the line that refuses the move in the game `without` it."""
     place = None
     try:
         without.resolve(player, move)

@@ -165,7 +165,7 @@ class Shrinker(Generic[T]):
         return mentions.homes(self.rules.ruleset) - self.script.piles
 
     def _bare(self) -> dict[str, tuple[str, ...]]:
-        """A scenario is dealt from its seed unless it gives something, if only an empty zone."""
+        """One empty zone to give, since a scenario that gives nothing is dealt from its seed instead."""
         owned = [zone.name for zone in self.rules.ruleset.zones if zone.owned and zone.index is None]
         return {f"{self.script.players[0]}.{name}": () for name in owned[:1] if not self.script.counters}
 

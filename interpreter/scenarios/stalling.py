@@ -91,7 +91,7 @@ def _running_down(positions: Sequence[Game]) -> str | None:
 
 
 def _endless_turn(loop: Sequence[Made]) -> Breach:
-    """The moves to blame are those that start things off, and not those that they lead to."""
+    """Blames the moves made at the bottom of the event stack, not the replies that they call for."""
     start = loop[0][0]
     rules, top = start.rules.ruleset, min(game.depth for game, _, _ in loop)
     finishing, order = mentions.finishing_verbs(rules), [move.verb for move in rules.moves]
@@ -156,7 +156,7 @@ def _closed(game: Game, tick: Tick) -> bool:
 
 
 def _goes_on(game: Game, longest: int, tick: Tick) -> bool:
-    """Positions that look alike may differ in a loop's count, or in what chance will bring."""
+    """Whether a random game stays unfinished. Positions that look alike may differ in hidden state."""
     game, rng = game.copy(), random.Random(0)
     for _ in range(longest):
         tick()

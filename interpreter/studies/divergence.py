@@ -27,7 +27,7 @@ _FINDS = 4  # The shortest of these is reported.
 _SHORT_ENOUGH = 6  # Lines.
 
 
-class _Search:
+class _Comparer:
     def __init__(self, base: Arm, variant: Arm, seed: int) -> None:
         self._base, self._variant, self._dice = base, variant, Dice(seed)
         self.tried = 0
@@ -153,7 +153,7 @@ def find_divergence(
     base: Arm, variant: Arm, wanted: Sequence[str] = (), seed: int = 0, moves: int = MOVES
 ) -> Divergence:
     """`wanted` names cards that are worth trying more often. `moves` is about how many are tried."""
-    search = _Search(base, variant, seed)
+    search = _Comparer(base, variant, seed)
     if search.unequal:
         found = search.given(wanted, moves // 4) or search.lone_card(moves // 10)
     else:

@@ -13,11 +13,11 @@ from interpreter.game import Game, Move
 from interpreter.game.questions import asked_moves
 from interpreter.play.record import Record
 from interpreter.terminal import help, questions, why
+from interpreter.terminal.autosave import Autosave
 from interpreter.terminal.drawing import Painter
-from interpreter.terminal.keeper import Keeper
+from interpreter.terminal.dry_run import DryRun
 from interpreter.terminal.menu import Menu, Menus, card_of
-from interpreter.terminal.trial import Trial
-from interpreter.terminal.typed import Reader
+from interpreter.terminal.typed import MoveReader
 from rulelang import limits
 from rulelang.diagnostics import did_you_mean, listing, nearest
 from rulelang.source import fold
@@ -28,7 +28,7 @@ _FOR_THE_SESSION = ("table", "log", "back", "undo", "quit")
 
 
 class Command(Exception):
-    """The person wants something of the session, and not a move."""
+    """Raised for a command that the session must carry out, such as `undo` or `quit`."""
 
     def __init__(self, name: str, words: Sequence[str]) -> None:
         self.name, self.words = name, words
@@ -39,12 +39,12 @@ class _Withdrawn(Exception):
 
 
 class Asker:
-    def __init__(self, painter: Painter, keeper: Keeper, record: Record, player: str) -> None:
-        self._painter, self._screen, self._keeper = painter, painter.screen, keeper
+    def __init__(self, painter: Painter, autosave: Autosave, record: Record, player: str) -> None:
+        self._painter, self._screen, self._autosave = painter, painter.screen, autosave
         self._record, self._game, self._player = record, record.game, player
-        self._menus, self._reader = Menus(painter, self._game, player), Reader(self._game)
+        self._menus, self._reader = Menus(painter, self._game, player), MoveReader(self._game)
         self._picks = [move for _, move in record.moves[questions.first_pick(record, player) :]]
-        self._trial = Trial(self._game, player, len(record.moves))
+        self._dry_run = DryRun(self._game, player, len(record.moves))
         self._menu = self._menus.main()
 
     def ask(self) -> list[Move]:
@@ -83,7 +83,7 @@ class Asker:
         screen.show(Text.assemble((f"{line}.", "bold"), " ", (about, "dim")))
         self._menus.show(self._menu)
         tip = "`back` takes back a pick." if self._picks else "Pick several at once, as in `1 2`."
-        if (self._trial.gathers or self._picks) and self._painter.once(self._player, tip):
+        if (self._dry_run.gathers or self._picks) and self._painter.once(self._player, tip):
             screen.show(tip, "dim")
 
     def _tell_picks(self, lead: str, moves: Sequence[Move]) -> None:
@@ -92,7 +92,7 @@ class Asker:
         known = self._painter.looks
         if len(cards) == len(moves) and len({move.verb for move in moves}) == 1:
             *most, last = self._painter.cards(cards)
-            total = f" = {known.amount(known.worth(cards))}" * bool(known.unit and self._trial.gathers)
+            total = f" = {known.amount(known.worth(cards))}" * bool(known.unit and self._dry_run.gathers)
             self._painter.row([*most, last + total], lead)
         else:
             self._screen.flow(map(self._menus.phrase, moves), lead, ", ")
@@ -114,14 +114,14 @@ class Asker:
         if self._command(line, self._menu):
             return []
         if fold(line) in ("all", "/all"):
-            moves = self._trial.everything()
+            moves = self._dry_run.everything()
         elif _NUMBERS.fullmatch(line):
             groups = [self._entry(self._menu, number) for number in re.findall("[0-9]+", line)]
             moves = [self._narrow(group) for group in groups]
         else:
             return self._typed(line)
-        self._trial.check(moves)
-        if self._trial.closes(moves):
+        self._dry_run.check(moves)
+        if self._dry_run.closes(moves):
             self._confirm(moves)
         return moves
 
@@ -141,14 +141,14 @@ class Asker:
         game, moves = self._game, list[Move]()
         for words in parts:
             if moves:
-                game = self._trial.after(moves, " ".join(words))
+                game = self._dry_run.after(moves, " ".join(words))
             verb, rest = self._reader.verb(words)
             if verb is None and _NUMBERS.fullmatch(words[0]):
                 fits, sure = self._within(self._entry(self._menu, words[0]), words[1:]), True
             else:
                 fits, sure = self._fits(game, verb or (moves[-1].verb if moves else None), rest)
             moves.append(self._narrow(fits, sure))
-        self._trial.check(moves)
+        self._dry_run.check(moves)
         return moves
 
     def _fits(self, game: Game, verb: str | None, words: Sequence[str]) -> tuple[list[Move], bool]:
@@ -166,7 +166,7 @@ class Asker:
             raise
 
     def _within(self, moves: Sequence[Move], words: Sequence[str]) -> Sequence[Move]:
-        """Those of some moves that further words pick out."""
+        """Narrow a menu entry's moves down by the words that were typed after its number."""
         verb, rest = self._reader.verb(words)
         shared = {each for each in moves[0].arguments if all(each in move.arguments for move in moves)}
         apt = [move for move in moves if verb in (None, move.verb)]
@@ -246,16 +246,16 @@ class Asker:
         elif name == "hint":
             self._hint()
         elif words:
-            self._keeper.save_as(line.split(None, 1)[1])
+            self._autosave.save_as(line.split(None, 1)[1])
         else:
-            self._keeper.tell()
+            self._autosave.tell()
         return True
 
     def _hint(self) -> None:
         self._screen.busy("The bot is thinking…")
         seated = learners([*self._record.bots.values()])
         bot = next(iter(seated), None) or default_for(self._game.rules, len(self._game.players))
-        moves = self._trial.hint(bot)
+        moves = self._dry_run.hint(bot)
         numbers = {entry.moves: str(number) for number, entry in self._menu.items()}
         keys = [numbers.get((move,)) for move in moves]
         line = " ".join(filter(None, keys)) if all(keys) else ", ".join(moves)

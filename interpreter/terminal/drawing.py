@@ -23,7 +23,7 @@ _LABEL_WIDTH = 30
 
 @lru_cache(maxsize=4)
 def short_titles(known: Looks) -> dict[str, str]:
-    """For cards whose corner is not just their worth: it and their one family's mark, if that is enough."""
+    """Short labels for cards: the corner's text and the family's mark, where those tell them apart."""
     found = {
         name: face.corner + face.families[0].mark
         for name, face in known.faces.items()
@@ -47,7 +47,7 @@ class Painter:
             for event in rules.ruleset.events
         }
         self._explained: set[tuple[str | None, str]] = set()
-        # With only one kind of zone for each family, the family's name says it all.
+        # If only one zone is indexed by family, the family's name is enough to label it.
         self._by_family = sum(zone.index is not None for zone in rules.ruleset.zones) == 1
 
     # Small things
@@ -157,7 +157,7 @@ class Painter:
         found = []
         for key, value in view["counters"].items():
             place = self.looks.counter(key)
-            # A player's copy of a setting is news only once a rule has changed it.
+            # A player's copy of a setting is shown only once a rule has changed it.
             usual = place.name in self._settings and value == self._settings[place.name]
             if place.owner == owner and value not in (None, [], "") and not usual:
                 found.append(Text.assemble((f"{place.title} ", "dim"), self.value(value)))
@@ -180,7 +180,7 @@ class Painter:
                 self.screen.show(text, "bold green" if kind == "end" else "bold")
 
     def once(self, player: str | None, text: str) -> str:
-        """A text the first time that a person meets it, and then nothing."""
+        """A help text the first time that a person needs it, and an empty one after that."""
         known = (player, text) in self._explained
         self._explained.add((player, text))
         return "" if known else text
@@ -196,7 +196,7 @@ class Painter:
         events = [event for event in view["stack"] if event["event"] != "turn"]
         lines = [self._event(event) for event in events]
         answering = view["question"]["kind"] == "answers"
-        # One event with nothing but an actor says no more than the news has.
+        # A lone event whose only field is its actor would only repeat the story.
         if answering or len(lines) > 1 or (lines and "(" in lines[0].plain):
             self.screen.show()
             for depth, line in enumerate(lines):

@@ -9,10 +9,10 @@ from rich.text import Text
 
 from interpreter.game import Game
 from interpreter.looks import one_line, title_of
-from interpreter.rulebook.blocks import Block, Grid, Heading, Item, Items, Paragraph
+from interpreter.rulebook.blocks import Bullet, Bullets, Element, Grid, Paragraph, Title
 from interpreter.rulebook.book import book
 from interpreter.terminal.drawing import Painter
-from interpreter.terminal.typed import Reader, squashed
+from interpreter.terminal.typed import MoveReader, squashed
 from rulelang.diagnostics import did_you_mean, listing, nearest
 
 COMMANDS = {
@@ -51,7 +51,7 @@ def commands(painter: Painter) -> None:
 
 def topic(painter: Painter, game: Game, player: str, words: Sequence[str]) -> None:
     known, screen, wanted = painter.looks, painter.screen, squashed(" ".join(words))
-    names = Reader(game).names(words)
+    names = MoveReader(game).names(words)
     notes = [
         note for note in game.rules.ruleset.notes if squashed(note.name) == wanted and note.kind != "row"
     ]
@@ -121,9 +121,9 @@ def _rulings(painter: Painter, rulings: Iterable[str]) -> None:
 
 def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
     """The chapters that teach the game, or those whose titles have the words, or `all`."""
-    chapters: dict[str, list[Block]] = {}
+    chapters: dict[str, list[Element]] = {}
     for block in book(game.rules):
-        if isinstance(block, Heading) and block.level <= 2:
+        if isinstance(block, Title) and block.level <= 2:
             chapter = chapters.setdefault(block.text, [])
         chapter.append(block)
     wanted = squashed(" ".join(words))
@@ -143,23 +143,23 @@ def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
         )
 
 
-def _block(painter: Painter, block: Block) -> None:
+def _block(painter: Painter, block: Element) -> None:
     screen = painter.screen
-    if isinstance(block, Heading):
+    if isinstance(block, Title):
         screen.heading(block.text)
     elif isinstance(block, Paragraph):
         screen.show(block.text)
-    elif isinstance(block, Items):
+    elif isinstance(block, Bullets):
         for number, item in enumerate(block.items, 1):
             _item(painter, item, f"{number}. " if block.numbered else "- ")
     elif isinstance(block, Grid):
         for row in block.rows:
             pairs = zip(block.headings[1:], row.cells[1:], strict=True)
             cells = [cell if cell[-1] == "." else f"{heading}: {cell}." for heading, cell in pairs if cell]
-            _item(painter, Item(row.cells[0], " ".join(cells)), "- ")
+            _item(painter, Bullet(row.cells[0], " ".join(cells)), "- ")
 
 
-def _item(painter: Painter, item: Item, lead: str) -> None:
+def _item(painter: Painter, item: Bullet, lead: str) -> None:
     term = f"{item.term}{': ' * bool(item.text)}" if item.term else ""
     painter.screen.show(Text.assemble((term, "bold"), item.text), lead=lead)
     for inner in item.inner:

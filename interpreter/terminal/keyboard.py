@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from interpreter.terminal.screen import Completions
+# For the text before the cursor: how many characters to replace, with what, and a note on each.
+Completions = Callable[[str], Iterable[tuple[int, str, str]]]
 
 
 class _Completer(Completer):

@@ -20,14 +20,14 @@ _LABEL_SHARE = 55  # Per cent of the screen's width.
 
 
 @frozen
-class Entry:
+class MenuEntry:
     moves: tuple[Move, ...]
     label: Text
     detail: str = ""  # What can be done with it.
     note: str = ""  # What that does.
 
 
-Menu = dict[int, Entry]
+Menu = dict[int, MenuEntry]
 
 
 def card_of(move: Move) -> Argument | None:
@@ -50,7 +50,7 @@ class Menus:
         self._performing = {move.verb for move in game.rules.ruleset.moves if move.performs is not None}
 
     def main(self) -> Menu:
-        """The move that ends the question is always 0, so that no slip of a number makes it."""
+        """The top menu. The move that ends the question is always 0, so that a typo does not choose it."""
         game, player = self._game, self._player
         asked, closing = asked_moves(game, player), closing_move(game, player)
         moves = [move for move in asked if move != closing]
@@ -59,7 +59,7 @@ class Menus:
         entries = self._entries(moves, asked=True) + self._entries(interruptions, asked=False)
         return dict(enumerate(entries, 1)) | ({0: self._by_verb([closing])} if closing else {})
 
-    def _entries(self, moves: Sequence[Move], asked: bool) -> list[Entry]:
+    def _entries(self, moves: Sequence[Move], asked: bool) -> list[MenuEntry]:
         places = list(self._zones)
 
         def order(card: Argument) -> tuple[bool, bool, int, int]:
@@ -75,7 +75,7 @@ class Menus:
             return list(self.narrower(moves).values())
         return [*map(self._by_card, by_card), *map(self._by_verb, verbs.values())]
 
-    def _by_card(self, moves: Sequence[Move]) -> Entry:
+    def _by_card(self, moves: Sequence[Move]) -> MenuEntry:
         card = moves[0].arguments[0]
         face, copies = self._looks.faces[card.name], self._zones.get(card.zone, []).count(card.name)
         label = self._painter.card(card.name, short=False)
@@ -89,17 +89,17 @@ class Menus:
         else:
             detail = ", ".join(dict.fromkeys(move.verb.replace("_", " ") for move in moves))
         note = face.text.replace("\n", " ") if any(move.verb in self._performing for move in moves) else ""
-        return Entry(tuple(moves), label, detail, note)
+        return MenuEntry(tuple(moves), label, detail, note)
 
-    def _by_verb(self, moves: Sequence[Move]) -> Entry:
+    def _by_verb(self, moves: Sequence[Move]) -> MenuEntry:
         verb = moves[0].verb
         label = self.phrase(moves[0]) if len(moves) == 1 else Text(f"{title_of(verb)}…")
-        return Entry(
+        return MenuEntry(
             tuple(moves), label, note=self._looks.text("move", verb) or "Do not answer." * (verb == "pass")
         )
 
     def narrower(self, moves: Sequence[Move]) -> Menu:
-        """A menu that tells some moves apart, or at least their first argument that differs."""
+        """A submenu with an entry for each move or, if they are many, for each value of the next argument."""
         length = max(len(move.arguments) for move in moves)
         if len(moves) > _MOST_SPELLED_OUT:
             starts = ({(move.verb, move.arguments[:n]) for move in moves} for n in range(length + 1))
@@ -110,7 +110,7 @@ class Menus:
             shown = group[0].arguments[skip : length if len(group) > 1 else None]
             label = self.phrase(Move(group[0].verb, shown), verb=not (skip and shown and one_verb))
             label += "…" * (len(group) > 1)
-            entries.append(Entry(tuple(group), label))
+            entries.append(MenuEntry(tuple(group), label))
         return dict(enumerate(entries, 1))
 
     def phrase(self, move: Move, verb: bool = True) -> Text:
@@ -137,7 +137,7 @@ class Menus:
     def show(self, menu: Menu) -> None:
         screen, digits = self._painter.screen, len(str(max(menu)))
         details = Counter(entry.detail for entry in menu.values() if entry.detail)
-        # Where every card is for the same bare verb, the question has said so.
+        # If every card takes the same verb and nothing more, the question already names it.
         alike = len(details) == 1 and " " not in next(iter(details)) and len(self._card_verbs()) == 1
         width = min(max(entry.label.cell_len for entry in menu.values()), screen.width * _LABEL_SHARE // 100)
         cells: list[Text] = []

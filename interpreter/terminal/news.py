@@ -11,14 +11,14 @@ from rich.text import Text
 from interpreter.game import Game, Happening
 from interpreter.looks import looks
 from interpreter.play.record import Record
-from interpreter.terminal import tells
+from interpreter.terminal import hot_seat
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.questions import is_kind
 from rulelang.diagnostics import listing, plural
 
 
 class News:
-    """The player None is the room, which is told what a spectator saw."""
+    """The player None stands for everybody at a shared screen, who are told what a spectator saw."""
 
     def __init__(self, painter: Painter, record: Record, people: Sequence[str]) -> None:
         self._painter, self._record = painter, record
@@ -52,7 +52,7 @@ class News:
             self._painter.screen.show(note, "dim", "  ")
 
     def tell(self, player: str | None) -> None:
-        """All that is new to a person. The room hears all that is new to anyone."""
+        """Show what a person has not yet been told; with None, what any of them has not."""
         end = len(self._record.positions)
         if player is None:
             self._painter.happenings(self._stories(None, min(self._untold.values()), end))
@@ -65,8 +65,8 @@ class News:
         self.tell(player)
 
     def tell_until_answers(self, player: str) -> None:
-        """Stop where answers were called for: whether the game went on would show who holds one."""
-        at = tells.last_open_move(self._record)
+        """Tell the story only up to the last answer window. The rest would show who holds an answer."""
+        at = hot_seat.last_open_move(self._record)
         self._tell(player, at)
         story = self._stories(player, at, at + 1)
         self._painter.happenings(itertools.takewhile(lambda each: each.kind != "window", story))
@@ -96,7 +96,7 @@ def _told(record: Record, at: int, player: str | None) -> list[Happening]:
     found = [each for each in record.positions[at].story.told_to(player) if each.kind != "move"]
     if not at or any(each.kind == "say" for each in found):
         return found
-    # The rules have no sentence for this move, so the table speaks.
+    # The rules have no sentence for this move, so describe the cards that it moved.
     before, after = record.positions[at - 1 : at + 1]
     mover = "" if is_kind(before, "answers") or is_kind(before, "sealed") else f"{record.moves[at - 1][0]}: "
     changes = listing(_arrivals(before, after, player))

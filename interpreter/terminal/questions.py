@@ -52,13 +52,13 @@ def is_pick(before: Game, after: Game, player: str) -> bool:
 
 
 def was_choice(record: Record, at: int) -> bool:
-    """Whether the move from the position `at` was more than the only answer."""
+    """Whether the player who moved from the position `at` had any other move to choose."""
     player, move = record.moves[at]
     return asked_moves(record.positions[at], player) != [move]
 
 
 def first_pick(record: Record, player: str, end: int | None = None) -> int:
-    """Where the picks begin that the player had made after `end` moves, or has made by now."""
+    """The index of the first move in the player's run of picks that ends at `end`, or at the last move."""
     at = len(record.moves) if end is None else end
     positions = record.positions
     while at and record.moves[at - 1][0] == player and is_pick(positions[at - 1], positions[at], player):

@@ -6,7 +6,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -18,9 +18,9 @@ from rulelang.source import tidy
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
+    from interpreter.terminal.keyboard import Completions
+
 WIDEST, _NARROWEST, _HANGING = 80, 30, 6
-# For the text before the cursor: how many characters to replace, with what, and a note on each.
-Completions = Callable[[str], Iterable[tuple[int, str, str]]]
 
 
 class Screen:
@@ -39,7 +39,7 @@ class Screen:
         return max(_NARROWEST, min(WIDEST, columns))
 
     def _beside(self, lead: Text | str) -> Text:
-        """What a line starts with. A lead that would leave little room is shown on a line of its own."""
+        """The prefix for a paragraph's first line. One that is too wide is shown on a line of its own."""
         lead = _safe(lead)
         if lead.cell_len <= self.width * 3 // 5:
             return lead
@@ -99,7 +99,7 @@ class Screen:
         if self.colour:
             self._console.clear()
             if not self._console.legacy_windows:
-                print("\x1b[3J", end="", flush=True)  # The lines that have scrolled away.
+                print("\x1b[3J", end="", flush=True)  # Clears the scrollback.
         else:
             print("\n" * (shutil.get_terminal_size().lines * 2 if self.live else 0))
 

@@ -15,16 +15,16 @@ from interpreter.game.moves import Move
 from interpreter.game.questions import asked_moves
 from interpreter.play.record import Record
 from interpreter.play.saves import SaveFile
-from interpreter.terminal import questions, tells, why
+from interpreter.terminal import hot_seat, questions, why
 from interpreter.terminal.asking import Asker, Command
+from interpreter.terminal.autosave import Autosave
 from interpreter.terminal.drawing import Painter
-from interpreter.terminal.keeper import Keeper
 from interpreter.terminal.menu import Menus
 from interpreter.terminal.news import News
 from interpreter.terminal.screen import Screen
 from rulelang.diagnostics import listing
 
-_PATIENCE = 0.7  # Seconds of bots' moves before the screen says that they are at it.
+_PATIENCE = 0.7  # Seconds of bots' moves before the screen says that they are thinking.
 _LOG_LINES = 20
 
 
@@ -38,7 +38,7 @@ class Session:
     def __init__(self, record: Record, file: SaveFile, open_answers: bool = False) -> None:
         self._record, self._screen = record, Screen()
         self._painter = Painter(self._screen, record.game.rules)
-        self._keeper = Keeper(self._screen, record, file)
+        self._autosave = Autosave(self._screen, record, file)
         self._people = [player for player in record.game.players if player not in record.bots]
         self._shared, self._open_answers = len(self._people) > 1, open_answers
         self._bots = self._fresh_bots()
@@ -47,10 +47,12 @@ class Session:
         self._calls: list[str] = []  # Who gets the keyboard whether or not they can answer.
         self._news = News(self._painter, record, self._people)
         self._last_asked = dict.fromkeys(self._people, record.game.turn)
-        self._drawn = False  # The table on the screen still holds, apart from picks.
+        self._drawn = False  # The table on the screen is up to date, apart from picks.
         self._stay = False  # The next question is put even if it has one answer.
         self._waited = time.monotonic()
-        for at in range(tells.last_open_move(record), len(record.positions)):  # It may go on in mid-answer.
+        for at in range(
+            hot_seat.last_open_move(record), len(record.positions)
+        ):  # A save may stop amid answers.
             self._call(at)
 
     def _fresh_bots(self) -> dict[str, Bot]:
@@ -66,14 +68,14 @@ class Session:
         for line in greeting:
             self._screen.show(line)
         try:
-            self._keeper.write()
+            self._autosave.write()
             while not self._record.game.over:
                 self._step()
             self._finish()
         except (_Quit, EOFError):
             pass
         finally:
-            safe = self._keeper.close()
+            safe = self._autosave.close()
         return safe
 
     def _step(self) -> None:
@@ -85,7 +87,7 @@ class Session:
         called = bool(self._calls)
         player = self._calls.pop(0) if called else self._holder if self._holder in waiting else waiting[0]
         assert player is not None
-        # Any other question would show that those who are still to be called hold no answer.
+        # Putting any other question now would show that the people still in `_calls` hold no answer.
         asked = player in waiting and (not self._calls or questions.is_kind(game, "answers"))
         if player == self._holder and not asked:
             return None
@@ -115,19 +117,19 @@ class Session:
         except RuleFailure as failure:
             self._report(failure, player, move, by_choice)
             raise
-        self._keeper.write()
+        self._autosave.write()
         self._call(len(self._record.moves))
 
     def _call(self, at: int) -> None:
         if self._shared and not self._open_answers:
-            called = tells.may_answer(self._record, self._people, at)
+            called = hot_seat.may_answer(self._record, self._people, at)
             self._calls += [each for each in called if each not in self._calls]
 
     def _report(self, failure: RuleFailure, player: str, move: Move, by_choice: bool) -> None:
         if not by_choice:
             self._news.tell(None if self._shared else self._holder)
         self._screen.refuse("the rules broke down in that move, so it was not made")
-        self._keeper.write_failure(player, move)
+        self._autosave.write_failure(player, move)
 
     def _only_move(self, player: str) -> Move | None:
         record, game = self._record, self._record.game
@@ -147,8 +149,8 @@ class Session:
         self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turn
         if not self._drawn:
             self._draw(player)
-        self._keeper.warn()
-        asker = Asker(self._painter, self._keeper, record, player)
+        self._autosave.warn()
+        asker = Asker(self._painter, self._autosave, record, player)
         try:
             moves = asker.ask()
             self._waited = time.monotonic()
@@ -200,7 +202,7 @@ class Session:
         if last is None:
             return self._screen.refuse("you have made no move that could be taken back")
         start = questions.first_pick(record, player, last)
-        if self._shared and (problem := tells.against_undo(record, player, start)):
+        if self._shared and (problem := hot_seat.against_undo(record, player, start)):
             return self._screen.refuse(f"that move stands, since {problem}")
         menus = Menus(self._painter, positions[start], player)
         phrases = [menus.phrase(move) for _, move in record.moves[start : last + 1]]
@@ -210,7 +212,7 @@ class Session:
 
     def _rewind(self, count: int) -> None:
         self._record.rewind(count)
-        self._keeper.write()
+        self._autosave.write()
         self._news.rewind()
 
     # Showing

@@ -36,7 +36,7 @@ def titles(known: Looks) -> dict[str, str]:
     return {title: name for title, name in found.items() if title and name}
 
 
-class Reader:
+class MoveReader:
     def __init__(self, game: Game) -> None:
         self._looks = looks(game.rules)
         self._verbs = {squashed(move.verb): move.verb for move in game.rules.ruleset.moves} | {"pass": "pass"}
@@ -87,7 +87,7 @@ class Reader:
         return [game.resolve(player, " ".join([verb, *names] if verb else words))], True
 
     def _begins(self, words: Sequence[str], move: Move) -> bool:
-        """Whether the words, though they name one card, are the first words of the title of the move's."""
+        """Whether the words are one card's whole title and also the start of the title of the move's card."""
         titles = (self._looks.word(each.kind, each.name) for each in move.arguments if each.kind == "card")
         typed = fold(" ".join(words)).split()
         return self.is_title(words) and any(fold(title).split()[: len(typed)] == typed for title in titles)
@@ -101,7 +101,7 @@ class Reader:
         return all(any(self._means(*word, argument) for argument in move.arguments) for word in typed)
 
     def _means(self, word: str, place: str | None, argument: Argument) -> bool:
-        # A whole name means just that, and a number is too easily one of the menu's.
+        # Whole names must match exactly, and numbers are left to the menu, so neither counts as a prefix.
         if word in self._names or word.lstrip("-").isdigit() or place is not None:
             return argument.fits(word, place)
         title = fold(f"{argument.name} {self._looks.word(argument.kind, argument.name)}")

@@ -13,17 +13,17 @@ from interpreter.errors import IllegalMove
 from interpreter.game import Game, Happening
 from interpreter.looks import looks
 from interpreter.play.record import Record
-from interpreter.terminal.typed import Reader
+from interpreter.terminal.typed import MoveReader
 from rulelang import syntax as s
 from rulelang.diagnostics import did_you_mean, nearest
 from rulelang.ir import model as m
 from rulelang.source import Label, Pos, fold
 
-Line = tuple[str, str]  # A line of the rules with the gutter before it, or a sentence with none.
+Remark = tuple[str, str]  # Text and its prefix: a line number for a line of the rules, or else nothing.
 
 
 @frozen
-class _Step:
+class _Traced:
     happening: Happening  # With every secret.
     turn: int
     heard: str  # The player's version of a sentence.
@@ -36,22 +36,22 @@ class _Step:
         return each.event if each.kind == "turn" or each.step == "announce" else None
 
 
-def _steps(record: Record, player: str | None) -> Iterator[_Step]:
+def _steps(record: Record, player: str | None) -> Iterator[_Traced]:
     turn = 0
     for game in record.replayed(trace=True):
         heard = [each for each in game.story.told_to(player) if each.kind == "say"]
         sentences, cards = iter(heard), frozenset(card for each in heard for card in each.cards)
         for each in game.story.in_full():
             turn = each.turn or turn
-            yield _Step(each, turn, next(sentences).text if each.kind == "say" else "", cards)
+            yield _Traced(each, turn, next(sentences).text if each.kind == "say" else "", cards)
         turn = game.turn  # A scenario may start in any turn.
 
 
-def _quoted(pos: Pos) -> Line:
+def _quoted(pos: Pos) -> Remark:
     return pos.source_line.strip(), f"  {pos.line} | "
 
 
-def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Line]:
+def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Remark]:
     kind, name = part.kind, part.name
     known = looks(game.rules)
     text = known.faces[name].text if kind == "card" and name in known.faces else known.text(kind, name)
@@ -59,9 +59,9 @@ def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Line]:
     yield _quoted(pos)
 
 
-def ending(record: Record) -> list[Line]:
+def ending(record: Record) -> list[Remark]:
     """The rule that ended the game."""
-    found: list[Line] = []
+    found: list[Remark] = []
     for step in _steps(record, None):
         each = step.happening
         if each.part and each.pos and (step.event == "win" or each.step == "drawn"):
@@ -69,7 +69,7 @@ def ending(record: Record) -> list[Line]:
     return found
 
 
-def why(record: Record, player: str, words: str = "") -> Iterator[Line]:
+def why(record: Record, player: str, words: str = "") -> Iterator[Remark]:
     """The rule and line behind the last sentence, or the last that has these words."""
     steps = list(_steps(record, player))
     fits = (
@@ -92,9 +92,9 @@ def why(record: Record, player: str, words: str = "") -> Iterator[Line]:
             yield from _source(record.game, cause.part, cause.pos, f"The {event} was set going by")
 
 
-def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Line]:
+def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Remark]:
     """Why a rule did not apply, or why a move or a card is not offered."""
-    game, reader = record.game, Reader(record.game)
+    game, reader = record.game, MoveReader(record.game)
     wanted = fold("_".join(words[len(words) > 1 and fold(words[0]) == "rule" :]))
     rules = [part for part in game.rules.loaded.merged.parts if part.kind == "rule"]
     verb, rest = reader.verb(words)
@@ -119,7 +119,7 @@ def _verdict(game: Game, player: str, text: str) -> tuple[str, str]:
         return f"You can, but {refused}." if refused.reason == "ambiguous" else f"{refused}.", refused.cause
 
 
-def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
+def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Remark]:
     question = game.question(player) or {}
     verbs = [
         move.verb
@@ -129,7 +129,7 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
         and move.choices[0].source.type == m.CARDS
     ]
     verdicts = [_verdict(game, player, " ".join([verb, *names])) for verb in verbs]
-    # A move that is for other cards altogether is beside the point.
+    # Leave out the moves that do not take this card at all.
     apt = [verdict for verdict, cause in verdicts if cause != "choice"]
     seen = {card for cards in game.view(player)["zones"].values() for card in cards}
     if verdicts and not apt and names[0] in looks(game.rules).faces.keys() - seen:
@@ -138,7 +138,7 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Line]:
         yield verdict, ""
 
 
-def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Line]:
+def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Remark]:
     game, steps = record.game, list(_steps(record, player))
     text = looks(game.rules).text("rule", rule.name.text)
     yield f"{rule.label} ({rule.pos.brief}){f': {text}' if text else '.'}", ""
@@ -152,11 +152,11 @@ def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Line]:
             yield f"This changes which moves are offered. `why not {clause.target}` tests that now.", ""
 
 
-def _when(step: _Step) -> str:
+def _when(step: _Traced) -> str:
     return f"in turn {step.turn}" if step.turn else "in the set-up"
 
 
-def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequence[_Step]) -> str:
+def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequence[_Traced]) -> str:
     ruleset = game.rules.ruleset
     events = [] if hook.event is None else [ruleset.events[e].name for e in ruleset.events[hook.event].family]
     start = max((at for at, step in enumerate(steps) if step.event in events), default=None)
@@ -202,8 +202,8 @@ def _conditions(ruleset: m.Ruleset, hook: m.Hook) -> list[m.Expr]:
     return [*first.args, *(first.body[0].args if first.op == "for" else ())]
 
 
-def _reads_secrets(game: Game, conditions: list[m.Expr], cause: _Step | None) -> bool:
-    """Whether a condition could read a hidden card. It goes by the wording, which gives nothing away."""
+def _reads_secrets(game: Game, conditions: list[m.Expr], cause: _Traced | None) -> bool:
+    """Whether a condition could read a hidden card. Only the rules' text is used, so no secret leaks."""
     ruleset, pending, called = game.rules.ruleset, list(conditions), set()
     named = set(cause.happening.cards if cause else ())
     cards_told = cause is not None and bool(named) and named <= cause.cards_heard

@@ -47,7 +47,7 @@ def rules_text(loaded: Loaded, comments: Comments = lambda parts: []) -> str:
     ]
     parts = resolved_parts(loaded)
     lines += [line for part in parts if part.kind == "players" for line in part_lines(part)]
-    run = None  # The kind of the short parts that stand together here, with no blank lines between them.
+    run = None  # The kind of the last one-line part. Such parts of one kind get no blank lines between.
     for group, block in _blocks(loaded, parts):
         above = comments(group)
         short = group[0].kind in _SHORT and not any(line.endswith(":") for line in block)

@@ -19,25 +19,25 @@ class Break:
     quote: str = ""  # Inside a text, the quote that closes one half and opens the other.
 
 
-Words = list[str | Break]
+Pieces = list[str | Break]
 
 
-def flat(words: Words) -> str:
+def flat(words: Pieces) -> str:
     return "".join(word if isinstance(word, str) else " " for word in words)
 
 
-def joined(items: Iterable[Words], rank: int) -> Words:
+def joined(items: Iterable[Pieces], rank: int) -> Pieces:
     """The items with commas between them."""
-    words: Words = []
+    words: Pieces = []
     for item in items:
         words += [",", Break(rank), *item] if words else item
     return words
 
 
-def wrapped(words: Words, depth: int) -> list[str]:
+def wrapped(words: Pieces, depth: int) -> list[str]:
     """One line of the language, on as many lines of the file as it needs."""
     lines, lead, start = [], INDENT * depth, 0
-    # The rest of a line that opens a block stands further in than the block does.
+    # The continuation of a block's header is indented deeper than the block's body.
     hanging = INDENT * (depth + 1 + (words[-1] == ":"))
     while cut := _cut(words, start, len(lead), len(hanging)):
         at, quote = cut
@@ -46,8 +46,8 @@ def wrapped(words: Words, depth: int) -> list[str]:
     return [*lines, lead + flat(words[start:])]
 
 
-def _cut(words: Words, start: int, used: int, hanging: int) -> tuple[int, str] | None:
-    """The last of the best breaks that fit, or the first one if none does. None if no break is needed."""
+def _cut(words: Pieces, start: int, used: int, hanging: int) -> tuple[int, str] | None:
+    """Where to break: the last lowest-ranked break that fits, or else the first. None if it all fits."""
     fitting: list[tuple[int, int, str]] = []
     for at in range(start, len(words)):
         word = words[at]

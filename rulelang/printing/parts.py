@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rulelang import syntax as s
 from rulelang.parsing.tokens import OPENERS
-from rulelang.printing.lines import INDENT, WIDTH, Break, Words, aligned, flat, joined, wrapped
+from rulelang.printing.lines import INDENT, WIDTH, Break, Pieces, aligned, flat, joined, wrapped
 from rulelang.printing.statements import block, names
 from rulelang.printing.values import SUM, cell, lifted, text, value
 
@@ -23,9 +23,9 @@ def part_text(part: s.Part, inner: Sequence[s.Part] = (), verb: str = "") -> str
 
 
 def part_lines(part: s.Part, inner: Sequence[s.Part] = (), verb: str = "", depth: int = 0) -> list[str]:
-    head: Words = [f"{verb} " if verb else "", *_head(part)]
+    head: Pieces = [f"{verb} " if verb else "", *_head(part)]
     if part.kind == "always" and part.value:
-        line: Words = [*head, ": ", *value(part.value)]
+        line: Pieces = [*head, ": ", *value(part.value)]
         if len(flat(line)) <= WIDTH:
             return [flat(line)]
         return wrapped([*head, ":"], depth) + wrapped(value(part.value), depth + 1)
@@ -56,12 +56,12 @@ def grid(rows: Sequence[s.Part]) -> list[str]:
     return [INDENT + line for line in aligned(table)]
 
 
-def _head(part: s.Part) -> Words:
+def _head(part: s.Part) -> Pieces:
     if part.kind == "players" and part.bounds:
         return ["players " + " to ".join(dict.fromkeys(flat(value(end)) for end in part.bounds))]
     if part.kind == "always" and part.text:
         return ["always ", *text(part.text)]
-    words: Words = [part.label]
+    words: Pieces = [part.label]
     if part.index:
         words.append(f"[{part.index}]")
     if part.parameters:
@@ -89,9 +89,9 @@ def _type(node: s.TypeName) -> str:
     return f"list of {node.name}" if node.many else node.name.text
 
 
-def _parameters(parameters: Sequence[s.Parameter]) -> Words:
-    def one(node: s.Parameter) -> Words:
-        words: Words = [f"{node.name}: {_type(node.type)}" if node.type else node.name.text]
+def _parameters(parameters: Sequence[s.Parameter]) -> Pieces:
+    def one(node: s.Parameter) -> Pieces:
+        words: Pieces = [f"{node.name}: {_type(node.type)}" if node.type else node.name.text]
         for lead, item in ((" = ", node.default), (" from ", node.source), (" where ", node.condition)):
             words += [lead, *value(item)] if item else []
         return words
@@ -99,7 +99,7 @@ def _parameters(parameters: Sequence[s.Parameter]) -> Words:
     return joined(map(one, parameters), 2)
 
 
-def _entry(entry: s.Entry) -> Words:
+def _entry(entry: s.Entry) -> Pieces:
     node = lifted(entry.value)
     if entry.name.key == "starts":
         return ["starts in ", *value(node)]
@@ -110,12 +110,12 @@ def _entry(entry: s.Entry) -> Words:
     return [f"{entry.name} ", *cell(node)]
 
 
-def _when(condition: s.Expr | None) -> Words:
+def _when(condition: s.Expr | None) -> Pieces:
     return [Break(1), "when ", *value(condition)] if condition else []
 
 
 def _way(way: s.Way, depth: int) -> list[str]:
-    head: Words = ["answer ", *_parameters([way.answered])] if way.answered else ["play"]
+    head: Pieces = ["answer ", *_parameters([way.answered])] if way.answered else ["play"]
     if way.parameters:
         head += [" with ", *_parameters(way.parameters)]
     return block(head + _when(way.when), way.body, depth, way.needs)
@@ -125,5 +125,5 @@ def _clause(clause: s.Clause, depth: int) -> list[str]:
     if clause.op == "whenever" and clause.when:
         return block(["whenever ", *value(clause.when)], clause.body, depth)
     lead = {"instead": "instead of", "waive": f"waive {clause.need} of"}.get(clause.op, clause.op)
-    head: Words = [f"{lead} {clause.target}", *_when(clause.when)]
+    head: Pieces = [f"{lead} {clause.target}", *_when(clause.when)]
     return wrapped(head, depth) if clause.op in ("forbid", "waive") else block(head, clause.body, depth)

@@ -1,4 +1,4 @@
-"""What the merged parts leave to the checker: a card's `usual`, and the type of a changed value."""
+"""Works out for printing what merging leaves open: a card's `usual`, and a changed value's type."""
 
 from __future__ import annotations
 

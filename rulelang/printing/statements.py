@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rulelang import syntax as s
-from rulelang.printing.lines import INDENT, WIDTH, Break, Words, flat, joined, wrapped
+from rulelang.printing.lines import INDENT, WIDTH, Break, Pieces, flat, joined, wrapped
 from rulelang.printing.values import ANY, POSTFIX, SUM, text, value
 
-# Each form, with the level of each value that it takes.
+# Each statement's template, with the precedence level of each value in it.
 _FORMS: dict[str, tuple[str | int, ...]] = {
     "let": ("let ", POSTFIX, " = ", ANY),
     **{sign: (POSTFIX, f" {sign} ", ANY) for sign in ("=", "+=", "-=", "*=")},
@@ -25,11 +25,11 @@ _FORMS: dict[str, tuple[str | int, ...]] = {
     "do": (POSTFIX,),
 }
 _COMPOUND = ("if", "for", "while", "repeat")
-# A block needs a line, and `as usual` leaves none where there was nothing before.
+# A filler, since a block needs a line and `as usual` may expand to none.
 _IDLE = "let nothing_to_do = yes"
 
 
-def block(head: Words, body: s.Block, depth: int, needs: Sequence[s.Need] = ()) -> list[str]:
+def block(head: Pieces, body: s.Block, depth: int, needs: Sequence[s.Need] = ()) -> list[str]:
     """`head` with a colon and its block. The conditions stand after any rulings that the block opens with."""
     opening = next((at for at, line in enumerate(body) if not _is_ruling(line)), len(body))
     lines = [*body[:opening], *needs, *body[opening:]]
@@ -49,11 +49,11 @@ def _is_ruling(line: s.Node) -> bool:
 
 def _statement(line: s.Statement | s.Ask | s.Need, depth: int, lead: str = "") -> list[str]:
     if isinstance(line, s.Need):
-        message: Words = [Break(0), *text(line.text)] if line.text else []
+        message: Pieces = [Break(0), *text(line.text)] if line.text else []
         return wrapped([f"needs {line.name}", *message, ": ", *value(line.condition)], depth)
     if isinstance(line, s.Ask):
         return wrapped(_ask(line), depth)
-    words: Words = [lead, *_words(line)]
+    words: Pieces = [lead, *_words(line)]
     if line.op not in _COMPOUND:
         return wrapped(words, depth)
     lines = _short_block(words, line.body, depth)
@@ -65,7 +65,7 @@ def _statement(line: s.Statement | s.Ask | s.Need, depth: int, lead: str = "") -
     return lines + _short_block(["else"], line.otherwise, depth)
 
 
-def _short_block(head: Words, body: s.Block, depth: int) -> list[str]:
+def _short_block(head: Pieces, body: s.Block, depth: int) -> list[str]:
     """A block of one simple line follows its colon, if it fits."""
     lines = block(head, body, depth)
     one = f"{lines[0]} {lines[1].lstrip()}"
@@ -75,15 +75,15 @@ def _short_block(head: Words, body: s.Block, depth: int) -> list[str]:
     return [one] if simple and len(one) <= WIDTH - 20 else lines
 
 
-def _words(line: s.Statement) -> Words:
+def _words(line: s.Statement) -> Pieces:
     if line.op in ("say", "ruling") and isinstance(line.args[0], s.Text):
         return [f"{line.op} ", *text(line.args[0])]
     if line.op == "again":
         event, *rest = line.args
         fields = [[f"{name} = ", *value(new)] for name, new in zip(rest[::2], rest[1::2], strict=True)]
-        changes: Words = [Break(0), "with ", *joined(fields, 1)] if fields else []
+        changes: Pieces = [Break(0), "with ", *joined(fields, 1)] if fields else []
         return [f"announce {flat(value(event, POSTFIX))} again", *changes]
-    words: Words = []
+    words: Pieces = []
     args = list(line.args)
     for piece in _FORMS[line.op]:
         if isinstance(piece, str):
@@ -95,8 +95,8 @@ def _words(line: s.Statement) -> Words:
     return words
 
 
-def _ask(line: s.Ask) -> Words:
-    words: Words = ["ask ", *value(line.who, SUM), " in secret" * line.sealed]
+def _ask(line: s.Ask) -> Pieces:
+    words: Pieces = ["ask ", *value(line.who, SUM), " in secret" * line.sealed]
     words.append(f" to {names(line.verbs, ' or')}")
     if line.until:
         words += [Break(0), f"until {names(line.until, ' or')}"]

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulelang import syntax as s
 from rulelang.parsing.tokens import quote
-from rulelang.printing.lines import Break, Words, flat, joined
+from rulelang.printing.lines import Break, Pieces, flat, joined
 
 # How tightly each form binds, as in grammar.lark.
 ANY, EITHER, BOTH, TEST, SUM, PRODUCT, FACTOR, POSTFIX = range(8)
@@ -17,21 +17,21 @@ _BRACKETED = 10  # What a bracket adds to the rank of the breaks inside it.
 _IN_TEXT = 100
 
 
-def value(node: s.Expr, level: int = ANY) -> Words:
+def value(node: s.Expr, level: int = ANY) -> Pieces:
     """`node`, for a place that takes forms that bind at least as tightly as `level`."""
-    return _Writer().value(node, level, level == ANY)
+    return _ValueWriter().value(node, level, level == ANY)
 
 
-def cell(node: s.Expr) -> Words:
+def cell(node: s.Expr) -> Pieces:
     """A card's line or a table's cell, where a list needs no brackets."""
     if isinstance(node, s.Operation) and node.op == "list" and len(node.args) > 1:
         return joined(map(value, node.args), SUM)
     return value(node)
 
 
-def text(node: s.Text) -> Words:
+def text(node: s.Text) -> Pieces:
     """A text in a place where it may be cut into several."""
-    words: Words = ['"']
+    words: Pieces = ['"']
     for number, piece in enumerate(between_quotes(node)):
         first, *rest = [piece] if number % 2 else piece.split(" ")
         words.append(first)
@@ -42,7 +42,7 @@ def text(node: s.Text) -> Words:
 
 def between_quotes(node: s.Text) -> list[str]:
     """What stands between a text's quotes: words and `{values}` in turn."""
-    return _Writer().pieces(node)
+    return _ValueWriter().pieces(node)
 
 
 def flattened(node: s.Text) -> s.Text:
@@ -76,7 +76,7 @@ def _has_braces(node: s.Expr) -> bool:
     return any(each.holes or {"{", "}"} & set(each.pieces[0]) for each in texts)
 
 
-class _Writer:
+class _ValueWriter:
     def __init__(self, rank: int = 0, in_text: bool = False) -> None:
         self._rank, self._in_text = rank, in_text
 
@@ -85,10 +85,10 @@ class _Writer:
         node = flattened(node)
         found = [quote(node.pieces[0])[1:-1]]
         for hole, piece in zip(node.holes, node.pieces[1:], strict=True):
-            found += [f"{{{flat(_Writer(in_text=True).value(hole, ANY, True))}}}", quote(piece)[1:-1]]
+            found += [f"{{{flat(_ValueWriter(in_text=True).value(hole, ANY, True))}}}", quote(piece)[1:-1]]
         return found
 
-    def value(self, node: s.Expr, level: int, last: bool = False) -> Words:
+    def value(self, node: s.Expr, level: int, last: bool = False) -> Pieces:
         """`last` says that nothing follows, so that `each`, `some` and `every` need no brackets."""
         node = lifted(node)
         if isinstance(node, s.Name):
@@ -105,14 +105,14 @@ class _Writer:
             return ["(", *self._inside()._operation(node, True), ")"]
         return self._operation(node, last)
 
-    def _inside(self) -> _Writer:
-        return _Writer(self._rank + _BRACKETED, self._in_text)
+    def _inside(self) -> _ValueWriter:
+        return _ValueWriter(self._rank + _BRACKETED, self._in_text)
 
     def _break(self, level: int) -> Break:
         return Break(self._rank + level + 1)
 
-    def _loop(self, node: s.Loop) -> Words:
-        words: Words = [f"{node.form} {node.variable} in ", *self.value(node.source, SUM)]
+    def _loop(self, node: s.Loop) -> Pieces:
+        words: Pieces = [f"{node.form} {node.variable} in ", *self.value(node.source, SUM)]
         if node.result:
             words = [*self.value(node.result, ANY, True), self._break(ANY), *words]
         if node.condition:
@@ -120,11 +120,11 @@ class _Writer:
             words += [self._break(ANY), word, *self.value(node.condition, ANY, True)]
         return words
 
-    def _items(self, items: tuple[s.Expr, ...]) -> Words:
+    def _items(self, items: tuple[s.Expr, ...]) -> Pieces:
         inside = self._inside()
         return joined((inside.value(item, ANY, True) for item in items), inside._rank)
 
-    def _operation(self, node: s.Operation, last: bool) -> Words:
+    def _operation(self, node: s.Operation, last: bool) -> Pieces:
         op, (first, *rest), level = node.op, node.args, _level(node)
         if op == "list":
             return ["[", *self._items(node.args), "]"]
@@ -139,7 +139,7 @@ class _Writer:
         if op == "of":
             return [*self.value(first, POSTFIX), f" of {rest[0]}"]
         if op == "if":
-            test: Words = [self._break(EITHER), "if ", *self.value(rest[0], EITHER)]
+            test: Pieces = [self._break(EITHER), "if ", *self.value(rest[0], EITHER)]
             other = self.value(rest[1], ANY, True)
             return [*self.value(first, EITHER), *test, self._break(ANY), "else ", *other]
         if not rest:

@@ -3,7 +3,7 @@
 import pytest
 
 from interpreter import IllegalMove, RulesError, load
-from interpreter.scenarios.finding import scenario_files
+from interpreter.scenarios.discovery import scenario_files
 from rulelang.files.lookup import passed_over, shipped
 from rulelang.printing import part_texts
 

@@ -3,7 +3,7 @@
 import pytest
 
 from interpreter import load
-from interpreter.terminal.typed import Reader
+from interpreter.terminal.typed import MoveReader
 
 HAND = "given Ann.hand = baltic, money_1, money_2, wild_red_yellow, pass_go, birthday, just_say_no"
 DEBT = (
@@ -178,7 +178,7 @@ def test_rules_without_sentences_or_hints_are_told_by_what_the_table_shows(play,
 )
 def test_completion(text, words):
     game = load("deal").new_game(["Ann", "Bob"], given={"Ann.hand": ["baltic", "wild_red_yellow", "money_1"]})
-    found = Reader(game).completions(text, game.legal_moves("Ann"), {"quit": ""}, ["hotel", "bank"])
+    found = MoveReader(game).completions(text, game.legal_moves("Ann"), {"quit": ""}, ["hotel", "bank"])
     assert [word for _, word, _ in found] == words
 
 

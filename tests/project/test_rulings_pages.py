@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import load
-from interpreter.scenarios.finding import shipped_scenarios
+from interpreter.scenarios.discovery import shipped_scenarios
 from rulelang.files import lookup, reading
 
 DOCS = Path(__file__).parents[2] / "docs"

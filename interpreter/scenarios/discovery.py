@@ -1,4 +1,4 @@
-"""Finds the files that hold scenarios."""
+"""Test discovery: finds the files that hold scenarios."""
 
 from __future__ import annotations
 

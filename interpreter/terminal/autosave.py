@@ -19,7 +19,7 @@ def _offer(*words: str) -> None:
     print(printable(f"  {command_line(['rulelang', *words])}"))
 
 
-class Keeper:
+class Autosave:
     def __init__(self, screen: Screen, record: Record, file: SaveFile) -> None:
         self._screen, self._record, self.file = screen, record, file
         self.trouble: str | None = None  # Why the last write failed.

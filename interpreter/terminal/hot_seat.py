@@ -1,4 +1,4 @@
-"""At a shared keyboard, what would give a secret away."""
+"""Keeps secrets at a shared keyboard: who must be handed it, and which moves cannot be undone."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from interpreter.game import Game, Story
 from interpreter.play.record import Record
 from interpreter.terminal.questions import is_kind, reveals
 
-_WORLDS = 200  # Enough that someone who could hold a rare answer nearly always does in one of them.
+_WORLDS = 200  # Imagined games. Someone who could hold a rare answer nearly always does in one of them.
 
 
 def _windows(story: Story) -> int:
@@ -45,7 +45,7 @@ def may_answer(record: Record, people: Sequence[str], at: int) -> list[str]:
 
 
 def last_open_move(record: Record) -> int:
-    """The position after the last move that everyone knows of. Nobody knows of a pass."""
+    """The position after the last public move. A pass in an answer window is secret."""
     at = len(record.moves)
     while at and record.moves[at - 1][1].verb == "pass" and is_kind(record.positions[at - 1], "answers"):
         at -= 1

@@ -16,7 +16,7 @@ from interpreter.terminal.menu import card_of
 _MOST_PICKS = 100
 
 
-class Trial:
+class DryRun:
     def __init__(self, game: Game, player: str, seed: int) -> None:
         self._game, self._player, self._seed = game, player, seed
         self.gathers = questions.gathers(game, player)
