@@ -8,6 +8,7 @@ games as the pairs are worth. Ctrl-C reports the pairs that were finished.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import multiprocessing
 import signal
 import sys
@@ -16,13 +17,20 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from interpreter import Rules, RulesError, load
-from interpreter.bots import make_bots, play_out
+from interpreter.bots import lessons_for, make_bots, play_out
+from interpreter.bots.learning import in_pool
+from interpreter.processes import Pool, cores
 from interpreter.studies.intervals import share
 from interpreter.studies.tally import Sums
 
 MATCHES = {
     "deal:greedy,random": 400,
     "bid:greedy,random": 400,
+    "benchmarks/variants/unscored/jail.rules:learned,greedy": 400,
+    "benchmarks/scoreless/deal_unscored.rules:learned,random": 400,
+    "benchmarks/scoreless/bid_unscored.rules:learned,random": 400,
+    "deal:learned,greedy": 400,
+    "bid:learned,greedy": 400,
     "deal:search=1s,greedy": 280,
     "bid:search=1s,greedy": 70,
 }
@@ -66,6 +74,9 @@ def summary(match: str, pairs: list[Pair]) -> str:
 
 def play_match(match: str, seeds: range, jobs: int | None) -> None:
     pairs: list[Pair] = []
+    name, _, bots = match.partition(":")
+    with contextlib.closing(Pool(jobs or cores())) as learners:  # The players find the lessons in the cache.
+        lessons_for(bots.split(","), loaded(name), 2, in_pool(learners))
     with multiprocessing.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         try:
             for pair in pool.imap(partial(play_pair, match), seeds):

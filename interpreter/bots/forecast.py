@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from interpreter.bots.evaluation import Evaluation
-from interpreter.bots.positions import after, asked, at_rest, identity
+from interpreter.bots.positions import after, asked, at_rest, choices, identity
 from interpreter.game import Game, Move
-from interpreter.game.questions import asked_moves
 
 _LONGEST_EXCHANGE = 60
 MOST_REPLIES = 20
@@ -30,7 +29,7 @@ class Forecast:
             if at_rest(game, turn) or (waiting := game.to_act) == (until,):
                 break
             player, question = waiting[waiting[0] == until], asked(game)
-            moves = asked_moves(game, player)
+            moves = choices(game, player)
             if question.kind == "answers" and player == answering:
                 return self.answered(game, player, moves)[1]
             moves = question.finishers(moves) or moves

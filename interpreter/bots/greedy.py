@@ -9,7 +9,7 @@ from interpreter.bots.evaluation import Evaluation, Score, hinted_score
 from interpreter.bots.forecast import Forecast
 from interpreter.bots.offers import best_offer
 from interpreter.bots.planner import PlannedMove, best_plan
-from interpreter.bots.positions import as_asked, at_rest, find
+from interpreter.bots.positions import at_rest, find
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
@@ -33,7 +33,7 @@ class GreedyBot:
         self._decisions = self._decisions + 1 if seat.turn == self._turn else 1
         self._turn = seat.turn
         if self._decisions > _PATIENCE:
-            return self._any(as_asked(seat.question()).finishers(moves) or moves)
+            return self._any(seat.asked().finishers(moves) or moves)
         if not (plan and plan[0].checksum == seat.checksum() and find(moves, plan[0].move)):
             plan = self._new_plan(seat)
         move = find(moves, plan[0].move) if plan else None
@@ -66,7 +66,7 @@ class GreedyBot:
         """
         if world.turn < self._quiet_until or forecast.evaluation.score is None:
             return []
-        if not at_rest(world, world.turn) or instead_of.verb not in as_asked(seat.question()).finishing:
+        if not at_rest(world, world.turn) or instead_of.verb not in seat.asked().finishing:
             return []
         try:
             plan = best_offer(world, seat.player, forecast)

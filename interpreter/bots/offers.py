@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from interpreter.bots.forecast import MOST_REPLIES, Forecast
 from interpreter.bots.planner import PlannedMove
-from interpreter.bots.positions import after, asked, at_rest, checksum
+from interpreter.bots.positions import after, asked, at_rest, checksum, choices
 from interpreter.game import Game, Move
-from interpreter.game.questions import asked_moves
 
 _MOST_OPENINGS = 8
 _MOST_QUESTIONS = 8
@@ -52,7 +51,7 @@ class _Bargain:
         if not self._proposed(game):
             return None
         partner = game.to_act[0]
-        ends = [self._replied(game, move) for move in self._choices(game)]
+        ends = [self._replied(game, move) for move in self._picks(game)]
         end = max(ends, key=lambda each: lead(each, partner))
         if min(self._gain(end, player), self._gain(end, partner)) <= 0:
             return None
@@ -65,14 +64,14 @@ class _Bargain:
         waits = not at_rest(game, self._start.turn) and self._player not in game.to_act
         return waits and asked(game).kind == "move"
 
-    def _choices(self, game: Game) -> list[Move]:
+    def _picks(self, game: Game) -> list[Move]:
         """An offer is kept as small as the rules allow, by finishing each question that can be finished."""
         question = asked(game)
-        moves = asked_moves(game, game.to_act[0])
+        moves = choices(game, game.to_act[0])
         return (question.finishers(moves) or list(moves))[:MOST_REPLIES]
 
     def _best_pick(self, game: Game) -> Move | None:
-        moves = self._choices(game)
+        moves = self._picks(game)
         if len(moves) == 1:
             return moves[0]
         best, most = None, 0
@@ -87,13 +86,13 @@ class _Bargain:
         for _ in range(_MOST_QUESTIONS):
             if not self._drafting(game):
                 break
-            for move in self._choices(game):
+            for move in self._picks(game):
                 if not at_rest(following := after(game, self._player, move), self._start.turn):
                     break
             game = following
         if not self._proposed(game):
             return None
-        for move in self._choices(game):
+        for move in self._picks(game):
             end = self._replied(game, move)
             own, theirs = self._gain(end, self._player), self._gain(end, game.to_act[0])
             if own or theirs:

@@ -10,10 +10,9 @@ from attrs import evolve, frozen
 from interpreter import chance
 from interpreter.bots.evaluation import WON, decisive
 from interpreter.bots.forecast import Forecast
-from interpreter.bots.positions import after, asked, at_rest, checksum, find, identity
+from interpreter.bots.positions import after, asked, at_rest, checksum, choices, find, identity
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
-from interpreter.game.questions import asked_moves
 
 # Guesses at the others' sealed picks: as a rule, and when the game hangs on them. At a large table each
 # guess costs more, and the best of many picks varies less.
@@ -74,7 +73,7 @@ class Planner:
         game, player, question = self._root.games[0], self._player, self._asked
         if not self.open:
             beam = _BLIND if not self._scored else _SEALED if self.sealed else _PICKS
-            return self._search(asked_moves(game, player), beam)
+            return self._search(choices(game, player), beam)
         now, stop = self._forecast.lead(game, player), self._finish(self._root)
         if not decisive(stop.value):
             self._finishing_gain, stop = stop.value - now, evolve(stop, value=now)
@@ -144,7 +143,7 @@ class Planner:
         game = candidate.games[0]
         question = asked(game)
         skipped = question.finishing if self.open or self.sealed else ()
-        moves = [move for move in asked_moves(game, self._player) if move.verb not in skipped]
+        moves = [move for move in choices(game, self._player) if move.verb not in skipped]
         return self._extend(candidate, [move for move in moves if identity(move) not in without])
 
     def _extend(self, candidate: Candidate, moves: Sequence[Move]) -> list[Candidate]:

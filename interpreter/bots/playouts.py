@@ -12,9 +12,8 @@ from interpreter import chance
 from interpreter.bots.evaluation import Evaluation, decisive, hinted_score
 from interpreter.bots.forecast import Forecast
 from interpreter.bots.planner import PlannedMove, Planner, best_plan
-from interpreter.bots.positions import after, asked, at_rest, find, identity
+from interpreter.bots.positions import after, asked, at_rest, choices, find, identity
 from interpreter.game import Game, Move
-from interpreter.game.questions import asked_moves
 
 NO_HORIZON = 2**62
 _LONGEST = 600  # Steps in one playout.
@@ -62,7 +61,7 @@ class _Policy:
     def step(self, game: Game, player: str) -> Game:
         """The game after a move or a few."""
         question, forecast = asked(game), self.forecast
-        moves = asked_moves(game, player)
+        moves = choices(game, player)
         if len(moves) == 1:
             return after(game, player, moves[0])
         if forecast.evaluation.score is None:

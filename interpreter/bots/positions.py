@@ -8,16 +8,19 @@ division that rounds down; they take the first of equals in the order of `legal_
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from interpreter.game import Game, Move, flat
+from interpreter.game.questions import asked_moves
+from rulelang.ir import model as m
 
 
 class Asked(NamedTuple):
     """The pending question."""
 
     kind: str  # move, sealed or answers; none once the game is over.
-    verbs: Sequence[str] | None  # None for answers, where every legal move counts.
+    verbs: Sequence[str] | None  # None for answers.
     finishing: Sequence[str]
 
     def finishers(self, moves: Sequence[Move]) -> list[Move]:
@@ -25,12 +28,23 @@ class Asked(NamedTuple):
 
 
 def asked(game: Game) -> Asked:
-    return as_asked(game.question(None))
+    return _asked(game.rules.ruleset, *flat.question(game))
 
 
-def as_asked(question: dict[str, object] | None) -> Asked:
-    found: dict[str, object] = question or {"kind": "none"}
-    return Asked(found["kind"], found.get("verbs"), found.get("finishing", ("pass",)))  # type: ignore[arg-type]
+@lru_cache(maxsize=256)
+def _asked(rules: m.Ruleset, kind: str, number: int | None) -> Asked:
+    if number is None:
+        return Asked(kind, None, ("pass",))
+    question = rules.questions[number]
+    verbs, finishing = (
+        tuple(rules.moves[move].verb for move in each) for each in (question.moves, question.finals)
+    )
+    return Asked(kind, verbs, finishing)
+
+
+def choices(game: Game, player: str) -> Sequence[Move]:
+    """`asked_moves` of a player whom the game waits for, without the cost of wording the question."""
+    return asked_moves(game, player, {"waiting": (player,), "verbs": asked(game).verbs})
 
 
 def identity(move: Move) -> Hashable:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from interpreter.bots.positions import checksum
+from interpreter.bots.positions import Asked, asked, checksum
 from interpreter.game import Game, Move
 
 
@@ -23,8 +23,8 @@ class Seat:
     def turn(self) -> int:
         return self.__game.turn
 
-    def question(self) -> dict[str, Any] | None:
-        return self.__game.question(self.player)
+    def asked(self) -> Asked:
+        return asked(self.__game)
 
     def checksum(self) -> int:
         return checksum(self.__game, self.player)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from interpreter.engine.layout import Layout as Layout
+from interpreter.engine.state import ANSWERS, SEALED
 from interpreter.game.game import Game
 from interpreter.game.roster import FAULTS
 from interpreter.game.rules import Rules
@@ -35,6 +36,16 @@ def attached(game: Game) -> Mapping[int, int]:
 
 def current_and_next(game: Game) -> tuple[int, int]:
     return game._state.current, game._state.next_player
+
+
+def question(game: Game) -> tuple[str, int | None]:
+    """The kind of the pending question, as in a view, and its position in `Ruleset.questions` if it has one."""
+    if game.over:
+        return "none", None
+    frame = game._state.stack[-1]
+    return (
+        ("answers", None) if frame[0] == ANSWERS else ("sealed" if frame[0] == SEALED else "move", frame[2])
+    )
 
 
 def compiled(rules: Rules, expr: m.Expr) -> Callable[[Game, int], int]:

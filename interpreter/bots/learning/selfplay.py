@@ -11,11 +11,10 @@ from interpreter.bots.evaluation import Score, clamp, result
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import MOST_VALUE
 from interpreter.bots.learning.reading import Weights, reader_of, weighted_score
-from interpreter.bots.positions import asked, at_rest
+from interpreter.bots.positions import asked, at_rest, choices
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules
-from interpreter.game.questions import asked_moves
 
 _MOST_MOVES = 2000  # A game that takes more is cut off, and counts as drawn.
 _MOST_POSITIONS = 48  # When a game has given this many, only every third is kept, and taken from then on.
@@ -113,7 +112,7 @@ class _Sample:
 
 def _explore(game: Game, player: str, rng: int) -> tuple[int, Move]:
     """A verb, and then one of its moves, so that a verb with many moves does not crowd out the rest."""
-    moves = asked_moves(game, player)
+    moves = choices(game, player)
     verbs = [*dict.fromkeys(move.verb for move in moves)]
     rng, verb = chance.below(rng, len(verbs))
     moves = [move for move in moves if move.verb == verbs[verb]]
