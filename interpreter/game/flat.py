@@ -39,7 +39,7 @@ def current_and_next(game: Game) -> tuple[int, int]:
 
 
 def question(game: Game) -> tuple[str, int | None]:
-    """The kind of the pending question, as in a view, and its position in `Ruleset.questions` if it has one."""
+    """The pending question's kind, as in a view, and any position in `Ruleset.questions`."""
     if game.over:
         return "none", None
     frame = game._state.stack[-1]
