@@ -43,8 +43,9 @@ def _asked(rules: m.Ruleset, kind: str, number: int | None) -> Asked:
 
 
 def choices(game: Game, player: str) -> Sequence[Move]:
-    """`asked_moves` of a player whom the game waits for, without the cost of wording the question."""
-    return asked_moves(game, player, {"waiting": (player,), "verbs": asked(game).verbs})
+    """`asked_moves`, without the cost of wording the question. If there are none, every legal move."""
+    question = {"waiting": (player,), "verbs": asked(game).verbs}
+    return asked_moves(game, player, question) or game.legal_moves(player)
 
 
 def identity(move: Move) -> Hashable:

@@ -8,7 +8,6 @@ from functools import partial
 
 from attrs import evolve
 
-from interpreter import bots
 from interpreter.server import limits, lobby, plans, workshop
 from interpreter.server.connection import Connection, Reply
 from interpreter.server.messages import Message, Refused
@@ -45,7 +44,7 @@ class HostSession:
             {
                 "type": "host",
                 "shared": self._site.shared,
-                "bots": sorted(bots.NAMES, key=lambda name: name != bots.DEFAULT),
+                "bots": plans.BOTS,
                 "limits": {"bytes": limits.HOST_MESSAGE_BYTES, "name": limits.NAME_CHARACTERS},
             }
         )
@@ -127,6 +126,7 @@ class HostSession:
             plan.pause = pause
             for chair in chairs:
                 chair.bot = bot
+            plans.choose_bots(plan, table.match.game.rules)
             table.match.replan()
 
         await table.act(arrange)

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import Factory, define
 
 from interpreter import bots
+from interpreter.game import Rules
 from interpreter.server import limits
 from interpreter.server.messages import Message, Refused
 from rulelang import limits as language_limits
@@ -59,12 +60,24 @@ class TablePlan:
         return self.pause > 0 and len(self.people) > 1
 
 
+_AUTOMATIC = "auto"
+BOTS = (_AUTOMATIC, *bots.NAMES)  # The first is the default.
+
+
 def bot_named(message: Message) -> str | None:
     """Only a shipped bot's plain name will do: other names can import code, or think without end."""
     name = message.get("bot", str, "")
-    if name and name not in bots.NAMES:
-        raise Refused(f"There is no such bot: the bots are {listing(bots.NAMES)}.")
+    if name and name not in BOTS:
+        raise Refused(f"There is no such bot: the bots are {listing(BOTS)}.")
     return name or None
+
+
+def choose_bots(plan: TablePlan, rules: Rules) -> None:
+    """Put the bot that suits the rules in each seat that was left to the server."""
+    if chairs := [chair for chair in plan.chairs if chair.bot == _AUTOMATIC]:
+        name = bots.default_for(rules, len(plan.chairs))
+        for chair in chairs:
+            chair.bot = name
 
 
 def plan_from(message: Message) -> TablePlan:

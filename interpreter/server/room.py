@@ -15,7 +15,7 @@ from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match
 from interpreter.server.messages import Refused
-from interpreter.server.plans import TablePlan
+from interpreter.server.plans import TablePlan, choose_bots
 from interpreter.server.store import Store
 from interpreter.server.table import LiveTable
 from interpreter.server.workers import LOADING, Workers
@@ -74,6 +74,7 @@ class Room:
         def work() -> LiveTable:
             with LOADING:
                 record = make()
+            choose_bots(plan, record.game.rules)
             record.bots = plan.bots
             file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
             # The windows of a scenario's own moves are in the past.

@@ -144,3 +144,10 @@ def test_a_player_who_declines_is_asked_ever_more_seldom():
         else:
             game.apply("Bob", "decline" if "decline" in game.legal_moves("Bob") else "end")
     assert turns == [1, 5, 13, 29]
+
+
+def test_a_bot_that_is_not_asked_still_gives_a_legal_move():
+    groups = {"Ann.group[red]": ["kentucky"], "Bob.group[red]": ["indiana"], "Cy.group[red]": ["illinois"]}
+    game = load("bid").new_game(["Ann", "Bob", "Cy"], given=groups)
+    for player in ("Ann", "Bob"):
+        assert make_bot("greedy", 0).choose(Seat(game, player)) in game.legal_moves(player)

@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 from attrs import astuple
 
+from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.reading import MOST_WEIGHT
 from interpreter.bots.learning.rounds import (
@@ -21,16 +22,16 @@ from interpreter.bots.learning.rounds import (
     Round,
     Runner,
     in_this_process,
-    starting_weights,
     train,
 )
-from interpreter.bots.learning.selfplay import TrainingGames, play_training_games
+from interpreter.bots.seat import Seat
+from interpreter.errors import RuleFailure
 from interpreter.game import Rules
 from rulelang.files import writing
 
 _MOST_FILES = 500
 _QUICK = 5.0  # Seconds.
-_PROBED = 5  # Games.
+_PROBED = 20  # Games.
 _in_memory: dict[str, Lesson] = {}  # For when the folder cannot be written.
 
 
@@ -61,13 +62,18 @@ def learns_quickly(rules: Rules, players: int) -> bool:
     """Whether `learn` with its defaults has been done, or takes only seconds to judge by a few games."""
     if _recalled(rules, _key(rules, players, GAMES, 0)):
         return True
-    weights = (starting_weights(rules),) * players
-    rules.machine  # noqa: B018 (compiling is not to be timed)
-    deadline = time.thread_time() + _QUICK * _PROBED / GAMES
-    for seed in range(_PROBED):
-        play_training_games(rules, TrainingGames(weights, range(seed, seed + 1), 0))
-        if time.thread_time() > deadline:
-            return False
+    try:
+        games = [rules.new_game(players, seed) for seed in range(_PROBED)]
+        deadline = time.thread_time() + _QUICK * _PROBED / GAMES
+        for game in games:
+            bots = {player: GreedyBot(seat) for seat, player in enumerate(game.players)}
+            while not game.over:
+                player = game.to_act[0]
+                game.apply(player, bots[player].choose(Seat(game, player)))
+                if time.thread_time() >= deadline:
+                    return False
+    except RuleFailure:
+        return False
     return True
 
 
