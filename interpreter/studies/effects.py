@@ -62,10 +62,15 @@ def _scatter(gram: NDArray[np.int64]) -> NDArray[np.float64]:
     return np.asarray(gram - np.outer(sums, sums) / sums[0])
 
 
-def _guarded(scatter: float, holders: int) -> float:
-    """The variance of a mean over holders. A few that happen to agree must not make it small."""
-    floor = _COIN_VARIANCE * holders if holders < FEWEST_GAMES else 0
-    return (max(scatter, floor) + 2) / holders**2
+def _guarded(scatter: float, count: int) -> float:
+    """The variance of a mean over so many holders. A few that happen to agree must not make it small."""
+    floor = _COIN_VARIANCE * count if count < FEWEST_GAMES else 0
+    return (max(scatter, floor) + 2) / count**2
+
+
+def holders(gram: NDArray[np.int64]) -> int:
+    """From the Gram matrix of one card's `holding_terms`: how often it was held."""
+    return int(gram[0, 2 : 1 + len(gram) // 2].sum())
 
 
 def from_holdings(gram: NDArray[np.int64], seats: int, basis: str) -> Effect | None:
@@ -75,10 +80,10 @@ def from_holdings(gram: NDArray[np.int64], seats: int, basis: str) -> Effect | N
     held, wins = gram[0, 2 : 2 + strata], gram[0, 2 + strata :]
     if not (np.diagonal(scatter)[2 : 2 + strata] > 0.25).any():
         return None
-    holders, win_rates = int(held.sum()), wins / sizes / games
-    value = float(gram[0, 1] - held @ win_rates) / holders
+    count, win_rates = holders(gram), wins / sizes / games
+    value = float(gram[0, 1] - held @ win_rates) / count
     gradient = np.concatenate([[0, 1], -win_rates - value, -held / sizes / games])
-    return Effect(value, _guarded(float(gradient @ scatter @ gradient), holders), basis, holders)
+    return Effect(value, _guarded(float(gradient @ scatter @ gradient), count), basis, count)
 
 
 def of_cards(cards: Sequence[m.Card], tally: ArmTally, seats: int) -> dict[str, Effect]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from interpreter import chance
 from interpreter.bots import Bot, play_out
+from interpreter.bots.evaluation import result
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules, Story
 from interpreter.play.endless import not_over
@@ -53,7 +54,7 @@ class RecordLayout:
     uses         [card, way, 3] way 0 is being played; the others are the `card_verbs` naming it from a hand
     cancelled    [card] plays
     dealt        [card, seat] copies owned at the opening
-    gained       [card, seat] 1 if it used the card, or owned one at the end
+    gained       [card, seat] 1 if it used the card, or ended with one in a zone of its own other than a hand
 
     Cards are positions in `Ruleset.cards`.
     """
@@ -74,6 +75,12 @@ class RecordLayout:
             (zone, place.owner, ruleset.zones[place.zone].sight)
             for zone, place in places
             if place and place.owner is not None
+        ]
+        hands, places_of = _hands(ruleset), layout.places
+        self.keeping = [
+            (zone, seat)
+            for zone, seat, _ in self.owned
+            if (place := places_of[zone]) and place.zone not in hands
         ]
         self._shapes = {
             "won": (seats,),
@@ -105,6 +112,13 @@ class RecordLayout:
         """The seat and the number of every card in a zone that a seat owns."""
         piles = game.piles
         return ((seat, card) for zone, seat, _ in self.owned for card in piles[zone])
+
+
+def _hands(rules: m.Ruleset) -> set[int]:
+    """The declared zones that only their owner sees, and that moves choose cards from."""
+    sources = m.subexpressions(*(choice.source for move in rules.moves for choice in move.choices))
+    zones = {each.value for each in sources if each.op in ("zone", "all_cards")}
+    return {zone for zone in zones if rules.zones[zone].sight == "owner"}
 
 
 def _names_a_card(move: m.Move) -> bool:
@@ -193,7 +207,7 @@ class _Recorder:
         record[LED_HALFWAY], record[COMEBACK] = bool(halfway), bool(halfway) and halfway.isdisjoint(winners)
         won = [seat in winners for seat in range(layout.seats)]
         record[layout.columns["won"]] = won
-        record[layout.columns["result"]] = [(1 if each else -1) * bool(winners) for each in won]
+        record[layout.columns["result"]] = [result(game, player) for player in game.players]
         record[layout.columns["table"]], record[layout.columns["made"]] = self._table, self._made
         record[layout.columns["figures"]] = [game.hint(name) for name in layout.figures]
         uses, gained = layout.block(record, "uses"), layout.block(record, "gained")
@@ -201,8 +215,9 @@ class _Recorder:
             uses[card, way] = len(seats), len({*seats}), len(winners.intersection(seats))
             gained[card, seats] = 1
         kinds = game.rules.machine.layout.kinds
-        for seat, number in layout.holdings(game):
-            gained[kinds[number], seat] = 1
+        for zone, seat in layout.keeping:
+            for number in game.piles[zone]:
+                gained[kinds[number], seat] = 1
         return record
 
 

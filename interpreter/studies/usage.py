@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from interpreter.studies.effects import Effect
+from interpreter.studies.effects import Effect, holders
 from interpreter.studies.figures import Figure, Summary, measure
 from interpreter.studies.sheets import GAINED, Cell, Sheet, cell, effect_cell
 from interpreter.studies.tally import Metric
@@ -25,6 +25,7 @@ class Usage:
     novelty: Novelty
     times: Figure
     effect: Effect | None = None
+    keepers: int = 0  # For a card that cannot be played, the players who used it or ended with it.
 
     @property
     def subject(self) -> str:
@@ -32,9 +33,7 @@ class Usage:
 
     @property
     def unused(self) -> bool:
-        """A card that cannot be played is in use if players come to own it."""
-        passive = self.times.key.verb and self.effect and self.effect.basis == "gained"
-        return not passive and self.times.sums.x * _GAMES_FOR_ONE_USE < self.times.sums.n
+        return max(self.times.sums.x, self.keepers) * _GAMES_FOR_ONE_USE < self.times.sums.n
 
     @property
     def warning(self) -> str:
@@ -62,12 +61,18 @@ def times_played(summary: Summary, name: str) -> Figure:
     return measure(summary.tally, Metric("played", name, verb))
 
 
+def _of_card(novelty: Novelty, summary: Summary) -> Usage:
+    times = times_played(summary, novelty.name)
+    keepers = holders(summary.tally.gained[[*summary.titles].index(novelty.name)]) if times.key.verb else 0
+    return Usage(novelty, times, summary.effects.get(novelty.name), keepers)
+
+
 def usages(novelties: Sequence[Novelty], summary: Summary) -> list[Usage]:
     """The unused come first."""
     if not summary.tally.games:
         return []
     found = [
-        Usage(each, times_played(summary, each.name), summary.effects.get(each.name))
+        _of_card(each, summary)
         if each.kind == "card"
         else Usage(each, measure(summary.tally, Metric("made", each.name)))
         for each in novelties

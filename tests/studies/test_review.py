@@ -266,6 +266,16 @@ def test_how_a_scripted_game_feels(write, figures):
     assert found["made"]["nod"]["count"] + found["made"]["wave"]["count"] == 28
 
 
+def test_a_game_whose_second_seat_always_wins_is_not_called_fine(judged):
+    assert flags(judged(SCRIPTED, work="5,0,0,40,0,0")) == [("unfair", "seats")]
+
+
+def test_a_card_that_only_clogs_a_hand_is_never_used(judged):
+    assert flags(judged("extends duel\ncard pebble:\n    copies 4", work="5,0,0,40,0,0")) == [
+        ("never_used", "pebble")
+    ]
+
+
 def test_a_card_that_no_shuffle_deals_is_named_as_such(write, judged):
     found = judged(
         "extends duel\nzone stash is face up\nzone shelf of each player is face up\n"

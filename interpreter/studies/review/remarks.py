@@ -7,7 +7,17 @@ from typing import Any
 from attrs import frozen
 
 # The kinds of remark that are flags, the worst first.
-FLAGS = ("broken", "too_strong", "never_used", "unreached", "less_fair", "longer", "shorter", "more_draws")
+FLAGS = (
+    "broken",
+    "too_strong",
+    "never_used",
+    "unreached",
+    "less_fair",
+    "unfair",
+    "longer",
+    "shorter",
+    "more_draws",
+)
 UNDECIDED, NOTE = "undecided", "note"
 
 

@@ -17,6 +17,7 @@ from rulelang.novelties import Novelty
 def broken(what: str, problem: Diagnostic, more: str = "") -> Remark:
     place = problem.pos.brief if problem.pos else ""
     message = f"{what}{place and ' at '}{place}: {problem.message.rstrip('.')}."
+    message += "".join(f" At {pos.brief}, {note}." for pos, note in problem.related[:1])
     return Remark("broken", place, message, "\n".join(filter(None, [str(problem), more])))
 
 

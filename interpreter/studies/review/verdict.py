@@ -24,6 +24,7 @@ _CHANGE_RISK = 0.02  # With the 2.5% of `strength`, at most 4.5% of reviews clai
 # A real change is flagged from these sizes. Nearly every new card makes some small one.
 _NOTABLE_LENGTH, _NOTABLE_SHARE = 0.05, 0.04
 _VAGUE_LENGTH, _VAGUE_SHARE = 0.10, 0.05  # An interval that reaches beyond these leaves the question open.
+_UNFAIR = 0.3  # Between the best seat's wins and the worst's, in a game that builds on no other.
 _ENOUGH_TO_LEARN = 1000  # Games.
 _MOST_REMARKS_ALIKE = 4
 
@@ -101,7 +102,7 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
         name = use.novelty.name
         found = (moves if use.novelty.kind == "move" else judged).pop(name, None)
         verb = "made" if use.novelty.kind == "move" else "used" if use.times.key.verb else "played"
-        times = f" It is {verb} {_text(cell(use.times))} times a game."
+        times = f" It is {verb} {_text(cell(use.times))} times a game." * bool(use.times.sums.x)
         if use.unused:
             why = "It may never be worth it or never be allowed, or the bots may have missed its point."
             yield Remark("never_used", name, f"{use.warning} {why}")
@@ -192,7 +193,14 @@ def _game_alone(side: Summary) -> Iterator[Remark]:
         )
     seats = [f"seat {each.key.subject} wins {_text(cell(each))}" for each in side.of("seat")]
     drawn, turns = (_text(cell(side.figures[Metric(each)])) for each in ("drawn", "turns"))
-    yield Remark(NOTE, "seats", f"Of the games, {listing([*seats, f'nobody wins {drawn}'])}.")
+    wins, said = (
+        [*map(_value, side.of("seat"))],
+        f"Of the games, {listing([*seats, f'nobody wins {drawn}'])}.",
+    )
+    if side.edges() and max(wins) - min(wins) >= _UNFAIR:
+        yield Remark("unfair", "seats", f"The seats have far from equal chances. {said}")
+    else:
+        yield Remark(NOTE, "seats", said)
     yield Remark(NOTE, "turns", f"A game takes {turns} turns.")
     feel = [
         f"{uncapitalised(label(each.key, {}))} {_text(cell(each))}" for each in side.of(*FEEL_MEASURES, "own")
