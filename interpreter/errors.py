@@ -15,14 +15,18 @@ class IllegalMove(ValueError):
 
     `reason` is `unknown` if the move has a name that the rules do not, `ambiguous` if several legal
     moves fit it, and otherwise `illegal`. An illegal move's `cause` is what stopped it: `choice` (an
-    argument that is not on offer), `condition` (a `needs` or a `forbid`) or empty. `pos` is that line.
+    argument that is not on offer), `condition` (a `needs` or a `forbid`), `answer` (the card is an answer,
+    but not to what is going on) or empty. `pos` is that line, and `said` is the condition's own sentence.
+    `apt` is false if the verb could never take the move's first argument.
     """
 
     def __init__(
-        self, message: str, reason: str = "illegal", cause: str = "", pos: Pos | None = None
-    ) -> None:
+        self, message: str, reason: str = "illegal", cause: str = "", pos: Pos | None = None,
+        said: str = "", apt: bool = True,
+    ) -> None:  # fmt: skip
         super().__init__(printable(message))
         self.reason, self.cause, self.pos = reason, cause, pos
+        self.said, self.apt = said, apt
 
 
 class RuleFailure(RulesError):

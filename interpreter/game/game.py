@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from interpreter.chance import whole_seed
 from interpreter.engine.imagine import imagine
 from interpreter.engine.layout import ASIDE
-from interpreter.engine.state import MOVED, WINDOW, Binding, Listing, State
+from interpreter.engine.state import ANSWERS, MOVED, WINDOW, Binding, Listing, State
 from interpreter.errors import IllegalMove
-from interpreter.game import moves, views
+from interpreter.game import moves, stills, views
 from interpreter.game.moves import Move
 from interpreter.game.names import REFEREE
 from interpreter.game.refusals import refusal
@@ -171,6 +171,23 @@ class Game:
         """With the option `windows`: the table as it stood at each `window` of the last story, to look at."""
         found = (entry[2] for entry in self._state.log if entry[0] == WINDOW)
         return [Game(self.rules, self._roster, state) for state in found if state]
+
+    def stills(self, player: str, move: str) -> list[Game]:
+        """The cards as a legal move would leave them at each sentence before which some have moved.
+
+        They are to look at. The `story` of each is that of the move so far.
+        """
+        seat, machine = self._seat(player), self._roster.machine
+        found = stills.stills(machine, self._state, seat, move, self._options(seat)[move])
+        return [Game(self.rules, self._roster, state) for state in found]
+
+    def asking(self, player: str) -> Game:
+        """If answers are open, a copy in which this player is asked, whatever they hold. It is to look at."""
+        if self.over or self._state.stack[-1][0] != ANSWERS:
+            return self
+        state = self._state.copy()
+        state.waiting = (self._seat(player),)
+        return Game(self.rules, self._roster, state)
 
     def imagine(self, player: str | None, seed: int = 0, picks: bool = True) -> Game:
         """A game that the player, or with None a spectator, cannot tell from this one.

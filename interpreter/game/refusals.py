@@ -12,7 +12,7 @@ from interpreter.errors import IllegalMove
 from interpreter.game import moves
 from interpreter.game.moves import Argument, Typed
 from interpreter.game.names import sees
-from interpreter.game.roster import Roster
+from interpreter.game.roster import FAULTS, Roster
 from rulelang.diagnostics import did_you_mean, listing, nearest
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
@@ -21,12 +21,14 @@ _MOST_LISTED = 12
 
 
 class Reason(NamedTuple):
-    """What stopped a move. `cause` and `pos` are those of `IllegalMove`."""
+    """What stopped a move. The fields from `cause` on are those of `IllegalMove`."""
 
     text: str
     progress: int = 0  # How far the move got; the furthest reason is the one to give.
     cause: str = ""
     pos: Pos | None = None
+    said: str = ""
+    apt: bool = True
 
 
 def _some(items: list[str], word: str = "or") -> str:
@@ -49,7 +51,8 @@ def refusal(roster: Roster, g: State, seat: int, text: str, fits: list[moves.Mov
     if problem := _unknown_word(roster, typed):
         return IllegalMove(f"{player} cannot `{shown}`: {problem}", "unknown")
     reason = _Explainer(roster, g, seat, typed).reason()
-    return IllegalMove(f"{player} cannot `{shown}`: {reason.text}", cause=reason.cause, pos=reason.pos)
+    message = f"{player} cannot `{shown}`: {reason.text}"
+    return IllegalMove(message, "illegal", reason.cause, reason.pos, reason.said, reason.apt)
 
 
 def _unknown_word(roster: Roster, typed: Typed) -> str | None:
@@ -131,7 +134,7 @@ class _Explainer:
                     self._walk(move, {0: self.seat}, 0, 0),
                     key=lambda found: found.progress,
                     default=Reason("it is not possible now"),
-                )
+                )._replace(apt=self._apt(move))
         if self.seat in g.waiting:
             verbs = [move.verb for move in asked] + ["pass"] * self.answering
             return Reason(f"that is not a move now: {self.player} is asked to {_some(verbs)}")
@@ -139,17 +142,33 @@ class _Explainer:
             return Reason(f"answers are open, and {self.player} is not being asked")
         return Reason(f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}")
 
+    def _apt(self, move: m.Move) -> bool:
+        """Whether the first typed word is in the move's first list and, to be performed, has a way."""
+        if not self.words or not move.choices:
+            return True
+        first = move.choices[0]
+        try:
+            values = self.program.evaluate(self.g, first.source, {0: self.seat})
+        except FAULTS:  # A condition that has failed was guarding the list.
+            return False
+        fits = [v for v in values if self._argument(first.source.type.item, v).fits(*self.words[0])]
+        if fits and move.performs == first.slot:
+            known = self.rules.cards[self.names.layout.kinds[fits[0]]]
+            return known.play is not None or known.answer is not None
+        return bool(fits)
+
     def _walk(self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int) -> Iterator[Reason]:
         """Try the choices that fit the typed words, of which `used` have been matched so far."""
         card = slots.get(owner.performs) if isinstance(owner, m.Move) and owner.performs else None
         if card is not None and self._way(card) is None:
-            yield Reason(self._no_way(card), used * 100)
+            answers = self.rules.cards[self.names.layout.kinds[card]].answer is not None
+            yield Reason(self._no_way(card), used * 100, "answer" if answers else "")
             return
         for number, condition in enumerate(stages(owner.choices, owner.conditions)[stage]):
             if not self.program.evaluate(self.g, condition.test, slots):
-                yield Reason(
-                    self._failed(condition, slots), used * 100 + 1 + number, "condition", condition.pos
-                )
+                said = self._say(condition.message, slots) if condition.message else ""
+                text = self._failed(condition, said)
+                yield Reason(text, used * 100 + 1 + number, "condition", condition.pos, said)
                 return
         if stage < len(owner.choices):
             yield from self._choose(owner, slots, stage, used)
@@ -218,8 +237,7 @@ class _Explainer:
             "is not a card to play" if known.answer is None else "can be played only as an answer"
         )
 
-    def _failed(self, condition: m.Condition, slots: dict[int, Any]) -> str:
-        said = self._say(condition.message, slots) if condition.message else ""
+    def _failed(self, condition: m.Condition, said: str) -> str:
         if condition.rule:
             return f"{condition.name} forbids it ({condition.pos.brief}){said and ': '}{said}"
         name = f"condition {condition.name}, " if condition.name else ""

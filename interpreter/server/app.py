@@ -20,7 +20,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from interpreter import rulebook
 from interpreter.game import Rules
 from interpreter.looks import looks
-from interpreter.server import limits
+from interpreter.server import limits, phrases
 from interpreter.server.connection import FINAL, TOO_MANY, Connection, Dismissed
 from interpreter.server.guard import Guard
 from interpreter.server.host import HostSession
@@ -57,6 +57,9 @@ class _Routes:
         if path is None:
             raise HTTPException(404)
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+
+    def phrases(self, request: Request) -> Response:
+        return Response(phrases.as_script(), media_type=_TYPES[".js"])
 
     async def paper(self, request: Request) -> Response:
         """Only those who sit at a table know its key. What it opens is made from the rules alone."""
@@ -99,12 +102,12 @@ class _Routes:
             return HostSession(connection, self._room, self._offerings, self._site)
         if seat := self._room.seat(token):
             return SeatSession(connection, await self._room.table(seat[0]), seat[1])
-        raise Refused("This link is wrong, or its table has been closed. Ask the host for a new one.")
+        raise Refused(phrases.phrase("wrong_link"))
 
     @contextlib.contextmanager
     def _counted(self, token: str | None, most: int) -> Iterator[None]:
         if self._open[token] >= most:
-            raise Dismissed(TOO_MANY, "Too many pages are open.")
+            raise Dismissed(TOO_MANY, phrases.phrase("too_many_pages"))
         self._open[token] += 1
         try:
             yield
@@ -116,6 +119,7 @@ def make_app(room: Room, offerings: Offerings, site: Site) -> ASGIApp:
     routes = _Routes(room, offerings, site)
     table: list[Any] = [
         Route("/", routes.static),
+        Route("/static/phrases.js", routes.phrases),
         Route("/static/{name:path}", routes.static),
         Route("/tables/{key}/{name}", routes.paper),
         WebSocketRoute("/socket", routes.socket),

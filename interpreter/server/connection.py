@@ -14,6 +14,7 @@ from interpreter.server import limits, problems
 from interpreter.server.guard import Allowance
 from interpreter.server.match import Stale
 from interpreter.server.messages import Message, Refused
+from interpreter.server.phrases import phrase
 from rulelang.diagnostics import RulesError
 
 Reply = dict[str, Any]
@@ -39,7 +40,7 @@ class Connection:
         if event["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         if not self._allowance.spend():
-            raise Dismissed(TOO_FAST, "Too many messages.")
+            raise Dismissed(TOO_FAST, phrase("too_many_messages"))
         text = event.get("text") or ""
         if len(text.encode()) > self.most_bytes:
             raise Dismissed(TOO_LARGE, "That message is too large.")
@@ -85,5 +86,5 @@ class Connection:
                 reply = {"error": f"{failure.filename or 'The disk'}: {failure.strerror or failure}"}
             else:
                 _log.exception("a request failed")
-                reply = {"error": "Something went wrong in the server. The host's terminal says what."}
+                reply = {"error": phrase("server_error")}
         await self.send(reply | {"type": "reply", "id": number})

@@ -8,6 +8,7 @@ import logging
 import random
 import secrets
 import time
+from collections.abc import Callable
 
 from attrs import frozen
 
@@ -73,28 +74,39 @@ class Director:
             await self._run_clock(pause)
             await self._table.act(self._time_up, pause, not_before=time.monotonic() + _CLOSING)
             if self._match.pause is pause:
-                with contextlib.suppress(asyncio.TimeoutError):
-                    decided = self._table.until(lambda: not (pause.thinking and self._plan.pausing))
-                    await asyncio.wait_for(decided, limits.MORE_TIME)
+                await self._within(limits.MORE_TIME, lambda: not (pause.thinking and self._plan.pausing))
                 await self._table.act(self._match.end_pause, not_before=time.monotonic() + _CLOSING)
         finally:
             for task in bots:
                 task.cancel()
 
     async def _run_clock(self, pause: Pause) -> None:
-        """The time runs only with everybody there, so a dropped connection costs nobody their answer."""
-        table = self._table
+        """A pause waits once for those who are away, whatever they hold, and then runs its whole time."""
+        table, waited = self._table, False
         while self._plan.pausing:
-            if not table.is_full:
-                await table.act(self._enter, pause, AWAY)
-                await table.until(lambda: table.is_full or not self._plan.pausing)
-            if pause.phase != OPEN:
-                await table.act(self._enter, pause, OPEN)
-            departures = table.departures
-            await asyncio.sleep(self._plan.pause)
-            if table.departures == departures and (table.is_full or not self._plan.pausing):
+            if table.awaited and not waited:
+                waited = True
+                await self._wait_for_absent(pause)
+            elif waited:
+                await asyncio.sleep(self._plan.pause)
                 return
-            await table.act(self._enter, pause, AWAY)
+            elif not await self._within(self._plan.pause, lambda: table.awaited):
+                return
+
+    async def _wait_for_absent(self, pause: Pause) -> None:
+        table, absent = self._table, self._table.awaited
+        await table.act(self._enter, pause, AWAY)
+        await self._within(limits.AWAY_TIME, lambda: not (table.awaited and self._plan.pausing))
+        table.given_up |= table.awaited & absent
+        await table.act(self._enter, pause, OPEN)
+
+    async def _within(self, seconds: float, holds: Callable[[], object]) -> bool:
+        """Waits until something holds, and returns whether that was in time."""
+        try:
+            await asyncio.wait_for(self._table.until(holds), seconds)
+        except asyncio.TimeoutError:
+            return False
+        return True
 
     @staticmethod
     def _enter(pause: Pause, phase: str) -> None:
@@ -148,8 +160,8 @@ class Director:
 
     async def _let_move(self, call: _Call) -> None:
         moves = await self._think(call.player, call.game)
-        if moves != [PASS]:
-            await asyncio.sleep(self._table.last_told + self._breather() - time.monotonic())
+        if moves != [PASS] and self._plan.pace:
+            await asyncio.sleep(self._table.shown_by + self._breather() - time.monotonic())
         await self._table.act(self._move, call, moves)
 
     def _breather(self) -> float:

@@ -22,6 +22,7 @@ View = dict[str, Any]
 class Draft:
     picks: tuple[Move, ...]  # Those of the wanted moves that can be made, in order.
     options: tuple[Move, ...]  # What could come next; nothing if the draft is complete.
+    question: dict[str, Any] | None = None  # The one that those moves answer.
 
 
 def is_picking(game: Game, view: View) -> bool:
@@ -63,5 +64,6 @@ def try_out(game: Game, player: str, wanted: Sequence[str]) -> Draft:
             return Draft(tuple(picks), ())
         if not goes_on(before, game):
             return Draft(tuple(picks), ())
-    verbs = game.view(player)["question"].get("verbs", ())
-    return Draft(tuple(picks), tuple(move for move in game.legal_moves(player) if move.verb in verbs))
+    question = game.view(player)["question"]
+    options = (move for move in game.legal_moves(player) if move.verb in question.get("verbs", ()))
+    return Draft(tuple(picks), tuple(options), question)

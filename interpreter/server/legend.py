@@ -70,6 +70,8 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
                 "title": face.title,
                 "text": face.text,
                 "worth": face.worth,
+                "symbol": face.symbol,
+                "usable": cards[name].play is not None or cards[name].answer is not None,
                 "families": [family.name for family in face.families],
                 "design": _design(looks, name),
                 "play": _way(ruleset, cards[name].play),
@@ -94,6 +96,7 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
         # A player's own copy of a setting is worth showing only once it differs from the usual value.
         "counters": [
             {"name": each.name, "text": looks.counter(each.name).text, "owned": each.owned}
+            | {"hidden": each.name in looks.hidden_counters}
             | ({"usual": settings[each.name]} if each.name in settings else {})
             for each in ruleset.counters
         ],
@@ -102,6 +105,7 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
                 "name": move.verb,
                 "text": looks.text("move", move.verb),
                 "anytime": move.anytime,
+                "performs": move.performs is not None,
                 "choices": _choices(ruleset, move.choices),
             }
             for move in ruleset.moves

@@ -8,24 +8,28 @@ from __future__ import annotations
 import contextlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any
+
+from attrs import evolve
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
 from interpreter.looks import looks
 from interpreter.play.record import Record
 from interpreter.play.saves import SaveFile
-from interpreter.server import drafts, pictures
-from interpreter.server.beats import Beat, Line, beats
+from interpreter.server import drafts, limits, pictures, reasons, scenes
+from interpreter.server.beats import Beat, Line, add_scenes, beats
 from interpreter.server.messages import Refused
-from interpreter.server.pauses import PASS, Pause, holders
+from interpreter.server.pauses import AWAY, PASS, Pause, holders
+from interpreter.server.phrases import phrase
 from interpreter.server.plans import TablePlan
 from interpreter.server.store import Store
 
 
 class Stale(Refused):
     def __init__(self) -> None:
-        super().__init__("The game has moved on since then, so nothing was done.")
+        super().__init__(phrase("stale"))
 
 
 class Unsaved(Refused):
@@ -35,7 +39,9 @@ class Unsaved(Refused):
 def _broken(failure: RuleFailure) -> str:
     """Without the folder, and without the rules' advice, which is for their author."""
     problem = failure.problems[0]
-    return f"A rule broke down{f' at {problem.pos.brief}' if problem.pos else ''}: {problem.message}."
+    if problem.pos:
+        return phrase("rule_broke_at", line=problem.pos.brief, problem=problem.message)
+    return phrase("rule_broke", problem=problem.message)
 
 
 class Match:
@@ -43,12 +49,16 @@ class Match:
         self.plan, self._record, self._file, self._store = plan, record, file, store
         self.looks = looks(record.game.rules)
         self.lines: dict[str, list[Line]] = {viewer: [] for viewer in plan.viewers}
+        # Each seat's latest scenes, numbered from 1.
+        self._scenes = {
+            viewer: deque[tuple[int, scenes.Scene]](maxlen=scenes.KEPT) for viewer in plan.viewers
+        }
         self.pause: Pause | None = None
         self.trouble: str | None = None
         self._beats: deque[Beat] = deque(beats(plan.viewers, record.positions[0]))
         self._windows = 0
         self._made: Counter[str] = Counter()
-        self._queue(0)
+        self._queue(0, live=False)
         self._tell()
 
     @property
@@ -81,12 +91,13 @@ class Match:
         return pictures.picture(self.looks, self._shown, view, moves, gauges) | {
             "ticket": self._ticket(player, view),
             "told": len(self.lines[player]),
+            "scenes": tuple(self._scenes[player]),
             "trouble": self.trouble,
             "pause": pause
             and {
                 "id": f"{pause.number}.{pause.starts}",
                 "phase": pause.phase,
-                "seconds": self.plan.pause,
+                "seconds": limits.AWAY_TIME if pause.phase == AWAY else self.plan.pause,
                 "chosen": pause.chosen.get(player),
                 "thinking": player in pause.thinking,
             },
@@ -105,9 +116,13 @@ class Match:
     def draft(self, player: str, ticket: str, wanted: Sequence[str]) -> drafts.Draft:
         self._check(player, ticket)
         if self.pause or not drafts.is_picking(self.game, self.game.view(player)):
-            raise Refused("You are not picking cards now.")
+            raise Refused(phrase("not_picking"))
         with self._reporting():
             return drafts.try_out(self.game, player, wanted)
+
+    def why_not(self, player: str, ticket: str, card: str, zone: str) -> dict[str, str]:
+        self._check(player, ticket)
+        return reasons.why_not(self._shown, player, self.moves(player), card, zone)
 
     def move(self, player: str, ticket: str, moves: Sequence[str]) -> None:
         """One move, or a confirmed draft. In a pause it is only a choice, which counts when time is up."""
@@ -117,10 +132,10 @@ class Match:
             self.pause.thinking.discard(player)
             return
         if not moves or moves[0] not in self.moves(player):
-            raise Refused("That is not one of your moves.")
+            raise Refused(phrase("not_your_move"))
         # A draft is judged in an imagined game, since a refusal from the real one could tell a secret.
         if len(moves) > 1 and list(self.draft(player, ticket, moves).picks) != list(moves):
-            raise Refused("Those picks do not go together.")
+            raise Refused(phrase("picks_clash"))
         with self._saving():
             before = self.game.view(player)
             self._record.apply(player, moves[0])
@@ -133,11 +148,10 @@ class Match:
         self._tell()
 
     def ask_for_time(self, player: str, ticket: str) -> None:
-        """Anybody may, so asking does not prove that they hold an answer."""
+        """Anybody may, so asking does not prove that they hold an answer. One that is chosen stands."""
         self._check(player, ticket)
         if not self.pause:
             raise Stale
-        self.pause.chosen.pop(player, None)
         self.pause.thinking.add(player)
 
     def end_pause(self) -> None:
@@ -176,7 +190,7 @@ class Match:
             yield
         except RuleFailure as failure:
             self.trouble = _broken(failure)
-            raise Refused(f"{self.trouble} The move was not made.") from None
+            raise Refused(phrase("not_made", trouble=self.trouble)) from None
 
     @contextlib.contextmanager
     def _saving(self) -> Iterator[None]:
@@ -189,8 +203,8 @@ class Match:
         except BaseException as failure:
             self._record.rewind(count)
             if isinstance(failure, OSError):
-                self.trouble = f"The game cannot be saved on the host's computer: {failure.strerror}."
-                raise Unsaved(f"{self.trouble} The move was not made.") from None
+                self.trouble = phrase("cannot_save", problem=failure.strerror)
+                raise Unsaved(phrase("not_made", trouble=self.trouble)) from None
             raise
         if self.plan.save != was:  # Somebody edited the file, so the game went on in a new one.
             self._remember()
@@ -203,17 +217,25 @@ class Match:
         with contextlib.suppress(OSError):
             self._store.keep(self.plan)
 
-    def _queue(self, start: int) -> None:
+    def _queue(self, start: int, live: bool = True) -> None:
         positions = self._record.positions
-        for at, (player, _) in enumerate(self._record.moves[start:], start):
+        for at, (player, move) in enumerate(self._record.moves[start:], start):
             self._made[player] += 1
-            self._beats += beats(self.plan.viewers, positions[at + 1], positions[at], player)
+            before, after = positions[at], positions[at + 1]
+            found = beats(self.plan.viewers, after, before, player)
+            if live and self.plan.viewers:
+                add_scenes(found, after, before, player, move, cache(partial(pictures.gauges, self.looks)))
+            self._beats += found
 
     def _tell(self) -> None:
         """Tell the story as far as the next pause."""
         while self._beats and not self.pause:
             beat = self._beats.popleft()
             for viewer, lines in beat.lines.items():
+                kept = self._scenes[viewer]
+                for scene in beat.scenes.get(viewer, ()):
+                    number = kept[-1][0] + 1 if kept else 1
+                    kept.append((number, evolve(scene, told=len(self.lines[viewer]) + scene.told)))
                 self.lines[viewer] += lines
             if beat.window:
                 self._windows += 1

@@ -8,7 +8,7 @@ from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
 
 PASS = "pass"
-OPEN, EXTENDED, AWAY = "open", "extended", "away"  # AWAY: the clock waits for somebody to come back.
+OPEN, EXTENDED, AWAY = "open", "extended", "away"  # AWAY: it waits a while for somebody to come back.
 
 
 @define

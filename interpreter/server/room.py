@@ -15,6 +15,7 @@ from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match
 from interpreter.server.messages import Refused
+from interpreter.server.phrases import phrase
 from interpreter.server.plans import TablePlan, choose_bots
 from interpreter.server.store import Store
 from interpreter.server.table import LiveTable
@@ -127,12 +128,10 @@ class Room:
             with LOADING:
                 record, file = saves.open_save(self.store.folder / plan.save, windows=True)
             if record.game.players != tuple(chair.name for chair in plan.chairs):
-                raise Refused("The saved game of this table has other players now.")
+                raise Refused(phrase("save_has_others"))
         except RulesError as failure:
             _log.warning("%s", failure)  # It could quote a move, so it is for the host's terminal alone.
-            raise Refused(
-                "The saved game of this table cannot be opened. The host's terminal says why."
-            ) from None
+            raise Refused(phrase("save_unreadable")) from None
         if file.path.parent != self.store.folder:  # It was edited, and must not be written over.
             file = saves.SaveFile.named_for(record.game.rules, self.store.folder)
         record.bots = plan.bots

@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import asyncio
+from typing import Any
 
-from interpreter.server import limits, pictures
+from interpreter.server import limits, pictures, scenes
 from interpreter.server.connection import COME_BACK, Connection, Reply
 from interpreter.server.messages import Message, Refused
+from interpreter.server.phrases import phrase
 from interpreter.server.table import LiveTable
+
+
+def _new_scenes(sent: pictures.Picture | None, picture: pictures.Picture) -> list[dict[str, Any]]:
+    """A page that has just connected starts in the present."""
+    return (
+        scenes.as_data(scenes.since(sent["scenes"], picture["scenes"]), picture["view"]["zones"])
+        if sent
+        else []
+    )
 
 
 class SeatSession:
@@ -15,7 +26,8 @@ class SeatSession:
         self._connection, self._table, self._player = connection, table, player
 
     async def run(self) -> None:
-        table, handlers = self._table, {"move": self._move, "draft": self._draft, "time": self._time}
+        table = self._table
+        handlers = {"move": self._move, "draft": self._draft, "why": self._why, "time": self._time}
         hello = {"type": "seat", "you": self._player, "table": table.plan.key, "legend": table.legend}
         await self._connection.send(hello)
         with table.attended(self._player):
@@ -33,17 +45,18 @@ class SeatSession:
             change, picture = table.next_change(), table.picture(self._player)
             if picture != sent:
                 story = table.match.lines[self._player][told : picture["told"]]
-                await self._connection.send(picture | {"type": "picture", "story": story})
+                frame = {"type": "picture", "story": story, "scenes": _new_scenes(sent, picture)}
+                await self._connection.send(picture | frame)
                 sent, told = picture, picture["told"]
             await change.wait()
         # The page comes back, to find the game that has taken over its link or to be told that none has.
-        await self._connection.close(COME_BACK, "This table has been cleared.")
+        await self._connection.close(COME_BACK, phrase("table_cleared"))
 
     def _ticket(self, message: Message) -> str:
         if self._table.closed:
-            raise Refused("The host has closed this table.")
+            raise Refused(phrase("table_closed"))
         if self._player in self._table.plan.bots:
-            raise Refused("A bot is playing this seat. The host can give it back to you.")
+            raise Refused(phrase("seat_has_bot"))
         return message.get("ticket", str)
 
     async def _move(self, message: Message) -> Reply:
@@ -54,7 +67,12 @@ class SeatSession:
     async def _draft(self, message: Message) -> Reply:
         moves = message.each("moves", str, limits.PICKS)
         draft = await self._table.look(self._table.match.draft, self._player, self._ticket(message), moves)
-        return {"picks": pictures.as_data(draft.picks), "options": pictures.as_data(draft.options)}
+        picks, options = pictures.as_data(draft.picks), pictures.as_data(draft.options)
+        return {"picks": picks, "options": options, "question": draft.question}
+
+    async def _why(self, message: Message) -> Reply:
+        asked = (self._player, self._ticket(message), message.get("card", str), message.get("zone", str))
+        return {"reasons": await self._table.look(self._table.match.why_not, *asked)}
 
     async def _time(self, message: Message) -> Reply:
         await self._table.act(self._table.match.ask_for_time, self._player, self._ticket(message))

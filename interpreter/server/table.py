@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
+from interpreter.server import scenes
 from interpreter.server.legend import legend
 from interpreter.server.match import Match
 from interpreter.server.pictures import Picture
@@ -24,8 +25,8 @@ class LiveTable:
         self.papers: dict[str, str] = {}  # Its stylesheets and rulebook, once they have been asked for.
         self.lock = asyncio.Lock()
         self.closed = False
-        self.departures = 0  # How often a person has lost their last connection.
-        self.last_told = time.monotonic()
+        self.given_up: set[str] = set()  # Those for whom a pause has waited in vain, until they come back.
+        self.shown_by = time.monotonic()  # When the pages will have shown all that has happened.
         self._pictures = self.match.draw()
         self._connections = dict.fromkeys(self.plan.viewers, 0)
         self._changed = asyncio.Event()
@@ -51,9 +52,14 @@ class LiveTable:
                 if (early := not_before - time.monotonic()) > 0:
                     await asyncio.sleep(early)
                 if any(pictures[seat]["told"] != self._pictures[seat]["told"] for seat in pictures):
-                    self.last_told = time.monotonic()
+                    self.shown_by = time.monotonic() + max(map(self._lag, pictures.items()))
                 self._pictures.update(pictures)
                 self.stir()
+
+    def _lag(self, drawn: tuple[str, Picture]) -> float:
+        """The seconds that a page spends on the scenes before a new picture."""
+        new = scenes.since(self._pictures[drawn[0]]["scenes"], drawn[1]["scenes"])
+        return sum(scene.seconds for scene in new[:-1])
 
     async def look(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call something that changes nothing."""
@@ -71,18 +77,19 @@ class LiveTable:
         return bool(self._connections.get(player))
 
     @property
-    def is_full(self) -> bool:
-        return all(map(self.is_here, self.plan.people))
+    def awaited(self) -> set[str]:
+        """The people who are away, and for whom a pause should wait."""
+        return {name for name in self.plan.people if not self.is_here(name)} - self.given_up
 
     @contextlib.contextmanager
     def attended(self, viewer: str) -> Iterator[None]:
         self._connections[viewer] += 1
+        self.given_up.discard(viewer)
         self.stir()
         try:
             yield
         finally:
             self._connections[viewer] -= 1
-            self.departures += not self._connections[viewer] and viewer in self.plan.people
             self.stir()
 
     def stir(self) -> None:

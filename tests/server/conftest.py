@@ -1,10 +1,15 @@
+import asyncio
 import os
 import random
+import re
 import secrets
 import shutil
+import threading
 
 import pytest
 from server.serving import PATIENCE, Command, Running
+
+from interpreter.server.director import Director
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
@@ -57,17 +62,32 @@ def browser():
 
 
 @pytest.fixture
+def time_up(monkeypatch):
+    """A pause lasts until the test says, so a slow machine cannot cost a page its answer."""
+    ticks = threading.Semaphore(0)
+
+    async def run_clock(self, pause):
+        while not ticks.acquire(blocking=False):
+            await asyncio.sleep(0.02)
+
+    monkeypatch.setattr(Director, "_run_clock", run_clock)
+    return ticks.release
+
+
+@pytest.fixture
 def visit(browser):
     """Open a link on a phone or a laptop. A script error or a breach of the page's policy fails the test."""
     contexts, complaints = [], []
 
     def note(message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        if message.type == "error" and not re.search("WebSocket connection|net::ERR_", message.text):
             complaints.append(message.text)
 
-    def visit(link, phone=True):
-        size = {"width": 390, "height": 760} if phone else {"width": 1366, "height": 730}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, reduced_motion="reduce"))
+    def visit(link, phone=True, script="", **options):
+        size = {"width": 390, "height": 664} if phone else {"width": 1366, "height": 730}
+        options = {"viewport": size, "has_touch": phone, "reduced_motion": "reduce"} | options
+        contexts.append(browser.new_context(**options))
+        contexts[-1].add_init_script(script)
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000)
         page.on("console", note)

@@ -125,9 +125,11 @@ class Client:
 class Command:
     """`rulelang serve` in a process of its own, which can be killed."""
 
-    def __init__(self, folder, *words):
+    def __init__(self, folder, *words, prefix=()):
         command = [sys.executable, "-m", "interpreter.cli", "serve", *map(str, words), "--saves", "saves"]
-        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8")
+        self.process = subprocess.Popen(
+            [*prefix, *command], cwd=folder, stdout=subprocess.PIPE, encoding="utf-8"
+        )
         self.said = ""
         while "Ctrl-C" not in self.said and (line := self.process.stdout.readline()):
             self.said += line

@@ -1,62 +1,12 @@
 """Whole games and the host's pages, in Chromium. Each is skipped, with the reason, where there is none."""
 
-import asyncio
 import re
-import threading
 
-import pytest
+from server.pages import answer, expect, fits, press, prompted, tap, told
 from server.serving import scenario
 
-from interpreter.server.director import Director
 from interpreter.server.host import HostSession
 from interpreter.server.site import Site
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-@pytest.fixture
-def time_up(monkeypatch):
-    """A pause lasts until the test says, so a slow machine cannot cost a page its answer."""
-    ticks = threading.Semaphore(0)
-
-    async def run_clock(self, pause):
-        while not ticks.acquire(blocking=False):
-            await asyncio.sleep(0.02)
-
-    monkeypatch.setattr(Director, "_run_clock", run_clock)
-    return ticks.release
-
-
-def press(page, *labels):
-    for label in labels:
-        page.locator(".dock").get_by_role("button", name=re.compile(f"^{label}")).and_(
-            page.locator(".action")
-        ).click()
-
-
-def tap(page, *cards):
-    for card in cards:
-        page.locator(f".dock .lit[data-card={card}]").first.click()
-
-
-def prompted(page, title):
-    expect(page.locator(".prompt h2")).to_have_text(title)
-
-
-def told(page, sentence):
-    expect(page.locator(".talk")).to_contain_text(sentence)
-
-
-def answer(page, label, time_up):
-    press(page, label)
-    expect(page.locator(".prompt")).to_contain_text("Your answer goes in")
-    time_up()
-
-
-def fits(page):
-    return page.evaluate(
-        "[...document.querySelectorAll('html, .layout, .dock')].every((e) => e.scrollWidth <= innerWidth)"
-    )
 
 
 def test_deal_with_a_chain_of_nos_a_reload_and_a_restart(start, visit, time_up):
@@ -105,6 +55,7 @@ def test_deal_with_a_chain_of_nos_a_reload_and_a_restart(start, visit, time_up):
     tap(ann, "wild_brown_light_blue")
     expect(ann.locator(".pile.lit")).to_have_count(2)
     ann.locator(".lit[data-zone='Ann.group[brown]']").tap()
+    press(ann, "Confirm")
     told(bob, "in the brown group")
 
     server.stop()
@@ -125,6 +76,7 @@ def test_deal_with_a_chain_of_nos_a_reload_and_a_restart(start, visit, time_up):
     expect(ann.locator(".seat.lit h2")).to_have_text(["Bob"])
     ann.locator(".seat.lit").tap()
     ann.locator(".lit[data-zone='Bob.group[dark_blue]']").tap()
+    press(ann, "Confirm")
     prompted(bob, "Any answers?")
     time_up()
     prompted(ann, "You win!")
@@ -152,6 +104,7 @@ def test_bid_with_a_trade_a_nope_and_a_sealed_tie(server, visit, time_up):
     tap(ann, "steal")
     press(ann, "Bob")
     tap(ann, "park_place")
+    press(ann, "Confirm")
     answer(bob, "Play Nope", time_up)
     expect(ann.locator(".layer")).to_have_count(2)
     time_up()

@@ -75,6 +75,90 @@ def test_an_answer_can_be_taken_back_until_the_pause_ends(seat):
     assert match.pause is None and told(match)[-1].startswith("Ann draws")
 
 
+def test_asking_for_time_leaves_a_chosen_answer_standing(seat):
+    match = nopes(seat)
+    move(match, "Bob", "play nope")
+    match.ask_for_time("Bob", match.ticket("Bob"))
+    match.end_pause()
+    assert told(match)[-1] == "Bob plays Nope."
+
+
+def why_not(match, player, card, zone="hand"):
+    return match.why_not(player, match.ticket(player), card, f"{player}.{zone}")
+
+
+def test_a_closed_move_has_the_reason_that_the_rules_give(seat):
+    hand = "Ann.hand = sly_deal, deal_breaker, just_say_no, baltic, money_1, pass_go"
+    match = seat("deal", "Ann Bob", "set plays_per_turn = 1", hand, "Bob.hand = sly_deal")
+    assert why_not(match, "Ann", "sly_deal") == {"play": "Bob has no property to take."}
+    assert why_not(match, "Ann", "deal_breaker") == {"play": "There is nothing to use it on."}
+    assert why_not(match, "Ann", "just_say_no") == {"play": "It can be played only as an answer."}
+    assert why_not(match, "Ann", "baltic") == {"bank": "Baltic Avenue cannot be banked."}
+    assert why_not(match, "Ann", "money_1") == why_not(match, "Bob", "sly_deal") == {}
+    move(match, "Ann", "bank money_1")
+    assert why_not(match, "Ann", "pass_go") == dict.fromkeys(
+        ("bank", "play"), "There is no play left in this turn."
+    )
+
+
+def test_in_a_pause_a_player_who_is_not_asked_is_told_why_not(seat):
+    match = seat(
+        "deal", "Ann Bob", "Ann.hand = rent_any, double_rent, just_say_no", "Ann.group[red] = indiana"
+    )
+    move(match, "Ann", "play rent_any red")
+    assert why_not(match, "Ann", "double_rent") == {"play": "A multicolour rent cannot be doubled."}
+
+
+SNOOP = """
+card snoop is action:
+    copies 1
+    play with victim from opponents(me):
+        needs poor "{victim} holds {sum(card.value for card in victim.hand)}M": victim.hand is empty
+        say "Nothing."
+"""
+
+
+def test_a_reason_that_rests_on_hidden_cards_is_withheld(seat):
+    def asked(held):
+        match = seat("deal", "Ann Bob", "Ann.hand = snoop", f"Bob.hand = {held}", rules=SNOOP)
+        probes = [
+            match.why_not("Ann", match.ticket("Ann"), card, "Bob.hand") for card in ("money_5", "hotel")
+        ]
+        return why_not(match, "Ann", "snoop"), probes
+
+    assert asked("money_5, money_10") == asked("hotel, baltic")
+    assert asked("money_5, money_10") == ({"play": "The rules do not allow it now."}, [{}, {}])
+
+
+def scenes_of(match, player):
+    return [scene for _, scene in match.draw()[player]["scenes"]]
+
+
+def test_a_revealed_bid_is_a_scene_that_is_held_with_its_sentences(seat):
+    match = seat("bid", "Ann Bob", "Ann.hand = money_2", "Bob.hand = money_1")
+    move(match, "Ann", "end")
+    move(match, "Ann", "bid money_2", "done")
+    move(match, "Bob", "bid money_1", "done")
+    (held,) = [scene for scene in scenes_of(match, "Bob") if scene.seconds > 2]
+    assert (held.zones["Ann.stake"], held.gauges["Bob.stake"]["total"]) == (["money_2"], 1)
+    assert told(match, "Bob")[held.told - 1].startswith("Ann wins")
+    assert not any(card for scene in scenes_of(match, "Bob") for card in scene.zones.get("Ann.hand", ()))
+    assert scenes_of(match, "Bob")[-1].zones == match.draw()["Bob"]["view"]["zones"]
+
+
+def test_scenes_are_the_same_whoever_holds_an_answer(seat):
+    def watched(held):
+        match = seat("bid", "Ann Bob Cy", "Ann.hand = draw_2", f"Bob.hand = {held}", "deck = 2 of money_5")
+        move(match, "Ann", "play draw_2")
+        in_pause = scenes_of(match, "Cy")
+        match.end_pause()
+        return in_pause, scenes_of(match, "Cy")
+
+    in_pause, after = watched("nope")
+    assert (in_pause, after) == watched("money_1")
+    assert [len(scene.zones.get("Ann.hand", ())) for scene in after] == [0, 2] and in_pause == after[:1]
+
+
 def test_a_pause_holds_back_the_outcome_even_the_end_of_the_game(seat):
     given = ("set sets_to_win = 1", "Ann.hand = wild", "Ann.group[brown] = baltic")
     match = seat("bid", "Ann Bob", *given)

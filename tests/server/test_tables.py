@@ -15,6 +15,12 @@ from interpreter.server.workers import Processes
 NO = scenario("deal", "Ann Bob", "Ann.hand = birthday", "Bob.hand = just_say_no", "Bob.bank = money_2")
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A pause waits for the absent until they come, however slow the machine."""
+    monkeypatch.setattr(limits, "AWAY_TIME", 600)
+
+
 def phase(name):
     return lambda picture: picture["pause"] and picture["pause"]["phase"] == name
 
@@ -34,6 +40,29 @@ def test_a_pause_waits_for_whoever_is_away_and_then_passes_for_them(server):
     bob.offered("pay money_2@bank")
     assert bob.picture["view"]["zones"]["Bob.hand"] == ["just_say_no"]
     assert "Bob: pass" in Path(table["save"]).read_text(encoding="utf-8")
+
+
+def test_a_pause_goes_on_without_the_absent_and_waits_only_once_for_each_absence(server, monkeypatch):
+    monkeypatch.setattr(limits, "AWAY_TIME", 0.2)
+
+    def watched(held):
+        hands = ("Ann.hand = 3 of birthday", f"Bob.hand = {held}")
+        table = server.deal("Ann Bob", scenario("deal", "Ann Bob", *hands), pause=0.2)
+        ann, waits = server.client(table["seats"][0]["token"]), []
+        for comes_back in (False, True, False):
+            start = len(ann.frames)
+            ann.move("play birthday")
+            ann.offered("end")
+            pauses = [frame["pause"] for frame in ann.frames[start:] if frame.get("pause")]
+            waits.append([pause["seconds"] for pause in pauses if pause["phase"] == "away"])
+            if comes_back:
+                bob = server.client(table["seats"][1]["token"])
+                ann.until(lambda picture: picture["seats"][1]["here"])
+                bob.socket.close()
+                ann.until(lambda picture: not picture["seats"][1]["here"])
+        return waits
+
+    assert watched("just_say_no") == watched("money_1") == [[0.2], [], [0.2]]
 
 
 def test_anybody_can_ask_for_more_time_and_nobody_is_told_who(server):

@@ -1,13 +1,14 @@
 // A card that can be tapped, and a row of them.
 
 import { h } from "../dom.js";
+import { say } from "../say.js";
 
 export function cardButton(controls, card, { caption, then } = {}) {
   const { legend } = controls;
   if (card.name === null)
-    return h("span.slot", { role: "img", "aria-label": "A hidden card" }, legend.card(null));
+    return h("span.slot", { role: "img", "aria-label": say("hidden_card") }, legend.card(null));
   const state = controls.stateOf(card);
-  const note = card.host ? `On ${legend.cardTitle(card.host)}` : caption;
+  const note = card.host ? say("attached_to", { card: legend.cardTitle(card.host) }) : caption;
   return h(
     "button.slot",
     {
@@ -15,8 +16,8 @@ export function cardButton(controls, card, { caption, then } = {}) {
       class: state,
       title: legend.cards.get(card.name).text,
       "data-card": card.name,
-      "aria-pressed": String(state === "chosen"),
-      "aria-label": [legend.cardTitle(card.name), card.host && note, state === "lit" && "can be chosen"]
+      "aria-pressed": String(state === "chosen" || state === "selected"),
+      "aria-label": [legend.cardTitle(card.name), card.host && note, state === "lit" && say("can_be_chosen")]
         .filter(Boolean)
         .join(", "),
       onclick: () => (then ? then(card, state) : controls.tap(card)),
@@ -27,13 +28,21 @@ export function cardButton(controls, card, { caption, then } = {}) {
 }
 
 /** On a narrow screen, more than seven cards go in even lines. The stylesheet sizes them from the counts. */
-export function cardRow(label, buttons, dimmed) {
+export function cardRow(label, buttons, dimmed, zone) {
   const count = Math.max(buttons.length, 1);
   const across = count <= 7 ? count : Math.min(Math.ceil(count / 2), 8);
   const vars = { across, room: count <= 7 ? count : Math.max(across, 7), count: Math.min(count, 14) };
   return h(
     ".row",
-    { key: label, class: dimmed && "dimmed", role: "group", "aria-label": label, vars, onkeydown },
+    {
+      key: label,
+      class: dimmed && "dimmed",
+      role: "group",
+      "aria-label": label,
+      "data-zone": zone,
+      vars,
+      onkeydown,
+    },
     buttons,
   );
 }

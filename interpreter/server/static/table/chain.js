@@ -1,6 +1,7 @@
 // The stack of events: each played card is a layer, with what it set going. The newest lies on top.
 
 import { h } from "../dom.js";
+import { say } from "../say.js";
 import { titleOf } from "../words.js";
 
 // These events and fields belong to the language, and every game has them.
@@ -39,7 +40,13 @@ function layer(controls, [first, ...caused], at) {
     h(
       ".layer-words",
       {},
-      h("p", {}, actor && `${actor}: `, h("b", {}, heading), cancelled && h("span.tag", {}, "cancelled")),
+      h(
+        "p",
+        {},
+        actor && `${actor}: `,
+        h("b", {}, heading),
+        cancelled && h("span.tag", {}, say("cancelled")),
+      ),
       newest
         ? h(
             "p.muted",
@@ -67,5 +74,5 @@ export function chain(controls) {
     layers.at(-1).push(event);
   }
   const drawn = layers.map((each, at) => layer(controls, each, at));
-  return h("ol.chain", { reversed: true, "aria-label": "What is going on, newest first" }, drawn.reverse());
+  return h("ol.chain", { reversed: true, "aria-label": say("chain") }, drawn.reverse());
 }

@@ -6,7 +6,7 @@ export const sameArgument = (one, other) =>
 export class Choosing {
   /** `make(move)` is called when a choice leaves one whole move. */
   constructor(moves, legend, make) {
-    Object.assign(this, { moves, legend, make, steps: [] });
+    Object.assign(this, { moves, legend, make, steps: [], staged: null });
   }
 
   /** What has been chosen so far. `copy` tells which of several like cards was tapped. */
@@ -47,19 +47,28 @@ export class Choosing {
 
   /** Any card can be selected, if only to read it. Selecting never makes a move. */
   select(card, copy) {
+    this.staged = null;
     this.steps = this.steps[0]?.copy === copy ? [] : [{ verb: null, args: [card], copy }];
   }
 
-  take({ verb, arg }) {
+  /** Only a button makes a move. A tap `onTable` that would finish one stages it, to be confirmed. */
+  take({ verb, arg }, onTable = false, copy = null) {
     const step = { verb, args: arg ? [...this.step.args, arg] : this.step.args, copy: this.step.copy };
     const left = this.matching(step);
     const whole = left.find((move) => move.args.length === step.args.length);
-    if (whole && (left.length === 1 || !arg)) this.make(whole);
-    else this.steps.push(step);
+    this.staged = null;
+    if (!whole || (left.length > 1 && arg)) this.steps.push(step);
+    else if (onTable) this.staged = { move: whole, arg, copy };
+    else this.make(whole);
   }
 
   back() {
-    this.steps.pop();
+    if (this.staged) this.staged = null;
+    else this.steps.pop();
+  }
+
+  isStaged(option) {
+    return Boolean(option && this.staged && sameArgument(option.arg, this.staged.arg));
   }
 
   /** What the rules call the argument that comes next. */
@@ -75,14 +84,20 @@ export class Choosing {
   /** Whose zones the rows on offer stand for. A move does not say, so null unless the table makes it plain. */
   rowOwner(view) {
     const rows = this.options().filter(({ arg }) => arg?.kind === "row");
-    const named = this.step.args.findLast((arg) => arg.kind === "player")?.name;
     if (!rows.length) return null;
-    if (!named) return view.you;
+    const { args } = this.step;
+    const families = this.legend.cards.get(args[0]?.name)?.families ?? [];
+    const named = args.filter((arg) => arg.kind === "player").map((arg) => arg.name);
+    const involved = Object.values(view.stack.at(-1)?.fields ?? {}).flat();
+    const suspects = view.players.filter(
+      (name) => name === view.you || (named.length ? named : involved).includes(name),
+    );
+    if (suspects.length === 1 && rows.every(({ arg }) => families.includes(arg.name))) return view.you;
     const holdsAll = (owner) => {
       const zones = this.legend.zonesOf(owner).filter((zone) => view.zones[zone.key]);
       return rows.every(({ arg }) => zones.some((zone) => zone.row === arg.name));
     };
-    const owners = [named, view.you].filter(holdsAll);
+    const owners = suspects.filter(holdsAll);
     return owners.length === 1 ? owners[0] : null;
   }
 }

@@ -6,9 +6,9 @@ import { Picking } from "./picking.js";
 export const PASS = "pass";
 
 export class Controls {
-  /** For one choice before the seat. `on` has `send(texts)`, `draft(texts)`, `think()` and `changed()`. */
-  constructor(picture, legend, on) {
-    Object.assign(this, { picture, legend, on });
+  /** For one choice before the seat. `on` has the requests to the server, and `changed()`. */
+  constructor(picture, legend, on, drafts) {
+    Object.assign(this, { picture, legend, on, drafts, reasons: new Map() });
     const inQuestion = (move) => picture.view.question.verbs.includes(move.verb);
     const picking =
       picture.picking &&
@@ -16,7 +16,31 @@ export class Controls {
     const asked = (move) => picking && inQuestion(move);
     const others = picture.moves.filter((move) => !asked(move) && !(this.answering && move.text === PASS));
     this.choosing = new Choosing(others, legend, (move) => this.make(move.text));
-    this.picking = picking ? new Picking(picture.moves.filter(asked), { ...on, confirm: on.send }) : null;
+    this.picking = picking ? this.resume(picture.moves.filter(asked)) : null;
+  }
+
+  /** Of several like cards, the one that was picked may have gone. Another then stands for it. */
+  resume(moves) {
+    const { picture, drafts, on } = this;
+    const taken = new Set();
+    const picks = drafts.picksFor(picture.view).map(({ move, copy }) => {
+      const [card] = move.args;
+      const like = card
+        ? this.cardsOf(card.zone).filter((c) => c.name === card.name && !taken.has(c.copy))
+        : [];
+      const now = (like.find((c) => c.copy === copy) ?? like[0])?.copy ?? null;
+      taken.add(now);
+      return { move, copy: now };
+    });
+    const keep = (picks, sentAt) => drafts.keep(picture.view, picks, sentAt);
+    const confirm = async (texts, picks) => {
+      keep(picks, picture.ticket);
+      this.choosing.steps = [];
+      if (await on.send(texts)) return;
+      keep(picks);
+      on.refused();
+    };
+    return new Picking(moves, picture, picks, { ...on, keep, confirm });
   }
 
   get answering() {
@@ -40,7 +64,7 @@ export class Controls {
   }
 
   make(text) {
-    this.choosing.steps = [];
+    Object.assign(this.choosing, { steps: [], staged: null });
     this.on.send([text]);
   }
 
@@ -56,10 +80,11 @@ export class Controls {
     });
   }
 
-  /** `lit` if a tap on the card leads to a move, `chosen` if it has been tapped. */
+  /** `lit` if a tap on the card leads to a move, `selected` if it is being read, `chosen` if it is picked. */
   stateOf(card) {
     const { choosing, picking } = this;
-    if (choosing.step.copy === card.copy || picking?.has(card.copy)) return "chosen";
+    if (choosing.staged?.copy === card.copy || picking?.has(card.copy)) return "chosen";
+    if (choosing.step.copy === card.copy) return "selected";
     if (this.isArgument(card)) return "lit";
     if (choosing.begun && choosing.matching().length) return "";
     return picking?.moveFor(card) || choosing.leads(card) ? "lit" : "";
@@ -69,17 +94,35 @@ export class Controls {
     return this.choosing.begun && this.choosing.optionFor(card) !== null;
   }
 
+  /** It makes no move, and tells the other seats nothing. */
   tap(card) {
     const { choosing, picking } = this;
-    if (this.isArgument(card)) return this.take(choosing.optionFor(card));
+    if (this.isArgument(card)) return this.point(choosing.optionFor(card), card.copy);
     if (picking && (picking.has(card.copy) || picking.moveFor(card))) {
       choosing.steps = [];
       picking.toggle(card, card.copy);
     } else {
       choosing.select(card, card.copy);
-      if (this.picture.pause && choosing.begun && choosing.leads(card)) this.on.think();
+      if (choosing.begun) this.askWhyNot(card);
     }
     this.on.changed();
+  }
+
+  async askWhyNot({ name, zone }) {
+    const key = `${zone} ${name}`;
+    if (this.reasons.has(key) || this.picture.view.over) return;
+    const reply = await this.on.why(name, zone);
+    if (!reply) return;
+    this.reasons.set(key, reply.reasons);
+    this.on.changed();
+  }
+
+  /** Each verb that is closed to the selected card, with the reason. */
+  get closed() {
+    const { verb, args } = this.choosing.step;
+    return Object.entries(
+      (verb === null && args[0] && this.reasons.get(`${args[0].zone} ${args[0].name}`)) || {},
+    );
   }
 
   take(option) {
@@ -87,8 +130,13 @@ export class Controls {
     this.on.changed();
   }
 
+  point(option, copy) {
+    this.choosing.take(option, true, copy);
+    this.on.changed();
+  }
+
   back() {
-    if (this.choosing.begun) this.choosing.back();
+    if (this.choosing.begun || this.choosing.staged) this.choosing.back();
     else this.picking?.undo();
     this.on.changed();
   }

@@ -1,12 +1,13 @@
 // The table itself: the other seats going left, what lies in the middle, and the viewer's own seat.
 
 import { h } from "../dom.js";
-import { plural, titleOf } from "../words.js";
-import { pile, spread } from "./piles.js";
+import { say } from "../say.js";
+import { titleOf } from "../words.js";
+import { heading, knownIn, pile, spread } from "./piles.js";
 
 export function counters({ legend, picture: { view } }, owner) {
   return legend.counters
-    .filter((counter) => counter.owned === (owner !== null))
+    .filter((counter) => counter.owned === (owner !== null) && !counter.hidden)
     .map((counter) => [counter, view.counters[owner === null ? counter.name : `${owner}.${counter.name}`]])
     .filter(
       ([counter, value]) => value !== null && value.length !== 0 && String(value) !== String(counter.usual),
@@ -22,14 +23,25 @@ export function counters({ legend, picture: { view } }, owner) {
     );
 }
 
+function team({ teams = [], you }, name) {
+  const at = teams.findIndex((names) => names.includes(name));
+  if (at < 0 || name === you) return null;
+  const words = teams[at].includes(you) ? say("partner") : say("team", { number: at + 1 });
+  return h("span.tag", { class: teams[at].includes(you) && "ally" }, words);
+}
+
 function status({ view, seats }, name) {
   const { bot, here } = seats.find((seat) => seat.name === name);
   const asked = view.question?.kind !== "answers" && view.question?.waiting.includes(name);
   return [
-    name === view.you && h("span.tag", {}, "you"),
-    bot ? h("span.tag", { title: `The bot ${bot}` }, "bot") : !here && h("span.tag.warning", {}, "away"),
-    view.winners.includes(name) && h("span.tag.strong", {}, "★ winner"),
-    asked && name !== view.you && h("span.dots", { role: "img", "aria-label": "is choosing" }),
+    name === view.you && h("span.tag.minor", {}, say("you")),
+    team(view, name),
+    view.out?.includes(name) && h("span.tag.warning", {}, say("out")),
+    bot
+      ? h("span.tag.minor", { title: say("bot_named", { name: bot }) }, say("bot"))
+      : !here && h("span.tag.warning", {}, say("away")),
+    view.winners.includes(name) && h("span.tag.strong", {}, say("winner")),
+    asked && name !== view.you && h("span.dots", { role: "img", "aria-label": say("is_choosing") }),
   ];
 }
 
@@ -37,14 +49,18 @@ function status({ view, seats }, name) {
 function held(screen, zone) {
   const { legend, picture } = screen.controls;
   const count = picture.view.zones[zone.key]?.length ?? 0;
-  const label = `${zone.owner}: ${zone.title}, ${plural(count, "card")}`;
+  const known = knownIn(picture.view, zone).length;
+  const label = [heading(zone), say("cards", { count }), known > 0 && say("known_count", { count: known })]
+    .filter(Boolean)
+    .join(", ");
   const attributes = {
     key: zone.key,
     title: label,
     "aria-label": label,
+    "data-zone": zone.key,
     onclick: () => spread(screen, zone),
   };
-  return h("button.held", attributes, legend.card(null), count);
+  return h("button.held", attributes, legend.card(null), count, known > 0 && h("span.known", {}, known));
 }
 
 function seat(screen, name) {
@@ -62,13 +78,18 @@ function seat(screen, name) {
     "section.seat",
     {
       key: name,
-      class: [name === view.current && !view.over && "current", option && "lit"],
+      class: [
+        name === view.current && !view.over && "current",
+        view.out?.includes(name) && "out",
+        option && "lit",
+        controls.choosing.isStaged(option) && "chosen",
+      ],
       "aria-label": name,
     },
     h(
       "header",
       {},
-      h("h2", { title: name === view.current && "It is this player's turn" }, name),
+      h("h2", { title: name === view.current && say("has_the_turn") }, name),
       status(picture, name),
       h(
         "span.seat-facts",
@@ -80,9 +101,9 @@ function seat(screen, name) {
     piles.length > 0 && h(".piles", {}, piles),
     option &&
       h("button.target", {
-        "aria-label": `Choose ${name}`,
+        "aria-label": say("choose_player", { name }),
         tabindex: -1,
-        onclick: () => controls.take(option),
+        onclick: () => controls.point(option),
       }),
   );
 }
@@ -102,7 +123,7 @@ export function felt(screen) {
     ),
     h(
       "section.middle",
-      { "aria-label": "The middle of the table" },
+      { "aria-label": say("middle") },
       legend.zonesOf(null).map((zone) => pile(screen, zone)),
     ),
     h(".own", {}, seat(screen, you)),

@@ -1,6 +1,7 @@
 // The titles, colours and card designs of one ruleset, as the server describes them.
 
 import { h } from "../dom.js";
+import { say } from "../say.js";
 import { titleOf } from "../words.js";
 
 const byName = (items) => new Map(items.map((item, order) => [item.name, { ...item, order }]));
@@ -31,7 +32,7 @@ export class Legend {
   }
 
   cardTitle(name) {
-    return name === null ? "a hidden card" : this.cards.get(name).title;
+    return name === null ? say("hidden_card") : this.cards.get(name).title;
   }
 
   amount(number) {
@@ -57,7 +58,9 @@ export class Legend {
       (zone.rows ?? [null]).map((row) => ({
         key: `${owner === null ? "" : `${owner}.`}${zone.name}${row === null ? "" : `[${row}]`}`,
         title:
-          row === null ? titleOf(zone.name) : `${this.rows.get(row).title} ${zone.name.replaceAll("_", " ")}`,
+          row === null
+            ? titleOf(zone.name)
+            : say("row_zone", { row: this.rows.get(row).title, zone: zone.name.replaceAll("_", " ") }),
         text: zone.text,
         sight: zone.sight,
         owner,
@@ -66,10 +69,17 @@ export class Legend {
     );
   }
 
+  /** An argument of a move, in plain words. */
+  word({ kind, name }) {
+    if (kind === "player" || kind === "number") return name;
+    if (kind === "truth") return titleOf(say(name));
+    return (kind === "row" ? this.rows : this.cards).get(name)?.title ?? titleOf(name);
+  }
+
   /** A counter's value or an event's field. A view gives bare names, so this goes by what they name. */
   value(value, players) {
     if (Array.isArray(value)) return value.map((item, at) => [at > 0 && ", ", this.value(item, players)]);
-    if (typeof value === "boolean") return value ? "yes" : "no";
+    if (typeof value === "boolean") return say(value ? "yes" : "no");
     if (typeof value !== "string" || players.includes(value)) return String(value ?? "?");
     if (this.rows.has(value)) return [this.swatch(value), this.rows.get(value).title];
     if (!this.cards.has(value)) return value.replaceAll("_", " ");

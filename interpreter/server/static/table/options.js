@@ -18,9 +18,18 @@ function argumentButton(controls, option) {
   return h(
     "button.action",
     { key: JSON.stringify(option), onclick: () => controls.take(option) },
-    legend.value(arg.name, arg.kind === "player" ? [arg.name] : []),
+    h("span", {}, arg.kind === "row" || arg.kind === "card" ? legend.value(arg.name, []) : legend.word(arg)),
     (progress || total) && h("small", {}, [progress, total].filter(Boolean).join(" · ")),
   );
+}
+
+/** It can take the focus, so that the reason is read out. Verbs with one reason share a button. */
+export function closedButtons({ closed }) {
+  return [...new Set(closed.map(([, reason]) => reason))].map((reason) => {
+    const verbs = closed.filter((each) => each[1] === reason).map(([verb]) => titleOf(verb));
+    const attributes = { key: reason, "aria-disabled": "true" };
+    return h("button.action.closed", attributes, h("s", {}, verbs.join(" · ")), " ", h("small", {}, reason));
+  });
 }
 
 /** Cards are offered as cards, so here a card has a button only if it is out of sight or fits several verbs. */
@@ -31,17 +40,22 @@ export function optionButtons(controls) {
   const all = choosing.options();
   const options = all.filter((option) => !asCard(option));
   const asked = (verb) => !legend.verbs.get(verb)?.anytime;
+  // A card that has a use of its own is never urged into another, such as the bank.
+  const card = choosing.step.verb === null && legend.cards.get(choosing.step.args[0]?.name);
+  const apt = (verb) => !card?.usable || legend.verbs.get(verb).performs;
   const forced = all.filter(({ verb }) => asked(verb)).length === 1;
   return [...new Set(options.map(({ verb }) => verb))].map((verb) => {
     const own = options.filter((option) => option.verb === verb);
     const buttons = own.map((option) =>
       option.arg
         ? argumentButton(controls, option)
-        : verbButton(legend, verb, () => controls.take(option), forced && asked(verb)),
+        : verbButton(legend, verb, () => controls.take(option), forced && asked(verb) && apt(verb)),
     );
     if (!own.some(({ arg }) => arg)) return buttons;
     const label = choosing.label(verb, picture.view.question?.kind === "answers").replaceAll("_", " ");
-    const heading = h("span.choices-label", {}, h("b", {}, titleOf(verb)), h("small", {}, label));
+    const prompted = !choosing.begun && picture.view.question?.verbs?.join() === verb;
+    const heading =
+      !prompted && h("span.choices-label", {}, h("b", {}, titleOf(verb)), h("small", {}, label));
     return h(
       ".choices",
       { key: verb, role: "group", "aria-label": `${titleOf(verb)}: ${label}` },

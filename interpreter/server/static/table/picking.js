@@ -3,11 +3,21 @@
 import { sameArgument } from "./choosing.js";
 
 export class Picking {
-  /** `on` has `draft(texts)`, which asks the server, `confirm(texts)` and `changed()`. */
-  constructor(moves, on) {
-    Object.assign(this, { on, first: moves, options: moves, picks: [], queue: Promise.resolve() });
+  /** `on` has `draft(texts)`, which asks the server, `keep(picks)`, `confirm(texts, picks)` and `changed()`.
+   *  `picks` are those of an earlier draft, which stand if they are still legal. */
+  constructor(moves, { owed, view: { question } }, picks, on) {
+    Object.assign(this, {
+      on,
+      owed,
+      question,
+      first: moves,
+      options: moves,
+      picks,
+      queue: Promise.resolve(),
+    });
     this.offered = [];
     this.note();
+    if (picks.length) this.change(() => this.picks);
   }
 
   /** Nothing more can be added, and all that is left is to confirm. */
@@ -43,7 +53,7 @@ export class Picking {
 
   /** Where one card is all it takes, a tap on another changes the pick. */
   get swapping() {
-    return this.complete && this.picks.length === 1;
+    return this.complete && this.picks.length === 1 && this.owed === null;
   }
 
   moveFor(card) {
@@ -71,7 +81,7 @@ export class Picking {
   }
 
   confirm() {
-    this.queue = this.queue.then(() => this.complete && this.on.confirm(this.texts));
+    this.queue = this.queue.then(() => this.complete && this.on.confirm(this.texts, this.picks));
   }
 
   /** Changes wait their turn, so that quick taps all count. */
@@ -81,9 +91,13 @@ export class Picking {
       const reply = picks && (await this.on.draft(picks.map((pick) => pick.move.text)));
       if (!reply) return;
       const kept = reply.picks.map((move) => move.text);
-      if (confirming && !reply.options.length) return this.on.confirm(kept);
+      if (confirming && !reply.options.length && kept.length === picks.length)
+        return this.on.confirm(kept, this.picks);
+      if (confirming && kept.length < picks.length) return this.change(() => this.picks);
       this.picks = picks.filter((pick) => pick.move.text === kept[0] && kept.shift());
       this.options = reply.options;
+      this.question = reply.question ?? this.question;
+      this.on.keep(this.picks);
       this.note();
       this.on.changed();
     });

@@ -1,6 +1,7 @@
 // The story of the game, and the notice of sealed picks that have just been opened.
 
 import { h } from "../dom.js";
+import { say } from "../say.js";
 
 const REVEAL_STAYS = 7000;
 
@@ -31,24 +32,29 @@ export class Story {
       this.reveal = null;
       this.changed();
     };
+    const texts = this.lines.slice(reveal.from, reveal.to).map((line) => line.text);
+    const counted = (text) => {
+      const count = texts.filter((each) => each === text).length;
+      return count > 1 ? say("repeated", { sentence: text, count }) : text;
+    };
     return h(
       "section.revealed",
-      { key: reveal.to, "aria-label": "Revealed together" },
-      h("h3", {}, "Revealed together"),
-      h("button.quiet", { "aria-label": "Put this away", onclick: dismiss }, "×"),
+      { key: reveal.to, "aria-label": say("revealed") },
+      h("h3", {}, say("revealed")),
+      h("button.quiet", { "aria-label": say("dismiss"), onclick: dismiss }, "×"),
       h(
         "p",
         {},
-        this.lines.slice(reveal.from, reveal.to).map((line) => [h("span", {}, line.text), " "]),
+        [...new Set(texts)].map((text) => [h("span", {}, counted(text)), " "]),
       ),
     );
   }
 
-  /** The latest lines, or all of them. */
-  list(most = Infinity) {
-    const from = Math.max(this.lines.length - most, 0);
+  /** The latest of the first `told` lines, or all of them. */
+  list(most = Infinity, told = this.lines.length) {
+    const from = Math.max(told - most, 0);
     const items = this.lines
-      .slice(from)
+      .slice(from, told)
       .map((line, at) => h("li", { key: from + at, class: `told-${line.kind}` }, line.text));
     return h("ol.story", {}, items);
   }
