@@ -1,4 +1,4 @@
-"""Plays a batch of a study's games and counts what happens in them. This is all that a worker does."""
+"""Plays a batch of a study's games and tallies them. This is all that a worker does."""
 
 from __future__ import annotations
 

@@ -104,6 +104,14 @@ def test_a_new_move_is_weighed_by_letting_only_one_player_make_it(judged, points
     assert found["moves"]["cheat"]["low"] < (points - 0.8) * 0.05 < found["moves"]["cheat"]["high"]
 
 
+def test_a_weak_card_is_not_too_strong_because_the_old_ones_are_disarmed(write, judged):
+    write(DUEL.replace("me.points += 2", "me.points += 9"), "duel.rules")
+    twig = "card twig:\n    copies 3\n    play: me.points += 4"
+    found = judged(f"extends duel\n{twig}\nrule peace:\n    forbid sword when yes", work="5,0,0,1200,0,0")
+    assert found["cards"]["twig"]["effect"]["low"] > found["cards"]["stick"]["effect"]["high"] + 0.03
+    assert "too_strong" not in dict(flags(found))
+
+
 def test_what_few_games_cannot_decide_is_not_called_fine(write, cli):
     name = write("extends duel\ncard axe:\n    copies 3\n    play: me.points += 4")
     code, out, _ = cli("review", name, "--work", "5,0,5,40,0,0", "--jobs", 1)

@@ -40,7 +40,7 @@ _USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the 
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
 _FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
-_MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 400, 400, 5000, 100_000
+_MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 400, 5000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
 _STAGES = (
@@ -163,7 +163,11 @@ class _Reviewer:
             )
             self._evidence.stopped = study.stopped
         self._go_on()
-        return (marks[-1][1] - marks[0][1]) / max(marks[-1][0] - marks[0][0], 1e-3) if marks else 0.0
+        if len(marks) < 2:
+            return 0.0
+        # The first batches are small, and so slow for their size.
+        (began, before), (ended, after) = marks[len(marks) // 4], marks[-1]
+        return (after - before) / max(ended - began, 1e-3)
 
     def _learn(self) -> None:
         evidence, arm = self._evidence, self._evidence.arms[-1]

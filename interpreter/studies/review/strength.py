@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from interpreter.studies.effects import Effect
 from interpreter.studies.figures import Summary
@@ -69,8 +69,12 @@ def _surely_best(rivals: Sequence[Rival]) -> Rival | None:
     return max(measured, key=lambda each: each.effect.estimate.bounds[0], default=None)
 
 
-def judge(name: str, effect: Effect, rivals: Sequence[Rival], own_gain: float, risk: float) -> Strength:
+def judge(
+    name: str, effect: Effect, rivals: Sequence[Rival], own_gain: float, risk: float, floor: float = 0
+) -> Strength:
+    """To be too strong it must top `floor` and every rival, and its own former self by `own_gain`."""
     gaps = [(_gap(effect, each), own_gain * (each.name == name)) for each in rivals]
+    gaps += [(evolve(effect, value=effect.value - floor), 0.0)] * (floor > 0)
     if gaps and all(gap.chance_above(least) <= risk and gap.value >= _LEAST_LEAD for gap, least in gaps):
         verdict = "too_strong"
     elif any(gap.chance_below(least + _TOLERANCE) <= RISK / len(gaps) for gap, least in gaps):
@@ -83,19 +87,21 @@ def judge(name: str, effect: Effect, rivals: Sequence[Rival], own_gain: float, r
 def strengths(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> Iterator[Strength]:
     """Of every card that the variant deals, the strongest first."""
     novel, dealt = {each.name for each in novelties if each.kind == "card"}, _dealt(variant)
+    # A variant may weaken all the old cards. To top them is then not enough: it takes half the former best.
+    best = _surely_best([Rival(name, effect, True) for name, effect in _dealt(base).items()])
+    floor = best.effect.value / 2 if best else 0
     for name, effect in dealt.items():
         gain, tests = (_GAIN_IF_CHANGED, len(novel)) if name in novel else (_GAIN_IF_UNTOUCHED, len(dealt))
-        yield judge(name, effect, _rivals(name, base, variant, novel), gain, _FALSE_ALARM / tests)
+        rivals = _rivals(name, base, variant, novel)
+        yield judge(name, effect, rivals, gain, _FALSE_ALARM / tests, floor)
 
 
 def move_strengths(
     base: Summary, variant: Summary, novelties: Sequence[Novelty], moves: Mapping[str, Effect]
 ) -> Iterator[Strength]:
     rivals = _rivals("", base, variant, {each.name for each in novelties if each.kind == "card"})
-    floor = Rival("", Effect(_LEAST_FOR_A_MOVE, 0, holders=FEWEST_GAMES), True)
     for verb, effect in moves.items():
-        verdict = judge(verb, effect, [floor, *rivals], 0, _FALSE_ALARM / len(moves)).verdict
-        yield Strength(verb, effect, _surely_best(rivals), verdict)
+        yield judge(verb, effect, rivals, 0, _FALSE_ALARM / len(moves), _LEAST_FOR_A_MOVE)
 
 
 def worth_planting(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> tuple[str, ...]:
