@@ -8,13 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from interpreter.engine.layout import Layout as Layout
 from interpreter.engine.state import ANSWERS, SEALED
+from interpreter.errors import Fault
 from interpreter.game.game import Game
-from interpreter.game.roster import FAULTS
 from interpreter.game.rules import Rules
-from rulelang import limits
 from rulelang.ir import model as m
+from rulelang.ir.layout import Layout as Layout
 
 
 def layout(rules: Rules) -> Layout:
@@ -50,14 +49,12 @@ def question(game: Game) -> tuple[str, int | None]:
 
 def compiled(rules: Rules, expr: m.Expr) -> Callable[[Game, int], int]:
     """A number or truth of the seat in slot 0, as a function. It gives 0 where the expression fails."""
-    function = rules.machine.program.compiled(expr)[0]
+    function, slots = rules.machine.compiled.function(expr)
 
     def value(game: Game, seat: int) -> int:
-        state = game._state
-        state.steps = limits.STEPS
         try:
-            return function(state, seat) or 0
-        except FAULTS:
+            return function(game._state.refreshed(), *[seat] * len(slots)) or 0
+        except Fault:
             return 0
 
     return value

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from interpreter.chance import whole_seed
-from interpreter.engine.imagine import imagine
-from interpreter.engine.layout import ASIDE
 from interpreter.engine.state import ANSWERS, MOVED, WINDOW, Binding, Listing, State
-from interpreter.errors import IllegalMove
+from interpreter.errors import Fault, IllegalMove
 from interpreter.game import moves, stills, views
 from interpreter.game.moves import Move
 from interpreter.game.names import REFEREE
 from interpreter.game.refusals import refusal
-from interpreter.game.roster import FAULTS, Roster
+from interpreter.game.roster import Roster
 from interpreter.game.story import Story
 from rulelang import limits
 from rulelang.diagnostics import UsageError, misuse, plural
 from rulelang.ir import model as m
+from rulelang.ir.layout import ASIDE
 
 if TYPE_CHECKING:
     from interpreter.game.rules import Rules
@@ -59,6 +58,16 @@ class Game:
         return tuple(self.players[seat] for seat in self._state.winners or ())
 
     @property
+    def results(self) -> dict[str, int]:
+        """Each player's result, once the game is over."""
+        return dict(zip(self.players, self._state.results, strict=False))
+
+    def partners(self, player: str) -> tuple[str, ...]:
+        """The others of the player's team, even if they are out."""
+        seat = self._seat(player)
+        return tuple(self.players[other] for other in self._state.seating.team[seat] if other != seat)
+
+    @property
     def turn(self) -> int:
         """The number of the turn, from 1; 0 in the set-up."""
         return self._state.turn
@@ -90,7 +99,7 @@ class Game:
         if found is None:
             try:
                 found = state.offered[seat] = self._roster.machine.moves(state, seat)
-            except FAULTS as cause:
+            except Fault as cause:
                 raise self._roster.failure(state, cause) from None
         return found
 
@@ -113,7 +122,7 @@ class Game:
             return fits[0]
         try:
             raise refusal(self._roster, self._state, seat, text, fits)
-        except FAULTS as cause:
+        except Fault as cause:
             raise self._roster.failure(self._state, cause) from None
 
     def apply(self, player: str, move: str) -> Story:
@@ -134,7 +143,7 @@ class Game:
             roster.machine.apply(state, seat, binding)
         except BaseException as cause:
             self._take_back(since)
-            if isinstance(cause, FAULTS):
+            if isinstance(cause, Fault):
                 raise roster.failure(state, cause) from None
             raise
         since.append((seat, move, binding))
@@ -196,8 +205,8 @@ class Game:
         """
         seat = limits.PLAYERS if player is None else self._seat(player)
         try:
-            state = imagine(self._roster.machine, self._state, seat, whole_seed(seed), picks)
-        except FAULTS as cause:
+            state = self.rules.imagination.imagine(self._state, seat, whole_seed(seed), picks)
+        except Fault as cause:
             raise self._roster.failure(self._state, cause) from None
         return Game(self.rules, self._roster, state)
 
@@ -218,18 +227,21 @@ class Game:
         A hint may read secrets. To keep them, ask it of an imagined game.
         """
         roster, state = self._roster, self._state
-        function, hint = roster.machine.program.hints.get(name, (None, None))
-        if function is None or hint is None:
+        number = roster.machine.program.hints.get(name)
+        if number is None:
             return None
+        function, hint = roster.machine.compiled.functions[number], roster.machine.program.functions[number]
         if len(arguments) != len(hint.parameters):
             raise misuse(f"hint {name} takes {plural(len(hint.parameters), 'argument')}")
-        values = [*map(self._argument, hint.parameters, arguments)]
+        values = [
+            self._argument(type, each) for (_, type), each in zip(hint.parameters, arguments, strict=True)
+        ]
         if None in values:  # A row of another table.
             return None
-        state.steps = limits.STEPS
+        state.work = limits.WORK
         try:
             value = function(state, *values)
-        except FAULTS as cause:
+        except Fault as cause:
             raise roster.failure(state, cause) from None
         if hint.value.type is m.NUMBER:
             return value
@@ -249,8 +261,8 @@ class Game:
     def evaluate(self, expr: m.Expr) -> Any:
         """The value of a scenario's checked expression, in the engine's own numbers."""
         try:
-            return self._roster.machine.program.evaluate(self._state, expr)
-        except FAULTS as cause:
+            return self._roster.machine.compiled.evaluate(self._state, expr)
+        except Fault as cause:
             raise self._roster.failure(self._state, cause) from None
 
     def __copy__(self) -> Game:
@@ -260,8 +272,7 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = self._state.copy()
-        state.books = []
+        state = _at_table(self._state, [])
         return _restore, (self.rules, self.players, state)
 
     def __repr__(self) -> str:
@@ -271,5 +282,12 @@ class Game:
 
 def _restore(rules: Rules, players: tuple[str, ...], state: State) -> Game:
     roster = rules.roster(players)
-    state.books = roster.books
-    return Game(rules, roster, state)
+    return Game(rules, roster, _at_table(state, roster.books))
+
+
+def _at_table(state: State, books: list[Any]) -> State:
+    """A copy with its story, and with other books."""
+    copy = state.copy()
+    copy.books = books
+    copy.log = [(*e[:2], _at_table(e[2], books)) if e[0] == WINDOW and e[2] else e for e in state.log]
+    return copy

@@ -11,7 +11,6 @@ from typing import Any
 from attrs import Factory, define
 
 from interpreter import chance
-from interpreter.engine.layout import ASIDE
 from interpreter.engine.machine import Machine
 from interpreter.engine.state import ANSWERS, BEGIN, State
 from interpreter.errors import Fault
@@ -19,6 +18,7 @@ from interpreter.game.names import Names
 from rulelang import limits
 from rulelang.diagnostics import misuse, nearest
 from rulelang.ir import model as m
+from rulelang.ir.layout import ASIDE
 from rulelang.source import fold
 
 _MOST_SETUP_MOVES = 10_000
@@ -114,7 +114,7 @@ def start(machine: Machine, g: State, position: Position) -> None:
         if g.turn or g.winners is not None:
             break
         seat = g.waiting[0]
-        first = next(iter(machine.asked_of(g, seat).values()))
+        first = next(iter(machine.asked_of(g.refreshed(), seat).values()))
         machine.apply(g, seat, first)
     else:
         raise Fault("endless", "the set-up does not end when each of its questions gets its first answer")
@@ -127,7 +127,7 @@ def start(machine: Machine, g: State, position: Position) -> None:
             g.stack.append((ANSWERS, BEGIN, question[2], 0))
         else:  # Whom it asks may depend on the cards too, so the line runs again.
             procedure, after, *variables = g.stack.pop()
-            g.stack.append((procedure, machine.program.restarts[procedure, after], *variables))
+            g.stack.append((procedure, after - 1, *variables))
         machine.run(g)
 
 
@@ -144,7 +144,7 @@ def _lay_out(machine: Machine, g: State, position: Position) -> None:
     for zone, cards in sorted(rest.items()):
         g.rng, order = chance.shuffled(g.rng, cards)
         piles[zone] += order
-    g.zones, g.attached, g.shown = list(map(tuple, piles)), {}, {}
+    g.zones, g.attached, g.shown, g.placed, g.loose = list(map(tuple, piles)), {}, {}, {}, {}
     for zone, cards in enumerate(piles):
         for card in cards:
             g.where[card] = zone

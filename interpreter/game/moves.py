@@ -9,19 +9,20 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from interpreter.engine.layout import EVERYONE
 from interpreter.engine.state import PASS, Key, Listing
 from interpreter.game.names import Names
+from rulelang import limits
 from rulelang.ir import model as m
+from rulelang.ir.layout import EVERYONE
 from rulelang.source import fold, tidy
 
 Typed = list[tuple[str, str | None]]  # The folded words of a move, each with its place if it has one.
-_MOST_REMEMBERED = 10_000
+_MOST_REMEMBERED = 2 * limits.LIST_LENGTH  # So that no listing can push out its own moves.
 
 
 @frozen
 class Argument:
-    kind: str  # card, player, row, number or truth
+    kind: str  # card, player, row, name, number or truth
     name: str
     zone: str | None = None  # Where a card is, as `Game.zones` names it.
     place: str | None = None  # What is written after the `@`.
@@ -63,7 +64,7 @@ class Twin:
 
 
 class MoveBook(dict[Key, "Move | Twin"]):
-    """One player's move for each key, written when it is first listed. `books` has one for each seat."""
+    """A cache of one player's move for each key. `books` has one for each seat."""
 
     __slots__ = ("_books", "_keys", "_names", "_seat", "entries", "pieces", "twins")
 
@@ -76,7 +77,7 @@ class MoveBook(dict[Key, "Move | Twin"]):
         self.entries = defaultdict[int, list[Any]](lambda: [(None, None, None)] * len(names.cards))
 
     def __missing__(self, key: Key) -> Move | Twin:
-        if len(self) == _MOST_REMEMBERED:  # The listing in hand goes on in this book.
+        if len(self) == _MOST_REMEMBERED:  # Later listings start a new book, and this one finishes here.
             self._books[self._seat] = MoveBook(self._names, self._books, self._seat)
         move = self._written(key)
         if self._keys.setdefault(move, key) == key:
@@ -121,18 +122,16 @@ class MoveBook(dict[Key, "Move | Twin"]):
             frozenset(map(fold, forms)),
         )
 
-
-def told_apart(found: Listing) -> Listing:
-    """The listing without twins. Moves in it that would read alike name their places in full."""
-    plain = {each.move if type(each) is Twin else each: binding for each, binding in found.items()}
-    if len(plain) == len(found):
-        return plain
-    moves = [each.move if type(each) is Twin else each for each in found]
-    counts = Counter(moves)
-    return {
-        move if counts[move] == 1 else _in_full(move): binding
-        for move, binding in zip(moves, found.values(), strict=True)
-    }
+    def told_apart(self, found: Listing) -> Listing:
+        """The listing without twins. Moves in it that would read alike name their places in full."""
+        if self.twins.isdisjoint(found):
+            return found
+        moves = [each.move if type(each) is Twin else each for each in found]
+        counts = Counter(moves)
+        return {
+            move if counts[move] == 1 else _in_full(move): binding
+            for move, binding in zip(moves, found.values(), strict=True)
+        }
 
 
 def _in_full(move: Move) -> Move:

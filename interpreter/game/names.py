@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from interpreter.engine.layout import ASIDE, EVERYONE, Layout
+from interpreter.engine.cards import InOrder
+from rulelang import limits
 from rulelang.diagnostics import listing, misuse, nearest, plural
 from rulelang.ir import model as m
+from rulelang.ir.layout import ASIDE, EVERYONE, Layout
 from rulelang.source import fold
 
 # A viewer is a bit mask like a set of seats. The referee sees even what no player does.
-SPECTATOR = 1 << 1000
+SPECTATOR = 1 << limits.PLAYERS
 REFEREE = EVERYONE
 
 
@@ -78,6 +81,17 @@ class Names:
         places = self.layout.counter_places(len(self.players))
         return tuple((self._owned(owner, counter.name), counter.type) for owner, counter in places)
 
+    @cached_property
+    def counters_seen_by(self) -> tuple[int, ...]:
+        return tuple(
+            EVERYONE
+            if counter.sight == "up"
+            else 1 << owner
+            if counter.sight == "owner" and owner is not None
+            else 0
+            for owner, counter in self.layout.counter_places(len(self.players))
+        )
+
     def _owned(self, owner: int | None, name: str) -> str:
         return name if owner is None else f"{self.players[owner]}.{name}"
 
@@ -93,6 +107,8 @@ class Names:
             return None
         if type.kind == "row":
             return self.rules.tables[type.of].rows[value]
+        if type.kind == "name":
+            return self.rules.names[value].name
         if type.kind == "zone":
             return None if value == ASIDE else self.zones[value]
         names = {"player": self.players, "card": self.cards}.get(type.kind)
@@ -113,14 +129,16 @@ class Names:
         self, words: Sequence[str], types: Sequence[m.Type], values: Sequence[Any], viewer: int
     ) -> str:
         """Values between words. A card's value is pairs of a card and the seats that can see it."""
-        spoken = [self._spoken(type, value, viewer) for type, value in zip(types, values, strict=True)]
+        spoken = [self.spoken(type, value, viewer) for type, value in zip(types, values, strict=True)]
         return "".join(word + value for word, value in zip(words, [*spoken, ""], strict=True))
 
-    def _spoken(self, type: m.Type, value: Any, viewer: int) -> str:
+    def spoken(self, type: m.Type, value: Any, viewer: int) -> str:
         if type.kind == "card":
-            kinds = Counter(self.layout.kinds[card] for card, seats in value if sees(viewer, seats))
-            items = [f"{n} × " * (n > 1) + self.rules.cards[kind].title for kind, n in kinds.items()]
-            hidden = len(value) - kinds.total()
+            seen = [self.layout.kinds[card] for card, seats in value if sees(viewer, seats)]
+            runs = [(kind, len([*run])) for kind, run in groupby(seen)]
+            counts = runs if isinstance(value, InOrder) else Counter(seen).items()
+            items = [f"{n} × " * (n > 1) + self.rules.cards[kind].title for kind, n in counts]
+            hidden = len(value) - len(seen)
             return (
                 listing(items + ["a card" if hidden == 1 else plural(hidden, "card")] * (hidden > 0))
                 or "nothing"
@@ -128,9 +146,11 @@ class Names:
         if type == m.SORT:
             return listing(self.rules.cards[kind].title for kind in value)
         if type.many and value:
-            return listing(self._spoken(type.item, item, viewer) for item in value)
+            return listing(self.spoken(type.item, item, viewer) for item in value)
         if type.many:
             return "nobody" if type == m.PLAYERS else "nothing"
+        if type.kind == "name" and value is not None:
+            return self.rules.names[int(value)].title
         if type.kind == "row" and value is not None:
             return self.rules.tables[type.of].titles[int(value)]
         return self.rules.events[int(value)].name if type.kind == "event" else self.written(type, value)

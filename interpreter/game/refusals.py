@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from interpreter.engine.emitter.listers import stages
 from interpreter.engine.state import ANSWERS, KIND, SEALED, State
-from interpreter.errors import IllegalMove
+from interpreter.errors import Fault, IllegalMove
 from interpreter.game import moves
 from interpreter.game.moves import Argument, Typed
 from interpreter.game.names import sees
-from interpreter.game.roster import FAULTS, Roster
+from interpreter.game.roster import Roster
+from interpreter.game.wording import Wording, given_slots
 from rulelang.diagnostics import did_you_mean, listing, nearest
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
@@ -65,7 +65,7 @@ def _unknown_word(roster: Roster, typed: Typed) -> str | None:
     if typed[0][1] is not None:
         return "`@` goes between a card and its place"
     rows = [row for each in rules.tables for row in each.rows]
-    values = [*(card.name for card in rules.cards), *rows, *roster.names.players, "yes", "no"]
+    values = [*(each.name for each in rules.names), *rows, *roster.names.players, "yes", "no"]
     places = [*(zone.name for zone in rules.zones), *rows, *roster.names.players]
     for at, (word, place) in enumerate(typed[1:], 1):
         if word not in map(fold, values) and not re.fullmatch(r"-?[0-9]+", word):
@@ -110,28 +110,32 @@ def _unknown_verb(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str:
 class _Explainer:
     def __init__(self, roster: Roster, g: State, seat: int, typed: Typed) -> None:
         self.roster, self.g, self.seat = roster, g, seat
-        self.rules, self.names, self.program = roster.machine.rules, roster.names, roster.machine.program
+        self.rules, self.names, self.compiled = roster.machine.rules, roster.names, roster.machine.compiled
         self.verb, self.words = typed[0][0], typed[1:]
         self.player = self.names.players[seat]
         self.frame = g.stack[-1] if g.stack else ()
         self.answering = seat in g.waiting and self.frame[0] == ANSWERS
         self.taken: list[int] = []
         if seat in g.waiting and self.frame[0] == SEALED:
-            self.taken = roster.machine.picked_cards(self.frame[5][self.frame[3].index(seat)])
+            self.taken = roster.machine.picked_cards(self.frame[6][self.frame[3].index(seat)])
 
     def reason(self) -> Reason:
         g, rules = self.g, self.rules
         if g.winners is not None:
             return Reason("the game is over")
+        if self.seat in g.seating.out:
+            return Reason(f"{self.player} is out of the game")
         asked: list[m.Move] = []
+        slots = {0: self.seat}
         if self.answering:
-            asked = [move for move in rules.moves if move.answers]
+            asked = [rules.moves[number] for number in rules.answering_moves(g.events[self.frame[2]][KIND])]
         elif self.seat in g.waiting:
             asked = [rules.moves[number] for number in rules.questions[self.frame[2]].moves]
+            slots |= given_slots(rules.questions[self.frame[2]], self.frame)
         for move in asked + [move for move in rules.moves if move.anytime]:
             if fold(move.verb) == self.verb:
                 return max(
-                    self._walk(move, {0: self.seat}, 0, 0),
+                    self._walk(move, slots, 0, 0),
                     key=lambda found: found.progress,
                     default=Reason("it is not possible now"),
                 )._replace(apt=self._apt(move))
@@ -148,8 +152,8 @@ class _Explainer:
             return True
         first = move.choices[0]
         try:
-            values = self.program.evaluate(self.g, first.source, {0: self.seat})
-        except FAULTS:  # A condition that has failed was guarding the list.
+            values = self.compiled.evaluate(self.g, first.source, {0: self.seat})
+        except Fault:  # A condition that has failed was guarding the list.
             return False
         fits = [v for v in values if self._argument(first.source.type.item, v).fits(*self.words[0])]
         if fits and move.performs == first.slot:
@@ -160,20 +164,21 @@ class _Explainer:
     def _walk(self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int) -> Iterator[Reason]:
         """Try the choices that fit the typed words, of which `used` have been matched so far."""
         card = slots.get(owner.performs) if isinstance(owner, m.Move) and owner.performs else None
-        if card is not None and self._way(card) is None:
+        if card is not None and not self._ways(card):
             answers = self.rules.cards[self.names.layout.kinds[card]].answer is not None
             yield Reason(self._no_way(card), used * 100, "answer" if answers else "")
             return
-        for number, condition in enumerate(stages(owner.choices, owner.conditions)[stage]):
-            if not self.program.evaluate(self.g, condition.test, slots):
+        for number, condition in enumerate(m.stages(owner)[stage]):
+            if not self.compiled.evaluate(self.g, condition.test, slots):
                 said = self._say(condition.message, slots) if condition.message else ""
                 text = self._failed(condition, said)
                 yield Reason(text, used * 100 + 1 + number, "condition", condition.pos, said)
                 return
         if stage < len(owner.choices):
             yield from self._choose(owner, slots, stage, used)
-        elif card is not None and (way := self._way(card)):
-            yield from self._walk(way, {0: self.seat, 1: card, 2: self.frame[2]}, 0, used)
+        elif card is not None:
+            for way in self._ways(card):
+                yield from self._walk(way, {0: self.seat, 1: card, 2: self.frame[2]}, 0, used)
         elif used < len(self.words):
             yield Reason(f"there are too many words: nothing follows `{self._typed(used)}`", used * 100 + 99)
 
@@ -184,7 +189,7 @@ class _Explainer:
         type = choice.source.type.item
         values = [
             v
-            for v in self.program.evaluate(self.g, choice.source, slots)
+            for v in self.compiled.evaluate(self.g, choice.source, slots)
             if type != m.CARD or v not in self.taken
         ]
         arguments = {self._argument(type, value): value for value in values}
@@ -208,7 +213,7 @@ class _Explainer:
             yield Reason(f"{reason} ({source})", used * 100 + 99, "choice", choice.source.pos)
 
     def _sees(self, card: int) -> bool:
-        return sees(1 << self.seat, self.program.runtime.sight(self.g, card))
+        return sees(1 << self.seat, self.compiled.cards.sight(self.g, card))
 
     def _argument(self, type: m.Type, value: Any) -> Argument:
         book = self.roster.books[self.seat]
@@ -221,12 +226,13 @@ class _Explainer:
     def _typed(self, used: int) -> str:
         return " ".join([self.verb, *(word for word, _ in self.words[:used])])
 
-    def _way(self, card: int) -> m.Way | None:
+    def _ways(self, card: int) -> list[m.Way]:
         known = self.rules.cards[self.names.layout.kinds[card]]
         if not self.answering:
-            return None if known.play is None else self.rules.ways[known.play]
-        answers = card in self.program.answers[self.g.events[self.frame[2]][KIND]]
-        return self.rules.ways[known.answer] if answers and known.answer is not None else None
+            return [] if known.play is None else [self.rules.ways[known.play]]
+        return [
+            self.rules.ways[way] for way in self.rules.answers_of(known, self.g.events[self.frame[2]][KIND])
+        ]
 
     def _no_way(self, card: int) -> str:
         known = self.rules.cards[self.names.layout.kinds[card]]
@@ -244,17 +250,6 @@ class _Explainer:
         return f"{said or f'it needs {_quoted(condition.test.pos)}'} ({name}{condition.pos.brief})"
 
     def _say(self, text: m.Expr, slots: dict[int, Any]) -> str:
-        if text.op == "const":
-            return str(text.value)
-        values = []
-        for hole in text.args:
-            try:
-                value = self.program.evaluate(self.g, hole, slots)
-            except KeyError:  # The condition failed before this argument was chosen.
-                return "…".join(text.value)
-            if hole.type.kind == "card":
-                value = self.program.runtime.sighted(
-                    self.g, value if hole.type.many else () if value is None else (value,)
-                )
-            values.append(self.g.events[value][KIND] if hole.type.kind == "event" else value)
-        return self.names.sentence(text.value, [hole.type for hole in text.args], values, 1 << self.seat)
+        if not slots.keys() >= {*m.free_slots(text)}:  # The condition failed before an argument was chosen.
+            return "…".join(text.value)
+        return Wording(self.roster.machine, self.names, self.g, 1 << self.seat).text(text, slots)

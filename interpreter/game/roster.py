@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from interpreter.engine import runtime
 from interpreter.engine.machine import Machine
 from interpreter.engine.state import State
 from interpreter.errors import Fault, RuleFailure
 from interpreter.game import views
 from interpreter.game.moves import MoveBook
 from interpreter.game.names import SPECTATOR, Names
-from rulelang.diagnostics import Diagnostic, listing
-from rulelang.ir import model as m
+from rulelang.diagnostics import Diagnostic
 
-# Compiled rules do not test for `nothing` or for zero: Python's own errors do that at no cost.
-FAULTS = (Fault, TypeError, ZeroDivisionError, RecursionError)
 _MOST_EVENTS_SHOWN = 12
 
 
@@ -24,23 +20,10 @@ class Roster:
         self.books: list[MoveBook] = []
         self.books += [MoveBook(self.names, self.books, seat) for seat in range(len(players))]
 
-    def failure(self, g: State, cause: Exception) -> Exception:
-        """What to raise for one of `FAULTS`. Anything that did not come from a rule is passed on."""
-        blame = self.machine.program.blame
-        pos = blame.place(cause.__traceback__)
-        if isinstance(cause, Fault):
-            fault = cause
-        elif isinstance(cause, RecursionError):
-            fault = runtime.too_deep()
-        elif isinstance(cause, ZeroDivisionError):
-            fault = Fault("value", "this divides by zero")
-        elif pos and "NoneType" in str(cause):
-            fault = Fault("value", _lacking(blame.missing(cause.__traceback__)))
-        else:
-            return cause
+    def failure(self, g: State, fault: Fault) -> RuleFailure:
         player = None if fault.seat is None else self.names.players[fault.seat]
         message = f"{player} {fault.message}" if player else fault.message
-        pos = fault.pos or pos or self.machine.rules.pos
+        pos = fault.pos or self.machine.rules.pos
         problem = Diagnostic(pos, message, related=fault.related, advice=self._stack(g))
         return RuleFailure(fault.kind, problem, player, fault.summary, fault.cause)
 
@@ -55,13 +38,3 @@ class Roster:
             if lines
             else f"{when}, no event was going on."
         )
-
-
-def _lacking(missing: list[m.Expr]) -> str:
-    if not missing:
-        return "this line needs a player, card or row, and one of them is nobody or nothing"
-    kinds = dict.fromkeys(f"a {each.type.kind}" for each in missing)
-    facts = dict.fromkeys(
-        f"`{each.pos.text}` is {'nobody' if each.type == m.PLAYER else 'nothing'}" for each in missing
-    )
-    return f"this line needs {listing(list(kinds), 'or')}, but {listing(list(facts))}"

@@ -13,18 +13,21 @@ from typing import Any
 from attrs import evolve
 
 from interpreter.chance import whole_seed
-from interpreter.engine.emitter import Options
-from interpreter.engine.emitter.writer import Site
+from interpreter.engine.emitter.writer import Options
+from interpreter.engine.imagine import Imagination
 from interpreter.engine.machine import Machine
 from interpreter.engine.state import new_state
+from interpreter.errors import Fault
 from interpreter.game import given as giving
 from interpreter.game.game import Game
-from interpreter.game.roster import FAULTS, Roster
+from interpreter.game.roster import Roster
+from interpreter.version import code_digest
 from rulelang import loader
 from rulelang.checker.scenarios import seat_names, wrong_table_size
 from rulelang.diagnostics import Diagnostic, misuse
 from rulelang.files.lookup import Origin
 from rulelang.ir import model as m
+from rulelang.ir.lowered import Site
 from rulelang.parsing.tokens import PLAYER_NAME
 from rulelang.source import fold, tidy
 
@@ -57,6 +60,10 @@ class Rules:
     def machine(self) -> Machine:
         """The engine, for this package alone. Tools use `start`, `sites` and `reached`."""
         return Machine(self.ruleset, self.options)
+
+    @cached_property
+    def imagination(self) -> Imagination:
+        return Imagination(self.machine)
 
     def with_settings(self, settings: loader.Settings) -> Rules:
         return Rules(self.loaded.with_settings(settings), self.options)
@@ -93,8 +100,8 @@ class Rules:
         `swap` has the numbers of two cards of one pile, which change places before the set-up.
         """
         roster = self.roster(self.player_counts[0] if players is None else players)
-        machine, program = roster.machine, roster.machine.program
-        state = new_state(machine.layout, roster.books, whole_seed(seed), program.main, program.memos)
+        machine = roster.machine
+        state = new_state(machine.program, roster.books, whole_seed(seed))
         if swap:
             home, other = state.where[swap[0]], {swap[0]: swap[1], swap[1]: swap[0]}
             state.zones[home] = tuple(other.get(card, card) for card in state.zones[home])
@@ -106,7 +113,7 @@ class Rules:
                 giving.start(machine, state, position)
             else:
                 machine.run(state)
-        except FAULTS as cause:
+        except Fault as cause:
             raise roster.failure(state, cause) from None
         return Game(self, roster, state)
 
@@ -124,22 +131,27 @@ class Rules:
     @property
     def reached(self) -> set[int]:
         """The `sites` that any game of these rules has reached. Play adds to it, and a tool may clear it."""
-        return self.machine.program.reached
+        return self.machine.compiled.reached
 
     @cached_property
     def _packed(self) -> bytes:
         return zlib.compress(pickle.dumps((loader.pack(self.loaded), self.options)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack, (self._packed,)
+        return _unpack, (self._packed, code_digest())
 
     def __repr__(self) -> str:
         return f"<Rules of {self.title}>"
 
 
 @lru_cache(maxsize=8)
-def _unpack(packed: bytes) -> Rules:
+def _unpack(packed: bytes, version: str = "") -> Rules:
     """A pickle holds the text of the rules, and a process compiles each text once."""
+    if version != code_digest():
+        raise misuse(
+            "this was pickled by another version of rulelang, and a pickle is only for passing between"
+            " processes of one version. To keep a game, save it, as `rulelang play` and `run --save` do"
+        )
     sources, options = pickle.loads(zlib.decompress(packed))
     rules = Rules(loader.unpack(sources), options)
     rules._packed = packed

@@ -7,10 +7,23 @@ from typing import Any, overload
 
 from attrs import frozen
 
-from interpreter.engine.state import ENDED, MOVED, PLAYED, SAID, THWARTED, TRACED, TURN_BEGAN, WINDOW
+from interpreter.engine.state import (
+    ENDED,
+    MOVED,
+    PLAYED,
+    SAID,
+    SEEN,
+    THWARTED,
+    TRACED,
+    TURN_BEGAN,
+    UNTOLD,
+    WINDOW,
+)
 from interpreter.game.names import REFEREE, sees
 from interpreter.game.roster import Roster
+from interpreter.game.wording import play_sentence
 from rulelang.diagnostics import listing
+from rulelang.ir import model as m
 from rulelang.source import Label, Pos
 
 _PLAYS = {PLAYED: "played", THWARTED: "cancelled"}
@@ -28,7 +41,8 @@ class Happening:
     trace   a line of the rules ran; only in traced rules, and only for the referee
 
     A trace's `step` says what ran: announce, cancel, ask, assign, put, shuffle, show, attach, drawn,
-    applies (a rule's clause) or skipped (a clause, at the part of its `when` that does not hold).
+    end (the turn), out, restart, applies (a rule's clause) or skipped
+    (a clause, at the part of its `when` that does not hold).
     """
 
     kind: str
@@ -94,6 +108,8 @@ class Story(Sequence[Happening]):
             if site.kind in ("announce", "cancel") and not event:
                 event = machine.rules.events[values[0]].name
             return Happening("trace", text, None, site.part, site.pos, stack, site.kind, event, cards=cards)
+        if kind == UNTOLD:
+            return self._play(entry, viewer)
         if kind == MOVED and sees(viewer, 1 << entry[1]):
             return Happening("move", str(entry[2]), names.players[entry[1]])
         if kind == TURN_BEGAN:
@@ -104,11 +120,28 @@ class Story(Sequence[Happening]):
             return Happening("window", event, event=event)
         if kind == ENDED:
             winners = [names.players[seat] for seat in entry[1]]
+            nobody = "Everyone loses." if entry[2] else "The game is drawn."
             return Happening(
-                "end",
-                f"{listing(winners)} win{'s' * (len(winners) == 1)}." if winners else "The game is drawn.",
+                "end", f"{listing(winners)} win{'s' * (len(winners) == 1)}." if winners else nobody
             )
         return None
+
+    def _play(self, entry: tuple[Any, ...], viewer: int) -> Happening | None:
+        """Tell the play of a card that says nothing of itself, unless some other line has named it."""
+        names, sites = self._roster.names, self._roster.machine.program.sites
+        _, actor, card, seats, way, arguments = entry
+        for other in self._log:
+            if other[0] == SEEN and other[1] == card:
+                seats |= other[2]
+            elif other[0] in (SAID, TRACED) and (site := sites[other[1]]).kind == "say":
+                values = zip(site.types, other[2 if other[0] == SAID else 3 :], strict=True)
+                told = (value for type, value in values if type == m.CARD)
+                if any(each == card and sees(viewer, who) for value in told for each, who in value):
+                    return None
+        text = play_sentence(names, viewer, actor, ((card, seats),), way, arguments)
+        procedure = names.rules.procedures[names.rules.ways[way].procedure]
+        cards = (names.cards[card],) * sees(viewer, seats)
+        return Happening("say", text, None, procedure.label, procedure.pos, cards=cards)
 
     def __iter__(self) -> Iterator[Happening]:
         return iter(self.told_to(None))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from interpreter.engine.knowledge import loose_kinds
 from interpreter.engine.machine import Machine
-from interpreter.engine.state import ANSWERS, CANCELLED, FIELDS, KIND, SEALED, STAGE, Binding, State
+from interpreter.engine.state import ANSWERS, ASK, CANCELLED, FIELDS, KIND, SEALED, STAGE, Binding, State
 from interpreter.game.names import Names, sees
+from interpreter.game.wording import Wording, given_slots
 from rulelang.ir import model as m
 
 
@@ -20,7 +22,7 @@ def plain(machine: Machine, names: Names, g: State, viewer: int, type: m.Type, v
         return {
             choice.name: plain(machine, names, g, viewer, choice.source.type.item, v) for choice, v in pairs
         }
-    if type == m.CARD and value is not None and not sees(viewer, machine.program.runtime.sight(g, value)):
+    if type == m.CARD and value is not None and not sees(viewer, machine.cards.sight(g, value)):
         return None
     return (
         machine.rules.events[g.events[value][KIND]].name if type.kind == "event" else names.name(type, value)
@@ -28,14 +30,23 @@ def plain(machine: Machine, names: Names, g: State, viewer: int, type: m.Type, v
 
 
 def events(machine: Machine, names: Names, g: State, viewer: int) -> list[dict[str, Any]]:
-    found = []
-    for event in g.events:
+    found, wording = [], Wording(machine, names, g, viewer)
+    for index, event in enumerate(g.events):
         known = machine.rules.events[event[KIND]]
         pairs = zip(known.fields, event[FIELDS:], strict=True)
-        fields = {each.name: plain(machine, names, g, viewer, each.type, value) for each, value in pairs}
+        fields = {
+            each.name: plain(machine, names, g, viewer, each.type, value)
+            for each, value in pairs
+            if each.sight == "up"
+        }
         choices = fields.pop("", {})  # Those of a played card.
         found.append(
-            {"event": known.name, "fields": fields | choices | fields, "cancelled": event[STAGE] == CANCELLED}
+            {
+                "event": known.name,
+                "fields": fields | choices | fields,
+                "cancelled": event[STAGE] == CANCELLED,
+                "text": wording.event(index),
+            }
         )
     return found
 
@@ -71,6 +82,7 @@ def question(machine: Machine, names: Names, g: State, viewer: int) -> dict[str,
         "waiting": [names.players[seat] for seat in g.waiting],
         "verbs": [machine.rules.moves[move].verb for move in asked.moves],
         "finishing": [machine.rules.moves[move].verb for move in asked.finals],
+        "prompt": Wording(machine, names, g, viewer).prompt(),
     }
 
 
@@ -88,17 +100,52 @@ def _pick(machine: Machine, g: State, binding: Binding) -> str:
     return " ".join([move.verb, *map(str, words)])
 
 
+def _picks(machine: Machine, names: Names, g: State, seat: int) -> list[str]:
+    """A player's own moves in a sealed question, and in a choice of several."""
+    found = []
+    for frame in g.stack:
+        if frame[0] == SEALED and seat in frame[3]:
+            found += [_pick(machine, g, pick) for pick in frame[6][frame[3].index(seat)]]
+        elif (
+            frame[0] == ASK
+            and seat == frame[3]
+            and (asked := machine.rules.questions[frame[2]]).picks is not None
+        ):
+            chosen = given_slots(asked, frame)[asked.picks + m.GIVEN]
+            found += [_pick(machine, g, (asked.moves[0], each)) for each in chosen]
+    return found
+
+
+def _known(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, list[dict[str, Any]]]:
+    found = {}
+    for zone in sorted({*g.loose, *(g.where[card] for card in g.placed)}):
+        placed = [(at, card) for at, card in enumerate(g.zones[zone]) if g.placed.get(card, 0) & viewer]
+        known: list[dict[str, Any]] = [{"card": names.cards[card], "at": at} for at, card in placed]
+        known += [
+            {"card": machine.rules.cards[kind].name, "at": None} for kind in loose_kinds(g, zone, viewer)
+        ]
+        if known:
+            found[names.zones[zone]] = known
+    return found
+
+
 def view(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any]:
+    layout = machine.layout
+
     def cards(zone: int) -> list[str | None]:
-        if sees(viewer, machine.layout.seen_by[zone]):
+        if sees(viewer, layout.seen_by[zone]):
             return [names.cards[card] for card in g.zones[zone]]
-        return [names.cards[card] if sees(viewer, g.shown.get(card, 0)) else None for card in g.zones[zone]]
+        if layout.piles[zone] or not g.shown:
+            return [names.cards[card] if g.shown.get(card, 0) & viewer else None for card in g.zones[zone]]
+        shown = sorted(
+            card for card in g.zones[zone] if g.shown.get(card, 0) & viewer
+        )  # A hand's order is secret.
+        return [*(names.cards[card] for card in shown), *[None] * (len(g.zones[zone]) - len(shown))]
 
     def position(card: int) -> int:
         return g.zones[g.where[card]].index(card)
 
     you = [seat for seat in range(g.seats) if viewer == 1 << seat]
-    sealed = [frame for frame in g.stack if frame[0] == SEALED and you and you[0] in frame[3]]
     return {
         "you": names.players[you[0]] if you else None,
         "players": list(names.players),
@@ -107,8 +154,10 @@ def view(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any
         "next_player": names.players[g.next_player],
         "zones": {name: cards(zone) for zone, name in enumerate(names.zones) if name},
         "counters": {
-            name: plain(machine, names, g, viewer, type, value)
-            for (name, type), value in zip(names.counters, g.counters, strict=True)
+            name: plain(machine, names, g, viewer, type, value) if sees(viewer, seats) else None
+            for (name, type), seats, value in zip(
+                names.counters, names.counters_seen_by, g.counters, strict=True
+            )
         },
         "attached": [
             {"zone": names.zones[g.where[card]], "card": position(card), "host": position(host)}
@@ -116,7 +165,11 @@ def view(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any
         ],
         "stack": events(machine, names, g, viewer),
         "question": question(machine, names, g, viewer),
-        "picks": [_pick(machine, g, pick) for frame in sealed for pick in frame[5][frame[3].index(you[0])]],
+        "picks": _picks(machine, names, g, you[0]) if you else [],
+        "known": _known(machine, names, g, viewer),
+        "teams": [[names.players[seat] for seat in team] for team in g.seating.team[: machine.rules.teams]],
+        "out": [names.players[seat] for seat in sorted(g.seating.out)],
+        "results": dict(zip(names.players, g.results, strict=False)),
         "over": g.winners is not None,
         "winners": [names.players[seat] for seat in g.winners or ()],
     }

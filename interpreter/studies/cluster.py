@@ -13,8 +13,9 @@ from typing import Any
 
 from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch, play_packed
-from interpreter.studies.versions import code_digest, mismatches
+from interpreter.studies.versions import mismatches
 from interpreter.studies.workers import POLL_SECONDS, WorkersLost
+from interpreter.version import code_digest
 from rulelang.diagnostics import misuse
 
 CONNECT_SECONDS = 10.0

@@ -79,7 +79,7 @@ def check_cards(cx: Context, restrictions: list[moves.Restriction]) -> tuple[lis
                     _home(cx, symbol),
                     tuple(values),
                     play,
-                    answer,
+                    () if answer is None else (answer,),
                     removed,
                 )
             )

@@ -78,6 +78,7 @@ def check(cx: Context, warn: bool) -> m.Ruleset:
         invariants=invariants,
         hints=hints,
         notes=notes,
+        names=_names(cx, cards),
         columns=tuple(cx.columns),
         definitions=tuple(cx.definitions),
         procedures=tuple(cx.procedures),
@@ -86,6 +87,14 @@ def check(cx: Context, warn: bool) -> m.Ruleset:
     if warn and not any(problem.severity == "error" for problem in cx.problems):
         unused.warn(cx, ruleset)
     return ruleset
+
+
+def _names(cx: Context, cards: list[m.Card]) -> tuple[m.Name, ...]:
+    found = [m.Name(card.name, card.title if card.traits else "", (at,)) for at, card in enumerate(cards)]
+    for kind in cx.all("kind"):
+        name = kind.part.name.text
+        found.append(m.Name(name, name.replace("_", " "), declarations.sort(cx, kind)))
+    return tuple(found)
 
 
 def _players(cx: Context) -> tuple[int, int]:
@@ -139,7 +148,7 @@ def _event(cx: Context, symbol: Symbol, all_moves: list[m.Move]) -> m.Event:
         effect = cx.add_procedure(part.label, part.pos, 0, scope, statements.block(cx, part.body, scope))
     if choose := moves.choose_afresh(cx, symbol):
         all_moves.append(choose)
-        cx.questions.append(m.Question(part.pos, (len(all_moves) - 1,), (len(all_moves) - 1,)))
+        cx.questions.append(m.Question(part.pos, (len(all_moves) - 1,), (len(all_moves) - 1,), optional=True))
         afresh = len(cx.questions) - 1
     pos = None if index < len(BUILT_IN_EVENTS) else part.pos
     return m.Event(part.name.text, pos, tuple(fields.values()), _family(cx, symbol), effect, afresh)

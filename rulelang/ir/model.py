@@ -8,6 +8,7 @@ division rounds down, lists are flat and immutable, and `nothing` is None.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -17,10 +18,10 @@ from rulelang.source import Label, Pos
 
 @frozen(cache_hash=True)
 class Type:
-    """`kind` is number, truth, text, player, card, zone, row, event, sort, way or nothing.
+    """`kind` is number, truth, text, player, card, zone, row, event, name, sort, way or nothing.
 
-    A sort is the name of a card or of a kind, as a tuple of positions in `Ruleset.cards`. A way is the
-    position of a `Way` followed by its arguments.
+    A name is a position in `Ruleset.names`. A sort is one or more names as they are written in the rules: a
+    constant tuple of positions in `Ruleset.cards`. A way is the position of a `Way` and then its arguments.
     """
 
     kind: str
@@ -39,7 +40,9 @@ class Type:
 NUMBER, TRUTH, TEXT, PLAYER, CARD, ZONE, SORT, WAY, NOTHING = map(
     Type, ("number", "truth", "text", "player", "card", "zone", "sort", "way", "nothing")
 )
-CARDS, PLAYERS, NUMBERS = CARD.listed, PLAYER.listed, NUMBER.listed
+NAME = Type("name")
+CARDS, PLAYERS, NUMBERS, NAMES = CARD.listed, PLAYER.listed, NUMBER.listed, NAME.listed
+LOOPS = ("each", "some", "every", "for", "rank")
 
 # The events that every game has, and the traits that every card has.
 TURN, PLAY, WIN = range(3)
@@ -56,12 +59,15 @@ class Expr:
     """`op [value] (args)` is one of:
 
     values   const [the value] · local [slot] · current · next_player · turn_number · players ·
-             answers_open · counter [id] (player?) · call [definition] (…) · text [pieces] (holes…)
-    events   top · nearest [event] · during [event] · event_is [event] (event) · field [name] (event)
+             answers_open · counter [id] (player?) · call [definition] (…) · text [pieces] (holes…) ·
+             openly (value) · has_chosen · chosen [question] (player): the answer to `ask … to choose`
+    events   top · nearest [event] · during [event] · event_is [event] (event) · field [name] (event) ·
+             happened (event)
     zones    zone [id] (player?, row?) · cards (zone) · all_cards [id] (player?) ·
              owner (zone) · index_of [zone id] (zone)
     cards    trait [id] (card) · place, host, attached (card) ·
-             card_is [sort] (card) · has_sort, among [sort] (cards) · sorted (cards)
+             card_is [sort] (card) · has_sort, among [sort] (cards) · sorted (cards) ·
+             name_of (card) · named (names, cards)
     tables   cell [column] (row)
     logic    not · and · or · if (condition, then, otherwise) · = · < · <= · > · >= · same (lists) ·
              waive [rule] (when, condition): `or`, on behalf of a rule
@@ -69,8 +75,9 @@ class Expr:
              numbers [`repeat`, if they count its rounds] (first, last)
     lists    list (items…) · one (item, or nothing) · join · without · contains (list, item) · count ·
              any · first · last · take (list, n) · item (list, n) · random (list)
-    loops    each, some, every [slot] (list, condition) · for [slot] (list, condition, result)
-    seats    left · right · opponents · seats_from (player)
+    loops    each, some, every [slot] (list, condition) · for [slot] (list, condition, result) ·
+             rank [slot] (list, value): the highest first
+    seats    left · right · opponents · partners · seats_from (player) · everyone · team (players)
     """
 
     op: str
@@ -90,7 +97,8 @@ class Stmt:
     call [procedure] (…) · ask [question] (who, times?) · announce [event] (every field) ·
     again [field names] (event, values…) · cancel (event) · usual · put [top, bottom or at]
     (cards, zone, position?) · shuffle (zone) · show (cards, players) · attach (card, host) ·
-    say (text) · drawn
+    say (text) · drawn · lost · end_turn · out (players) · restart [the counters that are kept] ·
+    chosen (value): answers `ask … to choose`
     """
 
     op: str
@@ -107,6 +115,13 @@ def subexpressions(*roots: Expr) -> Iterator[Expr]:
         expr = pending.pop()
         yield expr
         pending += expr.args
+
+
+def free_slots(*roots: Expr) -> list[int]:
+    """The locals that expressions take from outside themselves."""
+    nodes = list(subexpressions(*roots))
+    bound = {each.value for each in nodes if each.op in LOOPS}
+    return sorted({each.value for each in nodes if each.op == "local"} - bound)
 
 
 def statements(block: tuple[Stmt, ...]) -> Iterator[Stmt]:
@@ -135,6 +150,17 @@ class Definition:
     parameters: tuple[Type, ...]
     value: Expr
 
+    @cached_property
+    def _has_loop(self) -> bool:
+        return any(each.op in LOOPS for each in subexpressions(self.value))
+
+    def defers(self, argument: Expr) -> bool:
+        """Whether an argument is passed by name, and so is worked out only where it is used.
+
+        That holds for the bare name of an event or of a definition, unless a loop could multiply its work.
+        """
+        return argument.op in ("nearest", "call") and not argument.args and not self._has_loop
+
 
 @frozen
 class Variable:
@@ -146,6 +172,7 @@ class Variable:
     owned: bool = False  # There is one for each player.
     bounds: tuple[int, int] | None = None
     required: bool = False  # A field that `announce` must give.
+    sight: str = "up"  # Who sees a counter or a field, as for a zone.
 
 
 @frozen
@@ -180,8 +207,13 @@ class Card:
     home: int
     traits: tuple[Any, ...]
     play: int | None
-    answer: int | None
+    answers: tuple[int, ...]
     removed: bool = False
+
+    @property
+    def answer(self) -> int | None:
+        """The first of its ways to answer."""
+        return self.answers[0] if self.answers else None
 
     @property
     def title(self) -> str:
@@ -190,6 +222,15 @@ class Card:
     @property
     def copies(self) -> int:
         return int(self.traits[COPIES])
+
+
+@frozen
+class Name:
+    """The name of a card or of a kind, as a value."""
+
+    name: str
+    title: str
+    cards: tuple[int, ...]
 
 
 @frozen
@@ -232,6 +273,31 @@ class Move:
     performs: int | None = None  # The slot of the card whose own choices follow the move's.
     anytime: bool = False
     answers: bool = False
+    answered: int | None = None  # The event that it answers, if it does so without a card.
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it is always legal where it is asked for."""
+        return not self.choices and not self.conditions
+
+
+def stages(owner: Move | Way) -> list[list[Condition]]:
+    """The conditions to test before any choice, and after each.
+
+    They are tested in order, each as soon as the choices that it mentions have been made.
+    """
+    found: list[list[Condition]] = [[] for _ in range(len(owner.choices) + 1)]
+    stage = 0
+    for condition in owner.conditions:
+        used = free_slots(condition.test)
+        stage = max([stage, *(at for at, choice in enumerate(owner.choices, 1) if choice.slot in used)])
+        found[stage].append(condition)
+    return found
+
+
+# The list of an `ask … to choose`, and any prompt, can use the locals of the block that asks. Their slots are
+# moved up by this much, past those of the player and the choice.
+GIVEN = 2
 
 
 @frozen
@@ -241,6 +307,10 @@ class Question:
     finals: tuple[int, ...]  # The moves that end it.
     sealed: bool = False
     optional: bool = False
+    given: tuple[int, ...] = ()  # The slots of the asking block that its list and prompt use.
+    prompt: Expr | None = None
+    chooses: bool = False  # It is an `ask … to choose`, whose first move has the list.
+    picks: int | None = None  # Of those slots, the one with what has been chosen so far.
 
 
 @frozen
@@ -251,6 +321,9 @@ class Event:
     family: tuple[int, ...]  # Itself and every event that `is` it.
     effect: int | None
     afresh: int | None  # The question that chooses its `from` fields when it is announced again.
+    aims: tuple[Expr, ...] = ()  # For each `from` field, whether its value is in its list.
+    sentence: Expr | None = None  # How it is shown on the stack. The event is in slot 0.
+    title: str = ""  # For that of an `against`, the title of its card.
 
 
 @frozen
@@ -300,6 +373,21 @@ class Ruleset:
     invariants: tuple[Definition, ...]
     hints: tuple[Definition, ...]
     notes: tuple[Note, ...]
+    names: tuple[Name, ...] = ()  # The cards, and then the kinds.
+    teams: int = 0
+    result: int | None = None  # The definition of a player's result.
+    never_skipped: frozenset[int] = frozenset()  # The steps that `end the turn` leaves to run.
+
+    def answers_of(self, card: Card, event: int) -> list[int]:
+        """A card's ways to answer an event."""
+        return [way for way in card.answers if event in self.events[self.ways[way].answers or 0].family]
+
+    def answering_moves(self, event: int) -> list[int]:
+        return [
+            number
+            for number, move in enumerate(self.moves)
+            if move.answers and (move.answered is None or event in self.events[move.answered].family)
+        ]
 
 
 @frozen

@@ -21,7 +21,7 @@ define best = first(each c in pile where c.value > 3)
     [
         ("trail = top(pile).value", "a card, but `top(pile)` is nothing"),
         ("trail = top(deck).value + prize.value", "a card, but `prize` is nothing"),
-        ("trail = prize.value + best.value", "a card, but `prize` is nothing and `best` is nothing"),
+        ("trail = prize.value + best.value", "a card, but `prize` is nothing"),
         ("trail = crop.price", "a row, but `crop` is nothing"),
         ("trail = chief.points", "a player, but `chief` is nobody"),
         ("chief.points = 1", "a player, but `chief` is nobody"),

@@ -77,6 +77,7 @@ def test_everyone_sees_the_stack_and_the_counters_but_no_hidden_card_in_them(doi
         assert view["stack"][-1] == {
             "event": "peek",
             "fields": {"actor": "Ann", "card": seen},
+            "text": f"Ann's peek, with {'Dime' if seen else 'a card'}.",
             "cancelled": False,
         }
         assert view["counters"]["kept"] == seen

@@ -21,7 +21,7 @@ from interpreter.cli import main
 from interpreter.server import running
 from interpreter.studies import cluster
 from interpreter.studies.plan import Arm, StudyPlan
-from interpreter.studies.versions import code_digest
+from interpreter.version import code_digest
 from rulelang.files import writing
 from rulelang.source import Source
 

@@ -1,283 +1,387 @@
-"""Writes expressions and definitions as Python. The state is `g`, and slot 3 is `v3`."""
+"""Writes expressions and functions as Python. The state is `g`, and slot 3 is `v3`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
-from interpreter.engine.emitter import loops
-from interpreter.engine.emitter.analysis import Analysis, free_slots
-from interpreter.engine.emitter.caches import Caches
-from interpreter.engine.emitter.writer import Line, Writer, names
+from interpreter.engine.emitter.writer import Writer, variables
 from interpreter.engine.state import FIELDS
+from rulelang import limits
 from rulelang.ir import model as m
-from rulelang.source import Label
+from rulelang.ir.lowered import (
+    LOOPS,
+    Check,
+    Expr,
+    Function,
+    Keyed,
+    Memo,
+    Op,
+    Register,
+    free_locals,
+    unhandled,
+)
 
-_TEMPLATES = {
-    "current": "g.current", "next_player": "g.next_player", "turn_number": "g.turn",
-    "answers_open": "g.answering", "players": "SEATS[g.seats][0]", "top": "(len(g.events) - 1)",
-    "cards": "g.zones[{}]", "place": "g.where[{}]", "owner": "OWNERS[{}]",
-    "host": "g.attached.get({})", "attached": "attached_to(g, {})",
-    "sorted": "tuple(sorted({}, key=kind_of))",
-    "not": "(not {})", "and": "({} and {})", "or": "({} or {})", "same": "(sorted({}) == sorted({}))",
-    "=": "({} == {})", "<": "({} < {})", "<=": "({} <= {})", ">": "({} > {})", ">=": "({} >= {})",
-    "neg": "(-{})", "+": "({} + {})", "-": "({} - {})", "*": "bounded({} * {})", "/": "({} // {})",
-    "mod": "({} % {})", "sum": "sum({})", "min": "min({}, default=0)", "max": "max({}, default=0)",
-    "numbers": "numbers({}, {})", "one": "one({})", "join": "sized({} + {})", "without": "without({}, {})",
-    "count": "len({})", "take": "{}[: max({}, 0)]", "item": "item({}, {})",
-    "left": "(({} + 1) % g.seats)", "right": "(({} - 1) % g.seats)",
-    "opponents": "SEATS[g.seats][{}][1:]", "seats_from": "SEATS[g.seats][{}]",
-}  # fmt: skip
+REGISTERS = {each: f"g.{each.name.lower()}" for each in Register}
 # CPython's parser gives up at 200 brackets, so a deeper expression goes on in a function of its own.
 _DEEPEST = 24
 _CACHE_SIZE = 4096
 
 
 class Expressions:
-    def __init__(self, writer: Writer) -> None:
-        self.writer, self.layout, self.rules = writer, writer.layout, writer.rules
-        self.analysis = Analysis(writer.layout)
-        self.caches = Caches(writer.layout, self.analysis, writer.options)
-        self.part = Label()  # The part that is being written.
+    def __init__(self, writer: Writer, functions: Sequence[Function]) -> None:
+        self.writer, self.options, self.functions = writer, writer.options, functions
+        self.layout, self.rules = writer.program.layout, writer.program.rules
         self._depth = 0
 
-    def __call__(self, expr: m.Expr) -> str:
+    def __call__(self, expr: Expr) -> str:
+        expr = self.bare(expr)
+        if (self._depth >= _DEEPEST and expr.args) or self._is_loop(expr):
+            return self._outlined(expr)
+        self._depth += 1
         code = self._written(expr)
-        self.writer.blame.note(expr, code)
+        self._depth -= 1
         return code
 
-    def _written(self, expr: m.Expr) -> str:
-        if self._depth >= _DEEPEST and expr.args:
-            name, slots = self.function(expr)
-            return f"{name}({names('g', slots)})"
-        self._depth += 1
-        try:
-            if loop := loops.whole(expr):
-                return loops.call(self, *loop)
-            special = getattr(self, f"_{expr.op}", None)
-            return (special and special(expr)) or _TEMPLATES[expr.op].format(*map(self, expr.args))
-        finally:
+    def bare(self, expr: Expr) -> Expr:
+        """Without what these options ignore."""
+        options = self.options
+        while (
+            (expr.op is Op.REACH and not options.cover)
+            or (expr.op is Op.EXPLAIN and not options.trace)
+            or (expr.op is Op.IF_CHANGED and not options.caches)
+        ):
+            expr = expr.args[-1]
+        return expr
+
+    def test(self, expr: Expr) -> str:
+        """Code that is true or false as the expression is, but need not be a `bool`."""
+        expr = self.bare(expr)
+        if expr.op is Op.ANY and self.bare(expr.args[0]).op is not Op.ALL_CARDS:
+            return self(expr.args[0])
+        if expr.op in (Op.AND, Op.OR) and self._depth < _DEEPEST:
+            self._depth += 1
+            code = f"({self.test(expr.args[0])} {expr.op.name.lower()} {self.test(expr.args[1])})"
             self._depth -= 1
-
-    @contextmanager
-    def afresh(self) -> Iterator[None]:
-        """What is written in the block goes in another function."""
-        depth, self._depth = self._depth, 0
-        try:
-            yield
-        finally:
-            self._depth = depth
-
-    def function(self, expr: m.Expr) -> tuple[str, list[int]]:
-        """Write a function that gives the expression's value. It takes the state and these slots."""
-        name, slots = self.writer.fresh("x"), free_slots(expr)
-        with self.afresh():
-            self.writer.function(f"{name}({names('g', slots)})", self._returning(expr), expr.pos)
-        return name, slots
-
-    def _returning(self, expr: m.Expr) -> list[Line]:
-        loop = loops.whole(expr)
-        return loops.body(self, *loop) if loop else [(f"return {self(expr)}", expr.pos)]
-
-    def definition(self, name: str, definition: m.Definition, label: Label, number: int = -1) -> None:
-        """`number` is its position among the ruleset's definitions, if it is one of them."""
-        self.part, pos = label, definition.value.pos
-        lines: list[Line] = []
-        if reach := self.writer.reach("definition", label, definition.pos):
-            lines.append((reach, pos))
-        if self.analysis.of(definition.value).cost > 100_000:  # Definitions can multiply each other's work.
-            lines.append(("counted(g, (0,))", pos))
-        if number in self.caches.keys:
-            cache = self.writer.data(name, dict)
-            lines += [
-                (f"value = {cache}.get(key := {self.caches.keys[number]})", pos),
-                ("if value is None:", pos),
-                (f" if len({cache}) > {_CACHE_SIZE}: {cache}.clear()", pos),
-                (f" value = {cache}[key] = {self(definition.value)}", pos),
-                ("return value", pos),
-            ]
-        elif (memo := self.caches.remembered.get(number)) is not None:
-            lines += [
-                (f"value = g.memos[{memo}] = {self(definition.value)}", pos),
-                (f"g.dirty &= {~self.layout.memo_bit(memo):#x}", pos),
-                ("return value", pos),
-            ]
-        else:
-            lines += self._returning(definition.value)
-        slots = list(range(len(definition.parameters)))
-        self.writer.function(f"{name}({names('g', slots)})", lines, definition.pos)
-
-    def _reached(self, expr: m.Expr) -> str:
-        reach = self.writer.reach("branch", self.part, expr.pos)
-        return f"({reach} or {self(expr)})" if reach else self(expr)
-
-    # Values
-
-    def _const(self, expr: m.Expr) -> str:
-        return self.literal(expr.value)
+            return code
+        return self(expr)
 
     def literal(self, value: Any) -> str:
         if value is None or isinstance(value, int) or value == ():
             return f"({value!r})" if isinstance(value, int) and value < 0 else repr(value)
-        return self.writer.data(("value", repr(value)), lambda: value)
+        return self.writer.held(value)
 
-    def _local(self, expr: m.Expr) -> str:
-        return f"v{expr.value}"
+    def fail(self, check: Check | None) -> str:
+        return f"fail({self.writer.held(check)})"
 
-    def _python(self, expr: m.Expr) -> str:
-        return str(expr.value)
-
-    def _counter(self, expr: m.Expr) -> str:
-        seat = f" + {self.layout.counter_stride} * {self(expr.args[0])}" if expr.args else ""
-        return f"g.counters[{self.layout.counter_starts[expr.value]}{seat}]"
-
-    def _call(self, expr: m.Expr) -> str:
-        if inlined := self.caches.inlined(expr):
-            return self(inlined)
-        call = f"d{expr.value}({', '.join(['g', *map(self, expr.args)])})"
-        memo = self.caches.remembered.get(expr.value)
-        if memo is None:
-            return call
-        return f"({call} if g.dirty & {self.layout.memo_bit(memo):#x} else g.memos[{memo}])"
-
-    def spoken(self, expr: m.Expr) -> str:
+    def spoken(self, code: str, type: m.Type) -> str:
         """A value to be told. Cards come with who can see them now, and an event as its kind."""
-        if expr.type.kind == "card":
-            return f"sighted{'' if expr.type.many else '_one'}(g, {self(expr)})"
-        return f"g.events[{self(expr)}][0]" if expr.type.kind == "event" else self(expr)
+        if type.kind == "card":
+            return f"sighted{'' if type.many else '_one'}(g, {code})"
+        return f"g.events[{code}][0]" if type.kind == "event" else code
 
-    def _if(self, expr: m.Expr) -> str:
-        then, otherwise = map(self._reached, expr.args[1:])
-        return f"({then} if {self(expr.args[0])} else {otherwise})"
+    def _written(self, expr: Expr) -> str:
+        args, value, writer = tuple(map(self.bare, expr.args)), expr.value, self.writer
 
-    def _waive(self, expr: m.Expr) -> str:
-        when, test = expr.args
-        reach = self.writer.reach("waiver", expr.value, expr.pos)
-        return f"({self(when)}{f' and not {reach}' if reach else ''} or {self(test)})"
+        def form(template: str) -> str:
+            return template.format(*map(self, args))
 
-    def _cell(self, expr: m.Expr) -> str:
-        return f"{self.literal(self.rules.columns[expr.value].values)}[{self(expr.args[0])}]"
+        match expr.op:
+            case Op.CONST:
+                return self.literal(value)
+            case Op.LOCAL:
+                return f"v{value}"
+            case Op.REGISTER:
+                return REGISTERS[value]
+            case Op.COUNTER:
+                return self.counter(value, *map(self, args))
+            case Op.CALL:
+                return self._call(value, form(", {}" * len(args)))
+            case Op.LOOKUP:
+                return form(writer.held(value) + "[{}]")
+            case Op.MEMBER:
+                return form(f"({{}} in {writer.held(value)})")
+            case Op.TOP_EVENT:
+                return "(len(g.events) - 1)"
+            case Op.NEAREST:
+                return f"nearest(g, {writer.held(value)}, {writer.held(expr.check)})"
+            case Op.DURING:
+                return f"during(g, {writer.held(value)})"
+            case Op.HEADER:
+                return f"{self._record(args[0])}[{int(value)}]"
+            case Op.FIELD:
+                return self.field(args[0], value)
+            case Op.REPLACING:
+                return f"replacing(g, {value})"
+            case Op.WAY_OF:
+                return form("{}[0]")
+            case Op.ZONE:
+                return f"({self._zone(value, *map(self, args))})"
+            case Op.CARDS:
+                return form("g.zones[{}]")
+            case Op.ALL_CARDS:
+                return f"sum({self._piles(expr)}, ())"
+            case Op.PLACE:
+                return form("g.where[{}]")
+            case Op.ROW_OF:
+                rows = [each.row if each and each.zone == value else None for each in self.layout.places]
+                return form(writer.data(("rows", value), lambda: rows) + "[{}]")
+            case Op.HOST:
+                return form("g.attached.get({})")
+            case Op.ATTACHED:
+                return form("attached_to(g, {})")
+            case Op.AMONG:
+                return form(f"(*filter({writer.data(('in', id(value)), lambda: value.__contains__)}, {{}}),)")
+            case Op.HAS:
+                return form(f"(not {writer.held(value)}.isdisjoint({{}}))")
+            case Op.NAMED:
+                return form("named({}, {})")
+            case Op.SORTED:
+                return form("tuple(sorted({}, key=kind_of))")
+            case Op.NOT:
+                self._depth += 1
+                code = f"(not {self.test(args[0])})"
+                self._depth -= 1
+                return code
+            case Op.AND:
+                return form("({} and {})")
+            case Op.OR:
+                return form("({} or {})")
+            case Op.IF:
+                return f"({self(args[1])} if {self.test(args[0])} else {self(args[2])})"
+            case Op.EQUAL:
+                return form("({} == {})")
+            case Op.LESS:
+                return form("({} < {})")
+            case Op.AT_MOST:
+                return form("({} <= {})")
+            case Op.MORE:
+                return form("({} > {})")
+            case Op.AT_LEAST:
+                return form("({} >= {})")
+            case Op.SAME:
+                return form("(sorted({}) == sorted({}))")
+            case Op.NEGATE:
+                return self._fitting(form("-{}"), expr)
+            case Op.ADD:
+                return self._fitting(form("{} + {}"), expr)
+            case Op.SUBTRACT:
+                return self._fitting(form("{} - {}"), expr)
+            case Op.MULTIPLY:
+                return self._fitting(form("{} * {}"), expr)
+            case Op.DIVIDE:
+                return self._fitting(form("{} // {}"), expr)
+            case Op.SUM:
+                return self._fitting(form("sum({})"), expr)
+            case Op.MODULO:
+                return form("({} % {})")
+            case Op.MIN | Op.MAX:
+                several = args[0].op is Op.LIST and len(args[0].args) > 1
+                items = ", ".join(map(self, args[0].args)) if several else form("{}, default=0")
+                return f"{expr.op.name.lower()}({items})"
+            case Op.LIST:
+                items = form("(" + "{}, " * len(args) + ")")
+                if m.blank(expr.type.item) is not None:
+                    return items
+                return (
+                    f"(() if (t := {items})[0] is None else t)"
+                    if len(args) == 1
+                    else f"without({items}, (None,))"
+                )
+            case Op.RANGE:
+                return form(f"numbers({{}}, {{}}, {writer.held(expr.check)})")
+            case Op.JOIN:
+                return form(
+                    f"(t if len(t := {{}} + {{}}) <= {limits.LIST_LENGTH} else {self.fail(expr.check)})"
+                )
+            case Op.WITHOUT:
+                return form("without({}, {})")
+            case Op.CONTAINS:
+                return form("({} in {})")
+            case Op.COUNT:
+                return self._count(args[0])
+            case Op.ANY:
+                return f"any({self._piles(args[0])})" if args[0].op is Op.ALL_CARDS else form("({} != ())")
+            case Op.FIRST | Op.LAST:
+                return form(f"({{}} or ({m.blank(expr.type)!r},))[{0 if expr.op is Op.FIRST else -1}]")
+            case Op.RANDOM:
+                return form(f"pick(g, {{}}, {m.blank(expr.type)!r})")
+            case Op.TAKE:
+                return form("{}[: max({}, 0)]")
+            case Op.ITEM:
+                return form(f"item({{}}, {{}}, {writer.held(expr.check)})")
+            case Op.EACH | Op.SOME | Op.EVERY | Op.FIND | Op.MAP | Op.RANK:
+                return self._outlined(expr)
+            case Op.PLAYERS:
+                return "g.seating.players"
+            case Op.EVERYONE:
+                return "g.seating.everyone"
+            case Op.SEATING:
+                return form(f"g.seating.{value.name.lower()}[{{}}]")
+            case Op.SEAT_MASK:
+                return form("g.seating.mask({})")
+            case Op.GIVEN:
+                return f"given[{value}]"
+            case Op.PICKED:
+                return form("({} in taken)")
+            case Op.HAS_WAY:
+                return form("({} in ways)")
+            case Op.REQUIRE:
+                if args[0].op is Op.LOCAL:
+                    return form(f"({{0}} if {{0}} is not None else {self.fail(expr.check)})")
+                return form(f"(t if (t := {{}}) is not None else {self.fail(expr.check)})")
+            case Op.NONZERO:
+                return form(f"({{}} or {self.fail(expr.check)})")
+            case Op.ROUNDS:
+                return form(f"(t if (t := {{}}) <= {limits.LIST_LENGTH} else {self.fail(expr.check)})")
+            case Op.CHARGE:
+                return form(f"(charge(g, {value}, {writer.held(expr.check)}) or {{}})")
+            case Op.METER:
+                return form(f"metered(g, {{}}, {value}, {writer.held(expr.check)})")
+            case Op.REACH:
+                return form(f"(reach({value}) or {{}})")
+            case Op.EXPLAIN:
+                return form(f"({{}} or trace(g, {value}) or False)")
+            case Op.IF_CHANGED:
+                changed = f"(g.pending | g.dirty | g.held) & (SEAT_BITS[{{}}] | {value[0]})"
+                return form(f"(not {changed} or {{}})" if value[1] else f"({changed} != 0 and {{}})")
+            case _:
+                unhandled(expr.op)
 
-    # Events
+    def _fitting(self, code: str, expr: Expr) -> str:
+        if not expr.check:
+            return f"({code})"
+        fits = f"{limits.SMALLEST_NUMBER} <= (t := {code}) <= {limits.LARGEST_NUMBER}"
+        return f"(t if {fits} else {self.fail(expr.check)})"
 
-    def family(self, event: int) -> str:
-        return self.writer.data(("family", event), lambda: frozenset(self.rules.events[event].family))
+    def _count(self, items: Expr) -> str:
+        inner = [*map(self.bare, items.args)]
+        if items.op is Op.AMONG and inner[0].op is Op.CARDS:  # No card is in a zone twice.
+            return f"len({self.writer.held(items.value)}.intersection({self(inner[0])}))"
+        if items.op is Op.JOIN and all(each.op is Op.CARDS for each in inner):
+            return "(len({}) + len({}))".format(*map(self, inner))
+        return f"len({self(items)})"
 
-    def _nearest(self, expr: m.Expr) -> str:
-        return f"nearest(g, {expr.value}, {self.family(expr.value)})"
+    # Places in the state
 
-    def _during(self, expr: m.Expr) -> str:
-        return f"during(g, {self.family(expr.value)})"
+    def counter(self, number: int, owner: str = "") -> str:
+        seat = f" + {self.layout.counter_stride} * {owner}" if owner else ""
+        return f"g.counters[{self.layout.counter_starts[number]}{seat}]"
 
-    def _event_is(self, expr: m.Expr) -> str:
-        return f"({self._record(expr.args[0])}[0] in {self.family(expr.value)})"
+    def _record(self, event: Expr) -> str:
+        return "g.events[-1]" if event.op is Op.TOP_EVENT else f"g.events[{self(event)}]"
 
-    def _record(self, event: m.Expr) -> str:
-        return "g.events[-1]" if event.op == "top" else f"g.events[{self(event)}]"
+    def field(self, event: Expr, positions: dict[int, int]) -> str:
+        if len(found := set(positions.values())) == 1:
+            return f"{self._record(event)}[{FIELDS + found.pop()}]"
+        return f"(t := {self._record(event)})[{FIELDS} + {self.writer.held(positions)}[t[0]]]"
 
-    def _field(self, expr: m.Expr) -> str:
-        event, record = expr.args[0], self._record(expr.args[0])
-        offsets = {
-            kind: FIELDS + [each.name for each in self.rules.events[kind].fields].index(expr.value)
-            for kind in self.rules.events[event.type.of].family
-        }
-        if len(set(offsets.values())) == 1:
-            return f"{record}[{offsets[event.type.of]}]"
-        by_kind = self.writer.data(("field", event.type.of, expr.value), lambda: offsets)
-        return f"{record}[{by_kind}[{record}[0]]]"
+    def _zone(self, zone: int, *args: str) -> str:
+        terms = list(args)
+        if self.rules.zones[zone].owned:
+            terms[0] = f"{self.layout.zone_stride} * {terms[0]}"
+        return " + ".join([str(self.layout.zone_starts[zone]), *terms])
 
-    # Zones and cards
-
-    def _zone(self, expr: m.Expr) -> str:
-        args = list(map(self, expr.args))
-        start = self.layout.zone_code(expr.value, args[0] if args else "")
-        return f"({start})" if self.rules.zones[expr.value].index is None else f"({start} + {args[-1]})"
-
-    def _piles(self, expr: m.Expr) -> str:
+    def _piles(self, expr: Expr) -> str:
         """The zones of an indexed zone, as a list."""
         start, width = self.layout.zone_starts[expr.value], self.layout.widths[expr.value]
         if not expr.args:
             return f"g.zones[{start} : {start + width}]"
         firsts = [start + seat * self.layout.zone_stride for seat in range(self.rules.players[1])]
-        slices = self.writer.data(
-            ("slices", expr.value), lambda: [slice(first, first + width) for first in firsts]
-        )
+        slices = self.writer.data(("slices", expr.value), lambda: [slice(at, at + width) for at in firsts])
         return f"g.zones[{slices}[{self(expr.args[0])}]]"
 
-    def _all_cards(self, expr: m.Expr) -> str:
-        return f"sum({self._piles(expr)}, ())"
+    # Loops, each of which is a function of its own. That is faster than a generator.
 
-    def _index_of(self, expr: m.Expr) -> str:
-        rows = [place.row if place and place.zone == expr.value else None for place in self.layout.places]
-        return f"{self.literal(tuple(rows))}[{self(expr.args[0])}]"
+    def _is_loop(self, expr: Expr) -> bool:
+        return expr.op in LOOPS or (expr.op is Op.SUM and self._sums(self.bare(expr.args[0])))
 
-    def _trait(self, expr: m.Expr) -> str:
-        def values() -> tuple[Any, ...]:
-            return self.layout.per_card([card.traits[expr.value] for card in self.rules.cards])
+    @staticmethod
+    def _sums(items: Expr) -> bool:
+        return items.op is Op.MAP and not items.args[2].type.many
 
-        return f"{self.writer.data(('trait', expr.value), values)}[{self(expr.args[0])}]"
+    def _outlined(self, expr: Expr) -> str:
+        signature = f"{self.writer.fresh('x')}({variables('g', free_locals(expr))})"
+        depth, self._depth = self._depth, 0
+        self.writer.function(signature, self._returning(expr))
+        self._depth = depth
+        return signature
 
-    def _members(self, sort: tuple[int, ...]) -> frozenset[int]:
-        return frozenset(card for kind in sort for card in self.layout.copies[kind])
+    def loop_header(self, slot: int, source: Expr) -> list[str]:
+        """The `for` line, and a test for each `among` that the list would have been filtered by."""
+        tests, source = list[str](), self.bare(source)
+        while source.op is Op.AMONG:
+            tests.append(f" if v{slot} not in {self.writer.held(source.value)}: continue")
+            source = self.bare(source.args[0])
+        return [f"for v{slot} in {self(source)}:", *tests]
 
-    def sort(self, sort: tuple[int, ...]) -> str:
-        return self.writer.data(("sort", sort), lambda: self._members(sort))
+    def _returning(self, expr: Expr, keep: str = "return") -> list[str]:
+        """Lines that give the value to `keep`."""
+        expr = self.bare(expr)
+        if not self._is_loop(expr) or (keep != "return" and expr.op in (Op.SOME, Op.EVERY, Op.FIND)):
+            return [f"{keep} {self(expr)}"]
+        loop = self.bare(expr.args[0]) if expr.op is Op.SUM else expr
+        lines, test = self.loop_header(loop.value, loop.args[0]), self.bare(loop.args[1])
+        if test.op is Op.CHARGE:
+            lines += [f" g.work -= {test.value}", f" if g.work < 0: {self.fail(test.check)}"]
+            test = self.bare(test.args[0])
+        item = self(loop.args[2]) if loop.op is Op.MAP else f"v{loop.value}"
+        start, action, end = "found = []", f"found.append({item})", "tuple(found)"
+        if expr.op is Op.RANK:
+            ranked = "tuple([pair[1] for pair in sorted(found, key=lambda pair: -pair[0])])"
+            return [start, *lines, f" found.append(({self(test)}, {item}))", f"{keep} {ranked}"]
+        if expr.op is Op.SUM:
+            start, action, end = "found = 0", f"found += {item}", self._fitting("found", expr)
+        elif expr.op in (Op.SOME, Op.EVERY):
+            start, action, end = "pass", f"return {expr.op is Op.SOME}", str(expr.op is Op.EVERY)
+        elif expr.op is Op.FIND:
+            start, action, end = "pass", f"return {item}", repr(m.blank(expr.type))
+        elif expr.op is Op.MAP and expr.args[2].type.many:
+            action = f"found += {item}; len(found) > {limits.LIST_LENGTH} and {self.fail(expr.check)}"
+        elif expr.op is Op.MAP and m.blank(expr.type.item) is None:
+            action = f"(each := {item}) is None or found.append(each)"
+        if expr.op is Op.EVERY or test.op is not Op.CONST or not test.value:
+            action = f"if {'not ' * (expr.op is Op.EVERY)}{self.test(test)}: {action}"
+        return [start, *lines, f" {action}", f"{keep} {end}"]
 
-    def _card_is(self, expr: m.Expr) -> str:
-        return f"({self(expr.args[0])} in {self.sort(expr.value)})"
+    # Functions
 
-    def _has_sort(self, expr: m.Expr) -> str:
-        return f"(not {self.sort(expr.value)}.isdisjoint({self(expr.args[0])}))"
+    def _cache(self, number: int) -> Memo | Keyed | None:
+        return self.functions[number].cache if self.options.caches else None
 
-    def _among(self, expr: m.Expr) -> str:
-        test = self.writer.data(("among", expr.value), lambda: self._members(expr.value).__contains__)
-        return f"(*filter({test}, {self(expr.args[0])}),)"
+    def _call(self, number: int, args: str) -> str:
+        call, cache = f"f{number}(g{args})", self._cache(number)
+        if isinstance(cache, Memo):
+            return f"({call} if g.dirty & {self.layout.memo_bit(cache.index):#x} else g.memos[{cache.index}])"
+        return call
 
-    # Lists
+    def function(self, number: int) -> None:
+        function, cache = self.functions[number], self._cache(number)
+        slots = [slot for slot, _ in function.parameters]
+        if isinstance(cache, Keyed):
+            store = self.writer.data(("cache", number), dict)
+            lines = [
+                f"if (value := {store}.get(key := {self._key(slots, cache)})) is not None: return value",
+                f"if len({store}) > {_CACHE_SIZE}: {store}.clear()",
+                *self._returning(function.value, f"value = {store}[key] ="),
+                "return value",
+            ]
+        elif isinstance(cache, Memo):
+            lines = self._returning(function.value, f"value = g.memos[{cache.index}] =")
+            lines += [f"g.dirty &= {~self.layout.memo_bit(cache.index):#x}", "return value"]
+        else:
+            lines = self._returning(function.value)
+        self.writer.function(f"f{number}({variables('g', slots)})", lines)
 
-    def _list(self, expr: m.Expr) -> str:
-        items = f"({', '.join(map(self, expr.args))},)"
-        return items if m.blank(expr.type.item) is not None else f"without({items}, (None,))"
-
-    def _any(self, expr: m.Expr) -> str:
-        items = expr.args[0]
-        return f"any({self._piles(items)})" if items.op == "all_cards" else f"({self(items)} != ())"
-
-    def _not(self, expr: m.Expr) -> str | None:
-        """None leaves it to the template, here and below."""
-        inner = expr.args[0]
-        return f"(not {self(inner.args[0])})" if inner.op == "any" else None
-
-    def _count(self, expr: m.Expr) -> str | None:
-        items = expr.args[0]
-        if items.op == "among" and items.args[0].op == "cards":  # No card is in a zone twice.
-            return f"len({self.sort(items.value)}.intersection({self(items.args[0])}))"
-        zones = items.op == "join" and all(arg.op == "cards" for arg in items.args)
-        return "(len({}) + len({}))".format(*map(self, items.args)) if zones else None
-
-    def _min(self, expr: m.Expr) -> str | None:
-        items = expr.args[0]
-        several = items.op == "list" and len(items.args) > 1
-        return f"{expr.op}({', '.join(map(self, items.args))})" if several else None
-
-    _max = _min
-
-    def _numbers(self, expr: m.Expr) -> str | None:
-        return f"rounds({self(expr.args[1])})" if expr.value == "repeat" else None
-
-    def _contains(self, expr: m.Expr) -> str:
-        return f"({self(expr.args[1])} in {self(expr.args[0])})"
-
-    def _first(self, expr: m.Expr) -> str:
-        default = self.literal((m.blank(expr.type),))
-        return f"({self(expr.args[0])} or {default})[{0 if expr.op == 'first' else -1}]"
-
-    _last = _first
-
-    def _random(self, expr: m.Expr) -> str:
-        return f"pick(g, {self(expr.args[0])}, {self.literal(m.blank(expr.type))})"
-
-    def items(self, source: m.Expr, nested: bool) -> str:
-        """The list that a loop runs over. A loop with another inside it is charged to the step budget."""
-        return f"counted(g, {self(source)})" if nested else self(source)
+    def _key(self, slots: list[int], cache: Keyed) -> str:
+        """Such a cache is never wrong, so all games share it."""
+        items = [f"v{slot}" for slot in slots] + ["g.seating"] * cache.seating
+        for _, zone, owner, row in cache.zones:
+            # `or 0`, since an argument may be nothing, and the definition may test for that.
+            start = self._zone(zone, *[f"(v{owner} or 0)"] * self.rules.zones[zone].owned)
+            width = self.layout.widths[zone]
+            if row is not None:
+                items.append(f"g.zones[{start} + (v{row} or 0)]")
+            else:
+                items.append(f"g.zones[{start}]" if width == 1 else f"*g.zones[(t := {start}) : t + {width}]")
+        return f"({''.join(f'{item}, ' for item in items)})"

@@ -8,335 +8,266 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from interpreter.engine.emitter import loops
-from interpreter.engine.emitter.analysis import operands
-from interpreter.engine.emitter.expressions import Expressions
-from interpreter.engine.emitter.lowering import Block, Lowered
-from interpreter.engine.emitter.writer import Line, Site
-from interpreter.engine.layout import TURN_CHANGED
-from interpreter.engine.state import OPEN, SAID
+from interpreter.engine.emitter.expressions import REGISTERS, Expressions
+from interpreter.engine.state import FIELDS, PLAY_WAY, SAID, TURN_BEGAN
 from rulelang import limits
-from rulelang.ir import model as m
-from rulelang.source import Pos
+from rulelang.ir.layout import TURN_CHANGED
+from rulelang.ir.lowered import Block, Do, Expr, Log, Op, Procedure, Stage, Stmt, statements, unhandled
+from rulelang.ir.passes.reads import TURN_REGISTERS
 
-_ALWAYS_PAUSE = ("ask", "pause", "cancel", "again")
 _DEEPEST = 12  # CPython refuses more than 20 nested loops, so deeper blocks are cut into positions too.
 
 
-def pausing(lowered: Lowered) -> set[int]:
-    """The procedures that may pause, or that call one that may."""
-    callers: dict[int, list[int]] = {}
-    found = []
-    for number, procedure in enumerate(lowered.procedures):
-        for line in m.statements(procedure.body):
-            if line.op in _ALWAYS_PAUSE:
-                found.append(number)
-            elif line.op in ("call", "announce"):
-                callers.setdefault(_callee(lowered, line), []).append(number)
-    for number in found:
-        found += callers.pop(number, ())
-    return set(found)
-
-
-def _callee(lowered: Lowered, line: m.Stmt) -> int:
-    return int(line.value if line.op == "call" else lowered.runners[line.value])
+def kept_slots(procedure: Procedure) -> list[int]:
+    """What a frame holds after its position: the arguments, and whatever lives across a pause."""
+    live = {slot for line in statements(procedure.body) if line.pause for slot in line.pause.live}
+    return sorted({*range(procedure.arity), *live})
 
 
 class ProcedureWriter:
-    def __init__(self, code: Expressions, lowered: Lowered, pauses: set[int], number: int) -> None:
-        self.code, self.writer, self.rules = code, code.writer, code.rules
-        self.lowered, self.pauses, self.number = lowered, pauses, number
-        self.procedure = procedure = lowered.procedures[number]
-        self.restarts: dict[int, int] = {}  # From the position after a question to the one that asks it.
-        self.variables = {f"v{slot}": procedure.slots[slot] for slot in range(procedure.arity)}
-        self._cut: set[int] = set()
-        self._survey(procedure.body)
-        self._lines: list[Line] = []
+    def __init__(self, code: Expressions, procedure: Procedure) -> None:
+        self.code, self.writer, self.options, self.procedure = code, code.writer, code.options, procedure
+        self.lines: list[str] = []
+        self._number, self._kept = -1, kept_slots(procedure)
+        self._cut: set[Stmt] = set()
         self._rounds: list[str] = []
-        self._indent = self._positions = 0
+        self._breaks: list[str] = []
+        self._indent = 0
+        self._positions = 0  # Those of our own are negative.
 
     def _survey(self, block: Block) -> tuple[bool, int]:
-        """Find the lines to cut and the variables to keep. Gives whether any is cut, and the depth."""
+        """Find the lines to cut. Gives whether any is, and the depth."""
         any_cut, deepest = False, 0
         for line in block:
             cut, depth = self._survey(line.body + line.otherwise)
-            calls = line.op in ("call", "announce") and _callee(self.lowered, line) in self.pauses
-            if cut or calls or depth >= _DEEPEST or line.op in _ALWAYS_PAUSE:
-                self._cut.add(id(line))
+            if cut or line.pause or depth >= _DEEPEST:
+                self._cut.add(line)
                 any_cut = True
-                if line.op == "for":
-                    self.variables |= {f"l{line.value}": line.args[0].type, f"i{line.value}": m.NUMBER}
-                if line.op in ("for", "find"):
-                    self.variables[f"v{line.value}"] = line.args[0].type.item
-            if line.op == "assign" and line.args[0].op == "local":
-                self.variables[f"v{line.args[0].value}"] = line.args[0].type
             deepest = max(deepest, depth + 1)
         return any_cut, deepest
 
-    def write(self) -> None:
-        procedure, pos = self.procedure, self.procedure.pos
-        self.code.part = procedure.label
+    def write(self, number: int) -> None:
+        self._number = number
+        if self._survey(self.procedure.body)[0]:
+            self.emit("while True:")
+            self._label(0, fall=False)
+        self.block(self.procedure.body)
         if self._cut:
-            self._emit("while True:", pos)
-            self._label(0, pos, fall=False)
-        if procedure.label and procedure.label.kind != "rule":
-            self._reach("part", pos)
-        self._block(procedure.body)
-        if self._cut:
-            self._emit("return False", pos)
-        start = [(f"{name} = 0", pos) for name in self._rounds]
-        arguments = "".join(f", {name}=None" for name in self.variables)
-        self.writer.function(f"p{self.number}(g, pc{arguments})", [*start, *self._lines], pos)
+            self.emit("return False")
+        arguments = "".join(f", v{slot}=None" for slot in self._kept)
+        self.writer.function(
+            f"p{number}(g, pc{arguments})", [*(f"{n} = 0" for n in self._rounds), *self.lines]
+        )
 
     # Lines and positions
 
-    def _emit(self, code: str, pos: Pos) -> None:
-        self._lines.append((" " * self._indent + code, pos))
+    def emit(self, *lines: str) -> None:
+        self.lines += [" " * self._indent + line for line in lines]
 
     def _new_position(self) -> int:
-        self._positions += 1
+        self._positions -= 1
         return self._positions
 
-    def _label(self, position: int, pos: Pos, fall: bool = True) -> None:
+    def _label(self, position: int, fall: bool = True) -> None:
         if fall:
-            self._emit(f"pc = {position}", pos)
+            self.emit(f"pc = {position}")
         self._indent = 1
-        self._emit(f"if pc == {position}:", pos)
+        self.emit(f"if pc == {position}:")
         self._indent = 2
 
-    def _wait(self, call: str, pos: Pos) -> int:
-        position = self._new_position()
-        frame = ", ".join([str(self.number), str(position), *self.variables])
-        self._emit(f"if {call}: g.stack.insert(g.base, ({frame})); return True", pos)
-        self._label(position, pos)
-        return position
+    def _invoke(self, line: Stmt, call: str) -> None:
+        if not line.pause:
+            return self.emit(call)
+        kept = "".join(f", v{slot}" if slot in line.pause.live else ", None" for slot in self._kept)
+        self.emit(
+            f"if {call}: g.stack.insert(g.base, ({self._number}, {line.pause.position}{kept})); return True"
+        )
+        self._label(line.pause.position)
 
-    def _invoke(self, line: m.Stmt, call: str) -> None:
-        if id(line) in self._cut:
-            self._wait(call, line.pos)
-        else:
-            self._emit(call, line.pos)
-
-    def _reach(self, kind: str, pos: Pos) -> None:
-        if reach := self.writer.reach(kind, self.procedure.label, pos):
-            self._emit(reach, pos)
-
-    def _trace(
-        self, kind: str, pos: Pos, words: tuple[str, ...], *values: m.Expr, event: str | None = None
-    ) -> None:
-        if self.writer.options.trace and self.procedure.label:
-            site = self.writer.site(
-                Site(kind, self.procedure.label, pos, tuple(v.type for v in values), words, event)
-            )
-            self._emit(f"trace({', '.join(['g', str(site), *map(self.code.spoken, values)])})", pos)
-
-    def _held(self, line: m.Stmt) -> list[m.Expr]:
-        """The line's arguments. When tracing they are worked out first, so that each is worked out once."""
-        if not self.writer.options.trace:
-            return list(line.args)
-        for number, arg in enumerate(line.args):
-            self._emit(f"t{number} = {self.code(arg)}", line.pos)
-        return [
-            m.Expr("python", arg.type, arg.pos, value=f"t{number}") for number, arg in enumerate(line.args)
-        ]
-
-    def _block(self, block: Block) -> None:
-        for line in block:
-            getattr(self, f"_{line.op}")(line)
-
-    def _branch(self, line: m.Stmt, block: Block) -> None:
-        if block and line.value == "clause" and block is line.body:
-            self._reach("rule", line.pos)
-            self._trace("applies", line.pos, (f"{self.procedure.label} applies",))
-        elif block and line.value not in ("clause", "implicit") and self.procedure.label:
-            self._reach("branch", block[0].pos)
-        self._block(block)
-
-    def _nested(self, header: str, line: m.Stmt, block: Block, first: str = "pass") -> None:
-        self._emit(header, line.pos)
+    def nested(self, header: list[str], block: Block) -> None:
+        self.emit(*header)
         self._indent += 1
-        self._emit(first, line.pos)
-        self._branch(line, block)
+        self.emit("pass")
+        self.block(block)
         self._indent -= 1
+
+    def _traced(self, line: Stmt) -> Stmt:
+        """Trace the line. Its arguments are held in variables, so that each is worked out once."""
+        assert line.site is not None
+        held = [Expr(Op.LOCAL, arg.type, arg.pos, value=f"_{at}") for at, arg in enumerate(line.args)]
+        self.emit(*(f"v_{at} = {self.code(arg)}" for at, arg in enumerate(line.args)))
+        told = (
+            self.code.spoken(f"v_{at}", held[at].type) for at in self.writer.program.sites[line.site].told
+        )
+        self.emit(f"trace({', '.join(['g', str(line.site), *told])})")
+        return evolve(line, args=tuple(held))
+
+    def block(self, block: Block) -> None:
+        for line in block:
+            if line.op in (Do.ASK, Do.ASK_SEALED) and line.pause:
+                self._label(line.pause.position - 1)
+            self.statement(self._traced(line) if self.options.trace and line.site is not None else line)
+
+    def statement(self, line: Stmt) -> None:
+        code, value, emit, held = self.code, line.value, self.emit, self.writer.held
+
+        def args(start: int = 0) -> str:
+            return "".join(f", {code(arg)}" for arg in line.args[start:])
+
+        match line.op:
+            case Do.SET_LOCAL:
+                emit(f"v{value} = {code(line.args[0])}")
+            case Do.SET_REGISTER:
+                if value in TURN_REGISTERS:
+                    emit(f"v_a = {code(line.args[0])}")
+                    self._change(REGISTERS[value], TURN_CHANGED)
+                else:
+                    emit(f"{REGISTERS[value]} = {code(line.args[0])}")
+            case Do.SET_COUNTER:
+                emit(*(f"v_{name} = {code(arg)}" for name, arg in zip("ab", line.args, strict=False)))
+                owner = "v_b" if line.args[1:] else ""
+                self._change(code.counter(value, owner), code.layout.counter_bit(value), owner)
+            case Do.SET_FIELD:
+                emit(f"v_a = {code(line.args[0])}", f"{code.field(line.args[1], value)} = v_a")
+            case Do.SET_HEADER:
+                emit(f"g.events[-1][{int(value)}] = {code(line.args[0])}")
+            case Do.IF:
+                self._if(line)
+            case Do.FOR:
+                self._for(line)
+            case Do.REPEAT:
+                emit(f"v{value} = {code(line.args[0])}")
+                self._loop(line, f"v{value} > 0", f"v{value} -= 1")
+            case Do.WHILE:
+                self._rounds.append(rounds := f"n{len(self._rounds)}")
+                emit(f"{rounds} = 0")
+                step = (
+                    f"g.steps -= 1; {rounds} += 1; g.steps < 0 and overrun(g, {rounds}, {held(line.check)})"
+                )
+                self._loop(line, code.test(line.args[0]), step)
+            case Do.BREAK:
+                emit(self._breaks[-1])
+            case Do.CHARGE:
+                emit(f"g.work -= {value}", f"if g.work < 0: {code.fail(line.check)}")
+            case Do.CALL:
+                self._invoke(line, f"p{value}(g, 0{args()})")
+            case Do.DEFER:
+                self._invoke(line, f"defer(g, ({value}, 0{args()}))")
+            case Do.JUMP:
+                emit(f"return defer(g, ({value}, 0))")
+            case Do.CALL_WAY:
+                emit(f"v_a = g.events[-1]; v_b = v_a[{PLAY_WAY}]")
+                self._invoke(line, f"WAYS[v_b[0]](g, 0, v_a[{FIELDS}], v_a[{FIELDS + 1}], *v_b[1:])")
+            case Do.CALL_AGAIN:
+                self._invoke(line, "defer(g, (REPEATERS[g.events[-1][0]], 0))")
+            case Do.PUSH:
+                self._push(line, f"[{value}, {int(Stage.OPEN)}, -1, 0{args()}]")
+            case Do.PUSH_AGAIN:
+                self._push(line, f"repeated(g, {held(value)}{args()})")
+            case Do.POP:
+                emit("g.events.pop()")
+            case Do.CANCEL:
+                self._invoke(line, f"cancel(g{args()})")
+            case Do.END_STEP:
+                self._invoke(line, "end_step(g)")
+            case Do.RESTART:
+                self._invoke(line, f"restart(g, {held(value)}, {held(line.check)})")
+            case Do.END:
+                emit(f"end(g{args()}, {value})")
+            case Do.ASK | Do.ASK_SEALED:
+                who, times, *given = map(code, line.args)
+                engine = "ask" if line.op is Do.ASK else "sealed"
+                self._invoke(
+                    line, f"{engine}(g, 0, {value}, {who}, {times}, ({''.join(f'{v}, ' for v in given)}))"
+                )
+            case Do.ANSWERS:
+                self._invoke(line, "answers(g, 0, len(g.events) - 1, 0)")
+            case Do.SETTLE:
+                self._invoke(line, "settle(g, 0)")
+            case Do.HOLD:
+                emit(f"g.held |= {value:#x}")
+            case Do.PUT:
+                cards = code.bare(line.args[0])
+                single = cards.op is Op.LIST and len(cards.args) == 1
+                emit(f"put_one(g, {code(cards.args[0])}{args(1)})" if single else f"put(g{args()})")
+            case Do.SHUFFLE:
+                emit(f"shuffle(g{args()})")
+            case Do.SHOW:
+                emit(f"show(g{args()})")
+            case Do.ATTACH:
+                emit(f"attach(g{args()}, {held(line.check)})")
+            case Do.GO_OUT:
+                emit(f"go_out(g{args()})")
+            case Do.SAY:
+                if not self.options.trace:
+                    told = "".join(f", {code.spoken(code(arg), arg.type)}" for arg in line.args)
+                    emit(f"g.log.append(({SAID}, {line.site}{told}))")
+            case Do.LOG:
+                turn = f"g.log.append(({TURN_BEGAN}, g.turn, g.current))"
+                emit(turn if value is Log.TURN else f"log_{value.name.lower()}(g)")
+            case Do.REACH:
+                if self.options.cover:
+                    emit(f"reach({value})")
+            case Do.TRACE:
+                pass
+            case Do.GUARD | Do.OFFER | Do.OFFER_WAYS | Do.BY_CARD:
+                self.listing(line)
+            case _:
+                unhandled(line.op)
+
+    def listing(self, line: Stmt) -> None:
+        raise AssertionError(f"{line.op} belongs in a lister")
+
+    def _change(self, place: str, bit: int, owner: str = "") -> None:
+        seat = f" | SEAT_BITS[{owner}]" if owner else ""
+        self.emit(f"if {place} != v_a: {place} = v_a; g.dirty |= {self.writer.program.change(bit):#x}{seat}")
+
+    def _push(self, line: Stmt, event: str) -> None:
+        full = f"g.steps < {-limits.STEPS} or len(g.events) >= {limits.STACK_DEPTH}"
+        self.emit(
+            "g.steps -= 1", f"v_a = {event}", f"if {full}: too_many_events(g, {self.writer.held(line.check)})"
+        )
+        self.emit("g.events.append(v_a)")
 
     # Control
 
-    def _if(self, line: m.Stmt, condition: str = "") -> None:
-        condition = condition or self.code(line.args[0])
-        if line.value == "clause" and self.writer.options.trace and self.number not in self.lowered.whenevers:
-            self._trace_failing(line.args[0])
-        if id(line) not in self._cut:
-            self._nested(f"if {condition}:", line, line.body)
+    def _if(self, line: Stmt) -> None:
+        test = self.code.test(line.args[0])
+        if line not in self._cut:
+            self.nested([f"if {test}:"], line.body)
             if line.otherwise:
-                self._nested("else:", line, line.otherwise)
+                self.nested(["else:"], line.otherwise)
             return
         other = end = self._new_position()
-        self._emit(f"if not {condition}: pc = {other}; continue", line.pos)
-        self._branch(line, line.body)
+        self.emit(f"if not {test}: pc = {other}; continue")
+        self.block(line.body)
         if line.otherwise:
             end = self._new_position()
-            self._emit(f"pc = {end}; continue", line.pos)
-            self._label(other, line.pos, fall=False)
-            self._branch(line, line.otherwise)
-        self._label(end, line.pos)
+            self.emit(f"pc = {end}; continue")
+            self._label(other, fall=False)
+            self.block(line.otherwise)
+        self._label(end)
 
-    def _trace_failing(self, when: m.Expr) -> None:
-        """Name the first part of a rule's `when` that does not hold."""
-        for number, part in enumerate(operands(when, "and")):
-            self._emit(f"{'el' * (number > 0)}if not {self.code(part)}:", part.pos)
-            self._indent += 1
-            self._emit("pass", part.pos)
-            if part.op != "python":
-                self._trace("skipped", part.pos, (f"{self.procedure.label} does not apply",))
-            self._indent -= 1
+    def _for(self, line: Stmt) -> None:
+        item, items, at = (f"v{slot}" for slot in line.value)
+        if line in self._cut:
+            self.emit(f"{items} = {self.code(line.args[0])}; {at} = 0")
+            return self._loop(line, f"{at} < len({items})", f"{item} = {items}[{at}]; {at} += 1")
+        self._breaks.append("break")
+        self.nested(self.code.loop_header(line.value[0], line.args[0]), line.body)
+        self._breaks.pop()
 
-    def _find(self, line: m.Stmt) -> None:
-        loop = m.Expr("each", line.args[0].type, line.pos, line.args, line.value)
-        self._emit(f"v{line.value} = {loops.call(self.code, loop, 'find')}", line.pos)
-        self._if(line, f"(v{line.value} is not None)")
-
-    def _loop(self, line: m.Stmt, test: str, first: str) -> None:
-        top, end = self._new_position(), self._new_position()
-        self._label(top, line.pos)
-        self._emit(f"if not {test}: pc = {end}; continue", line.pos)
-        self._emit(first, line.pos)
-        self._branch(line, line.body)
-        self._emit(f"pc = {top}; continue", line.pos)
-        self._label(end, line.pos, fall=False)
-        self._emit("pass", line.pos)
-
-    def _for(self, line: m.Stmt) -> None:
-        slot, items = line.value, self.code.items(line.args[0], self.code.analysis.loops_in(line.body))
-        if id(line) not in self._cut:
-            return self._nested(f"for v{slot} in {items}:", line, line.body)
-        self._emit(f"l{slot} = {items}; i{slot} = 0", line.pos)
-        self._loop(line, f"i{slot} < len(l{slot})", f"v{slot} = l{slot}[i{slot}]; i{slot} += 1")
-
-    def _while(self, line: m.Stmt) -> None:
-        rounds = f"n{len(self._rounds)}"
-        self._rounds.append(rounds)
-        self._emit(f"{rounds} = 0", line.pos)
-        overrun = "idle_turns" if line.value == "implicit" else "overrun"
-        count = f"g.steps -= 1; {rounds} += 1; g.steps < 0 and {overrun}(g, {rounds})"
-        if id(line) in self._cut:
-            self._loop(line, self.code(line.args[0]), count)
+    def _loop(self, line: Stmt, test: str, first: str) -> None:
+        if line not in self._cut:
+            self._breaks.append("break")
+            self.nested([f"while {test}:", f" {first}"], line.body)
         else:
-            self._nested(f"while {self.code(line.args[0])}:", line, line.body, count)
-
-    def _python(self, line: m.Stmt) -> None:
-        self._emit(line.value, line.pos)
-
-    def _pause(self, line: m.Stmt) -> None:
-        self._wait(line.value, line.pos)
-
-    def _call(self, line: m.Stmt) -> None:
-        if self.procedure.label.kind == "define":  # Definitions that call each other can multiply work.
-            self._emit("counted(g, (0,))", line.pos)
-        self._invoke(line, f"p{line.value}({', '.join(['g', '0', *map(self.code, line.args)])})")
-
-    # Events and questions
-
-    def _push(self, event: str, pos: Pos) -> None:
-        self._emit("g.steps -= 1", pos)
-        self._emit(f"if g.steps < 0 or len(g.events) >= {limits.STACK_DEPTH}: check_stack(g)", pos)
-        self._emit(f"g.events.append({event})", pos)
-
-    def _announce(self, line: m.Stmt) -> None:
-        args, event = self._held(line), self.rules.events[line.value]
-        shown = [
-            (each.name, arg)
-            for each, arg in zip(event.fields, args, strict=True)
-            if each.name and each.required
-        ]
-        words = [f"{', ' if number else ': '}{name} " for number, (name, _) in enumerate(shown)]
-        words = [f"announce {event.name}{''.join(words[:1])}", *words[1:], *([""] if shown else [])]
-        self._trace("announce", line.pos, tuple(words), *(arg for _, arg in shown), event=event.name)
-        self._push(f"[{', '.join([str(line.value), str(OPEN), '-1', *map(self._stored, args)])}]", line.pos)
-        self._invoke(line, f"p{_callee(self.lowered, line)}(g, 0)")
-
-    def _again(self, line: m.Stmt) -> None:
-        event, *values = self._held(line)
-        self._trace("announce", line.pos, ("announce ", " again"), event)
-        pairs = zip(line.value, values, strict=True)
-        changes = ", ".join(f"{self.code.literal(name)}: {self._stored(value)}" for name, value in pairs)
-        self._push(f"repeated(g, {self.code(event)}, {{{changes}}})", line.pos)
-        self._wait("REPEATERS[g.events[-1][0]](g, 0)", line.pos)
-
-    def _cancel(self, line: m.Stmt) -> None:
-        (event,) = self._held(line)
-        self._trace("cancel", line.pos, ("cancel ", ""), event)
-        self._wait(f"cancel(g, {self.code(event)})", line.pos)
-
-    def _ask(self, line: m.Stmt) -> None:
-        start = self._new_position()
-        self._label(start, line.pos)
-        who, *times = self._held(line)
-        self._trace("ask", line.pos, ("ask ", ""), who)
-        count = f"max({self.code(times[0])}, 0)" if times else "-1"
-        engine = "sealed" if self.rules.questions[line.value].sealed else "ask"
-        self.restarts[self._wait(f"{engine}(g, 0, {line.value}, {self.code(who)}, {count})", line.pos)] = (
-            start
-        )
-
-    def _drawn(self, line: m.Stmt) -> None:
-        self._trace("drawn", line.pos, ("the game is drawn",))
-        self._emit("end(g, ())", line.pos)
-
-    # Changes
-
-    def _stored(self, value: m.Expr) -> str:
-        may_grow = value.type == m.NUMBER and value.op not in ("const", "count", "local", "counter", "field")
-        return f"bounded({self.code(value)})" if may_grow else self.code(value)
-
-    def _assign(self, line: m.Stmt) -> None:
-        target, value = line.args
-        pos, stored = line.pos, self._stored(value)
-        if target.op == "local":
-            return self._emit(f"v{target.value} = {stored}", pos)
-        self._emit(f"t0 = {stored}", pos)
-        self._trace(
-            "assign", pos, (f"{target.pos.text} = ", ""), m.Expr("python", value.type, pos, value="t0")
-        )
-        if target.op == "field":
-            return self._emit(f"{self.code(target)} = t0", pos)
-        layout, seat = self.code.layout, ""
-        if target.op == "next_player":
-            self._emit("t0 += 0", pos)  # Fails on this line, not at the next turn, if it is nobody.
-        elif target.args:
-            self._emit(f"t1 = {self.code(target.args[0])}", pos)
-            target = evolve(target, args=(m.Expr("python", m.PLAYER, pos, value="t1"),))
-            seat = f" | {layout.seat_bit(0):#x} << t1"
-        bits = self.code.caches.change(
-            layout.counter_bit(target.value) if target.op == "counter" else TURN_CHANGED
-        )
-        place = self.code(target)
-        self._emit(f"if {place} != t0: {place} = t0; g.dirty |= {bits:#x}{seat}", pos)
-
-    def _put(self, line: m.Stmt) -> None:
-        cards, zone, *position = self._held(line)
-        self._trace(
-            "put", line.pos, ("put ", " under " if line.value == "bottom" else " in ", ""), cards, zone
-        )
-        if line.value == "top" and cards.op == "one":
-            return self._emit(f"put_one(g, {self.code(cards.args[0])}, {self.code(zone)})", line.pos)
-        above = f", {self.code(position[0])} - 1" if position else ", 0" if line.value == "top" else ""
-        self._emit(f"put(g, {self.code(cards)}, {self.code(zone)}{above})", line.pos)
-
-    def _shuffle(self, line: m.Stmt) -> None:
-        args = self._held(line)
-        self._trace(line.op, line.pos, (f"{line.op} ", *[" to "] * (len(args) - 1), ""), *args)
-        self._emit(f"{line.op}(g, {', '.join(map(self.code, args))})", line.pos)
-
-    _show = _attach = _shuffle
-
-    def _say(self, line: m.Stmt) -> None:
-        text = line.args[0]
-        words = text.value if text.op == "text" else (text.value,)
-        site = self.writer.site(
-            Site("say", self.procedure.label, line.pos, tuple(h.type for h in text.args), words)
-        )
-        values = "".join(f", {self.code.spoken(hole)}" for hole in text.args)
-        traced = self.writer.options.trace
-        self._emit(
-            f"trace(g, {site}{values})" if traced else f"g.log.append(({SAID}, {site}{values}))", line.pos
-        )
+            top, end = self._new_position(), self._new_position()
+            self._breaks.append(f"pc = {end}; continue")
+            self._label(top)
+            self.emit(f"if not {test}: pc = {end}; continue", first)
+            self.block(line.body)
+            self.emit(f"pc = {top}; continue")
+            self._label(end, fall=False)
+            self.emit("pass")
+        self._breaks.pop()

@@ -11,15 +11,17 @@ from rulelang.ir import model as m
 ASIDE = 0  # The zone of the cards that a scenario has left out of the game.
 EVERYONE = -1  # A set of seats is a bit mask.
 
-# Bits for what has changed since the `whenever` rules last ran. After these come one for each zone, counter
-# and rule, one for each seat whose things changed, and one for each remembered value that is out of date.
+# Dirty bits say what has changed since the `whenever` rules last ran. After these three come bits for the
+# zones and counters, the `whenever` rules, the seats and the memos. They fit in 63 bits: where there are more
+# things than bits, several share one, which only makes an engine test a rule that it could have skipped.
 VOLATILE, TURN_CHANGED, ATTACHMENTS_CHANGED = 1, 2, 4
 _FIRST_BIT = 3
-MEMOS = 32  # The most values that a state remembers.
+_ZONE_BITS, _COUNTER_BITS, _RULE_BITS, _SEAT_BITS = 12, 10, 14, 8
+MEMOS = 16
 
 
 @frozen
-class Place:
+class ZoneInstance:
     """One zone on the table: a declared zone, with its owner and row if it has them."""
 
     zone: int
@@ -46,46 +48,50 @@ class Layout:
         self.counter_starts, _, self.counter_stride = _starts([1] * len(owned), owned, first=0)
 
         owners: list[int | None] = [None, *range(rules.players[1])]
-        self.places: list[Place | None] = [None]
+        self.places: list[ZoneInstance | None] = [None]
         self.places += [
-            Place(number, owner, None if zone.index is None else row)
+            ZoneInstance(number, owner, None if zone.index is None else row)
             for owner in owners
             for number, zone in enumerate(rules.zones)
             if zone.owned == (owner is not None)
             for row in range(self.widths[number])
         ]
         self.seen_by = tuple(map(self._seen_by, self.places))
+        self.piles = tuple(
+            place is not None and rules.zones[place.zone].sight == "down" for place in self.places
+        )
+        whenevers = sum(hook.event is None for hook in rules.hooks)
+        self._counter_bits = _FIRST_BIT + min(len(rules.zones), _ZONE_BITS)
+        self._rule_bits = self._counter_bits + min(len(rules.counters), _COUNTER_BITS)
+        self._seat_bits = self._rule_bits + min(whenevers, _RULE_BITS)
+        self._memo_bits = self._seat_bits + min(rules.players[1], _SEAT_BITS)
+        self.all_zone_bits = (1 << self._counter_bits) - (1 << _FIRST_BIT)
         self.homes = tuple(self.zone_starts[rules.cards[kind].home] for kind in self.kinds)
         self.start = {
             zone: tuple(card for card, home in enumerate(self.homes) if home == zone)
             for zone in {*self.homes}
         }
 
-    def _seen_by(self, place: Place | None) -> int:
+    def _seen_by(self, place: ZoneInstance | None) -> int:
         sight = self.rules.zones[place.zone].sight if place else "down"
         if place and place.owner is not None and sight == "owner":
             return 1 << place.owner
         return EVERYONE if sight == "up" else 0
 
     def zone_bit(self, zone: int) -> int:
-        return 1 << (_FIRST_BIT + zone)
+        return 1 << (_FIRST_BIT + zone % _ZONE_BITS)
 
     def counter_bit(self, counter: int) -> int:
-        return self.zone_bit(len(self.rules.zones) + counter)
+        return 1 << (self._counter_bits + counter % _COUNTER_BITS)
 
-    def hook_bit(self, hook: int) -> int:
-        return self.counter_bit(len(self.rules.counters) + hook)
+    def rule_bit(self, whenever: int) -> int:
+        return 1 << (self._rule_bits + whenever % _RULE_BITS)
 
     def seat_bit(self, seat: int) -> int:
-        return self.hook_bit(len(self.rules.hooks) + seat)
+        return 1 << (self._seat_bits + seat % _SEAT_BITS)
 
     def memo_bit(self, memo: int) -> int:
-        return self.seat_bit(self.rules.players[1] + memo)
-
-    def zone_code(self, zone: int, owner: str) -> str:
-        """Python for the number of a zone, or of its first row, from Python for its owner."""
-        start = self.zone_starts[zone]
-        return f"{start} + {self.zone_stride} * {owner}" if self.rules.zones[zone].owned else str(start)
+        return 1 << (self._memo_bits + memo)
 
     def zone_count(self, seats: int) -> int:
         return self.shared_zones + seats * self.zone_stride

@@ -1,0 +1,1 @@
+"""Analyses of the lowered form, and the passes that complete it."""
