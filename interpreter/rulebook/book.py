@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from attrs import frozen
+
 from interpreter.game import Rules
 from interpreter.looks import Face, Looks, looks, one_line, title_of
 from interpreter.rulebook.blocks import Bullet, Bullets, Element, Paragraph, Row, Title, grid
@@ -42,10 +44,19 @@ def _is_wordless(difference: Difference) -> bool:
     return difference.kind in blocks and difference.change != "removed" and not said
 
 
-def _changes(rules: Rules) -> list[Element]:
+@frozen
+class Changes:
+    """What differs from the base game, in words. A save has no base game, so a table keeps this beside it."""
+
+    base: str
+    house_rules: tuple[tuple[str, str], ...]  # The title and description of each.
+    lines: tuple[str, ...]
+
+
+def changes_of(rules: Rules) -> Changes | None:
     base = base_of(rules.loaded)
     if base is None:
-        return []
+        return None
     found = [
         each
         for each in differences(base, rules.loaded)
@@ -63,11 +74,18 @@ def _changes(rules: Rules) -> list[Element]:
     before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
     if before != after:
         lines.append(f"The game has {plural(after, 'card')} instead of {before:,}.")
-    blocks: list[Element] = [_items(house_rules(rules))]
-    if lines:
-        blocks += [Paragraph("In detail:" if house_rules(rules) else "")]
-        blocks += [_items(Bullet("", one_line(line)) for line in lines)]
-    return _chapter(f"What differs from {one_line(base.ruleset.title)}", blocks)
+    headings = tuple((item.term, item.text) for item in house_rules(rules))
+    return Changes(one_line(base.ruleset.title), headings, tuple(map(one_line, lines)))
+
+
+def _changes(changes: Changes | None) -> list[Element]:
+    if changes is None:
+        return []
+    blocks: list[Element] = [_items(Bullet(*heading) for heading in changes.house_rules)]
+    if changes.lines:
+        blocks += [Paragraph("In detail:" if changes.house_rules else "")]
+        blocks += [_items(Bullet("", line) for line in changes.lines)]
+    return _chapter(f"What differs from {changes.base}", blocks)
 
 
 def _aim(outline: Outline, shown: Looks) -> Iterator[Element]:
@@ -203,7 +221,7 @@ def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
         yield _items(sorted(found.values(), key=lambda item: bool(item.term)))
 
 
-def book(rules: Rules) -> list[Element]:
+def book(rules: Rules, changes: Changes | None = None) -> list[Element]:
     ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded)
     sorts, (least, most) = _sorts(rules), ruleset.players
     players = plural(most, "player") if least == most else f"{least} to {most} players"
@@ -212,7 +230,7 @@ def book(rules: Rules) -> list[Element]:
     return [
         Title(1, shown.title),
         Paragraph(f"{shown.description} For {players}.".strip()),
-        *_changes(rules),
+        *_changes(changes or changes_of(rules)),
         *_chapter("The aim", aim),
         *_chapter("The parts", _parts(ruleset, sorts, shown)),
         *_chapter("Set-up", _phase(outline, "setup")),

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from interpreter.game import Rules
 from interpreter.looks import Face, looks
 from interpreter.rulebook import _templates, blocks
-from interpreter.rulebook.book import book, house_rules
+from interpreter.rulebook.book import Changes, book, house_rules
 from interpreter.rulebook.cards import card_css, card_html
 from interpreter.rulebook.markdown import SIGNATURE
 from rulelang.diagnostics import misuse
@@ -64,9 +64,15 @@ def _page(
     )
 
 
-def rulebook_html(rules: Rules, cards: bool = False, stylesheet: str | None = None, paper: str = "a4") -> str:
+def rulebook_html(
+    rules: Rules,
+    cards: bool = False,
+    stylesheet: str | None = None,
+    paper: str = "a4",
+    changes: Changes | None = None,
+) -> str:
     """With `cards`, the sheets follow the rules. With `stylesheet`, the page links to `page_css` there."""
-    return _page(rules, book(rules), cards_to_print(rules) if cards else [], paper, stylesheet)
+    return _page(rules, book(rules, changes), cards_to_print(rules) if cards else [], paper, stylesheet)
 
 
 def cards_html(rules: Rules, paper: str = "a4", changed: bool = False, stylesheet: str | None = None) -> str:

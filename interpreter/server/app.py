@@ -1,4 +1,4 @@
-"""The routes: the page and its files, each table's stylesheet and rulebook, and the socket."""
+"""The routes: the page and its files, each table's papers, the workshop's pages, and the socket."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ from interpreter.server.guard import Guard
 from interpreter.server.host import HostSession
 from interpreter.server.messages import Refused
 from interpreter.server.offerings import Offerings
+from interpreter.server.plans import TablePlan
 from interpreter.server.room import Room
 from interpreter.server.seat import SeatSession
 from interpreter.server.site import Site
@@ -34,14 +35,18 @@ from interpreter.server.workers import LOADING
 _STATIC = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which on Windows can call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_PAPERS: dict[str, Callable[[Rules], str]] = {
-    "cards.css": lambda rules: rulebook.card_css(looks(rules)),
-    "rulebook.css": rulebook.page_css,
-    "rulebook.html": lambda rules: rulebook.rulebook_html(rules, stylesheet="rulebook.css"),
+_PAPERS: dict[str, Callable[[Rules, TablePlan], str]] = {
+    "cards.css": lambda rules, plan: rulebook.card_css(looks(rules)),
+    "rulebook.css": lambda rules, plan: rulebook.page_css(rules),
+    "rulebook.html": lambda rules, plan: rulebook.rulebook_html(
+        rules, stylesheet="rulebook.css", changes=plan.changes
+    ),
 }
 _PAPER_POLICY = (
     "default-src 'none'; style-src 'self'; frame-ancestors 'self'; base-uri 'none'; form-action 'none'"
 )
+# The workshop's pages are whole in themselves, as the commands write them. No script runs in them.
+_PAGE_POLICY = _PAPER_POLICY.replace("style-src 'self'", "style-src 'unsafe-inline'; img-src data:")
 
 
 class _Routes:
@@ -71,12 +76,18 @@ class _Routes:
 
         def write() -> str:
             with LOADING if name == "rulebook.html" else contextlib.nullcontext():
-                return make(table.match.game.rules)
+                return make(table.match.game.rules, table.plan)
 
         if name not in table.papers:
             table.papers[name] = await self._room.workers.thread(write)
         headers = {"content-security-policy": _PAPER_POLICY}
         return Response(table.papers[name], media_type=_TYPES[Path(name).suffix], headers=headers)
+
+    def page(self, request: Request) -> Response:
+        html = self._room.pages.get(request.path_params["key"])
+        if html is None:
+            raise HTTPException(404)
+        return Response(html, media_type="text/html", headers={"content-security-policy": _PAGE_POLICY})
 
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()
@@ -122,6 +133,7 @@ def make_app(room: Room, offerings: Offerings, site: Site) -> ASGIApp:
         Route("/static/phrases.js", routes.phrases),
         Route("/static/{name:path}", routes.static),
         Route("/tables/{key}/{name}", routes.paper),
+        Route("/pages/{key}", routes.page),
         WebSocketRoute("/socket", routes.socket),
     ]
     return Guard(Starlette(routes=table), site.names)

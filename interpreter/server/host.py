@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import asyncio
-import secrets
 from functools import partial
 
 from attrs import evolve
 
-from interpreter.server import limits, lobby, plans, workshop
+from interpreter.server import limits, lobby, plans
 from interpreter.server.connection import Connection, Reply
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offerings
 from interpreter.server.room import Room, TableEntry
 from interpreter.server.site import Site
-from interpreter.server.workshop import Variant
+from interpreter.server.workshop.session import WorkshopSession
 
-_AT_ONCE = 8
+_AT_ONCE = 16
 
 
 class HostSession:
@@ -34,10 +33,7 @@ class HostSession:
             "codes": self._codes,
             "arrange": self._arrange,
             "close": self._close,
-            "files": self._files,
-            "read": self._read,
-            "check": self._check,
-            "fuzz": self._fuzz,
+            **WorkshopSession(self._connection, self._room, self._offerings).handlers,
         }
         self._connection.most_bytes = limits.HOST_MESSAGE_BYTES
         await self._connection.send(
@@ -57,25 +53,30 @@ class HostSession:
             while len(running) >= _AT_ONCE:
                 await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
 
-    # The lobby
-
     async def _list_offerings(self, message: Message) -> Reply:
         return await self._workers.thread(self._offerings.listing)
 
     async def _preview(self, message: Message) -> Reply:
-        return await self._workers.thread(lobby.preview, self._offerings, message)
+        return await self._workers.thread(lobby.preview, await self._selection(message), self._offerings)
+
+    async def _selection(self, message: Message) -> lobby.Selection:
+        return await self._workers.thread(
+            lobby.Selection.sent, message, self._offerings, self._room.store.drafts
+        )
 
     async def _deal(self, message: Message) -> Reply:
         plan = plans.plan_from(message)
         replaces = self._room.entry(message.get("replaces", str)) if message.has("replaces") else None
-        make = partial(lobby.deal, self._offerings, message, plan)
+        make = partial(lobby.deal, await self._selection(message), message, plan)
         return self._summary(await self._room.deal(plan, make, replaces))
 
     async def _again(self, message: Message) -> Reply:
-        """The same rules, seats and links, with a new deal."""
+        """The same rules, seats and links, with a new deal. No bot stands in for somebody who is there."""
         entry = self._entry(message)
-        rules, old = (await self._room.table(entry)).match.game.rules, entry.plan
-        plan = plans.TablePlan([evolve(chair) for chair in old.chairs], old.pause, old.pace)
+        table, old = await self._room.table(entry), entry.plan
+        chairs = [evolve(chair, bot=None if table.is_here(chair.name) else chair.bot) for chair in old.chairs]
+        plan = plans.TablePlan(chairs, old.pause, old.pace, trial=old.trial, house_rules=old.house_rules)
+        rules, plan.changes = table.match.game.rules, old.changes
         return self._summary(await self._room.deal(plan, partial(lobby.shuffled, rules, plan), entry))
 
     async def _tables(self, message: Message) -> Reply:
@@ -98,6 +99,8 @@ class HostSession:
             "title": plan.title,
             "opened": plan.opened,
             "over": plan.over,
+            "trial": plan.trial,
+            "house_rules": plan.house_rules,
             "pause": plan.pause,
             "save": str(self._room.store.folder / plan.save),
             "seats": seats,
@@ -135,22 +138,3 @@ class HostSession:
     async def _close(self, message: Message) -> Reply:
         await self._room.close(self._entry(message))
         return {}
-
-    # The workshop
-
-    async def _files(self, message: Message) -> Reply:
-        return await self._workers.thread(workshop.listing, self._offerings)
-
-    async def _read(self, message: Message) -> Reply:
-        return await self._workers.thread(workshop.read, self._offerings.folder, message.get("key", str))
-
-    async def _check(self, message: Message) -> Reply:
-        return await self._workers.workshop.run(workshop.check, Variant.sent(message, self._offerings))
-
-    async def _fuzz(self, message: Message) -> Reply:
-        variant, seconds = (
-            Variant.sent(message, self._offerings),
-            message.seconds("seconds", 10, limits.FUZZ_SECONDS),
-        )
-        seed = message.get("seed", int, secrets.randbits(32))
-        return await self._workers.workshop.run(workshop.fuzz, variant, seconds, seed)

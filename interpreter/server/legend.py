@@ -36,7 +36,7 @@ class _Tree(HTMLParser):
             self.open[-1].append(data)
 
 
-def _design(looks: Looks, name: str | None) -> Node:
+def card_tree(looks: Looks, name: str | None) -> Node:
     tree = _Tree()
     tree.feed(card_html(looks, name))
     tree.close()
@@ -63,7 +63,7 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
     return {
         "title": looks.title,
         "unit": looks.unit,
-        "back": _design(looks, None),
+        "back": card_tree(looks, None),
         "cards": [
             {
                 "name": name,
@@ -73,7 +73,7 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
                 "symbol": face.symbol,
                 "usable": cards[name].play is not None or cards[name].answer is not None,
                 "families": [family.name for family in face.families],
-                "design": _design(looks, name),
+                "design": card_tree(looks, name),
                 "play": _way(ruleset, cards[name].play),
                 "answer": _way(ruleset, cards[name].answer),
             }

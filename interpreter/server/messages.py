@@ -6,7 +6,13 @@ import json
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_KINDS: dict[type, str] = {str: "a text", int: "a whole number", bool: "true or false", dict: "an object"}
+_KINDS: dict[type, str] = {
+    str: "a text",
+    int: "a whole number",
+    bool: "true or false",
+    dict: "an object",
+    list: "a list",
+}
 
 
 class Refused(Exception):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -98,14 +99,35 @@ class Offerings:
             },
         }
 
-    def origins(self, message: Message) -> list[Path]:
-        """The files that a message asks for, as they stack."""
-        keys = [message.get("game", str), *message.each("extras", str, limits.FILES_LISTED)]
+    def named(self, keys: Sequence[str]) -> list[Offering]:
         if not self._known.keys() >= set(keys):
             self.listing()
-        if not self._known.keys() >= set(keys):
+        known = self._known
+        if not known.keys() >= set(keys):
             raise Refused("Those rules are not on offer any more. Reload the page.")
-        return [self._known[key].path for key in keys]
+        return [known[key] for key in keys]
+
+    def ticked(self, message: Message) -> list[Offering]:
+        """The house rules that a message asks for, as they stack."""
+        return self.named(message.each("extras", str, limits.FILES_LISTED))
+
+    def chosen(self, message: Message) -> Path:
+        """The game that a message names, or else the command's."""
+        with contextlib.suppress(Refused):
+            if message.has("game"):
+                return self.named([message.get("game", str)])[0].path
+        return self.game
+
+    def fitting(self, layers: Sequence[lookup.Layer]) -> list[str]:
+        """The keys of the house rules that can be stacked on these files, and are not among them."""
+        files = {os.path.realpath(layer.file.source.name) for layer in layers}
+        if not self._known:
+            self.listing()
+        return [
+            key
+            for key, each in self._known.items()
+            if not each.is_game and each.bases <= files and os.path.realpath(each.path) not in files
+        ]
 
 
 def _entry(offering: Offering) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import sys
 import time
 from typing import Any
 
@@ -10,6 +11,7 @@ from attrs import Factory, define
 
 from interpreter import bots
 from interpreter.game import Rules
+from interpreter.rulebook.book import Changes
 from interpreter.server import limits
 from interpreter.server.messages import Message, Refused
 from rulelang import limits as language_limits
@@ -42,6 +44,9 @@ class TablePlan:
     save: str = ""  # The name of the saved game's file.
     windows: int = 0  # How many of the game's windows have had their pause.
     over: bool = False
+    trial: bool = False  # It was dealt in the workshop.
+    house_rules: list[str] = Factory(list)  # What was chosen besides the game, in words.
+    changes: Changes | None = None
 
     @property
     def people(self) -> list[str]:
@@ -91,7 +96,14 @@ def plan_from(message: Message) -> TablePlan:
     if all(chair.bot for chair in chairs):
         raise Refused("Give at least one seat to a person.")
     pause = message.seconds("pause", PAUSE, limits.LONGEST_PAUSE)
-    return TablePlan(chairs, pause, message.seconds("pace", PACE, _SLOWEST_PACE))
+    pace = message.seconds("pace", PACE, _SLOWEST_PACE)
+    return TablePlan(chairs, pause, pace, trial=message.get("trial", bool, False))
+
+
+def _changes_as_stored(fields: Message) -> Changes:
+    pairs = fields.each("house_rules", list, sys.maxsize)
+    headings = tuple((str(title), str(description)) for title, description in pairs)
+    return Changes(fields.get("base", str), headings, tuple(fields.each("lines", str, sys.maxsize)))
 
 
 def plan_as_stored(stored: dict[str, Any]) -> TablePlan:
@@ -111,4 +123,7 @@ def plan_as_stored(stored: dict[str, Any]) -> TablePlan:
         save=fields.get("save", str),
         windows=fields.get("windows", int),
         over=fields.get("over", bool),
+        trial=fields.get("trial", bool, False),
+        house_rules=fields.each("house_rules", str, sys.maxsize),
+        changes=_changes_as_stored(Message(stored["changes"])) if fields.has("changes") else None,
     )

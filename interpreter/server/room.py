@@ -15,6 +15,7 @@ from interpreter.server import limits
 from interpreter.server.director import Director
 from interpreter.server.match import Match
 from interpreter.server.messages import Refused
+from interpreter.server.pages import Pages
 from interpreter.server.phrases import phrase
 from interpreter.server.plans import TablePlan, choose_bots
 from interpreter.server.store import Store
@@ -38,6 +39,7 @@ class TableEntry:
     table: LiveTable | None = None
     director: asyncio.Task[None] | None = None
     opening: asyncio.Lock = Factory(asyncio.Lock)
+    being_replaced: bool = False
 
 
 class Room:
@@ -47,6 +49,7 @@ class Room:
         self.entries: dict[str, TableEntry] = {}
         self._seats: dict[bytes, tuple[TableEntry, str]] = {}
         self.requests: set[asyncio.Task[None]] = set()  # The host's. Each runs on if its page is closed.
+        self.pages = Pages()
         self._dealing = 0
         for plan in store.plans(_log.warning):
             self._add(TableEntry(plan))
@@ -68,6 +71,8 @@ class Room:
         """Open a table for what `make` gives. People at a table that it replaces keep their links."""
         if len(self.entries) + self._dealing - bool(replaces) >= limits.TABLES:
             raise Refused(f"There are {limits.TABLES} tables, which is the limit. Close one first.")
+        if replaces and (replaces.being_replaced or replaces.plan.key not in self.entries):
+            raise Refused("A new game has already been dealt at that table.")
         tokens = {chair.name: chair.token for chair in replaces.plan.chairs} if replaces else {}
         for chair in plan.chairs:
             chair.token = chair.token and (tokens.get(chair.name) or chair.token)
@@ -86,8 +91,14 @@ class Room:
             return table
 
         self._dealing += 1
+        if replaces:
+            replaces.being_replaced = True
         try:
             table = await self.workers.thread(work)
+        except BaseException:
+            if replaces:
+                replaces.being_replaced = False
+            raise
         finally:
             self._dealing -= 1
         entry = self._add(TableEntry(plan))
@@ -107,7 +118,9 @@ class Room:
             self.entry(entry.plan.key)
             await self._stop(entry)
             del self.entries[entry.plan.key]
-            self._seats = {digest: seat for digest, seat in self._seats.items() if seat[0] is not entry}
+            self._seats = {}
+            for other in list(self.entries.values()):  # After a kill in mid-deal, two can have one link.
+                self._add(other)
             if entry.table:
                 entry.table.closed = True
                 entry.table.stir()

@@ -1,4 +1,4 @@
-"""The folder in which a server keeps its tables: a saved game and a plan for each, and the host's token."""
+"""A server's folder of tables: a saved game and a plan for each, its token and drafts."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from attrs import asdict
 from interpreter.play import saves
 from interpreter.server.messages import Refused
 from interpreter.server.plans import TablePlan, new_token, plan_as_stored
+from interpreter.server.workshop.drafts import DraftStore
 from rulelang.diagnostics import misuse
 from rulelang.files import writing
 
@@ -31,6 +32,7 @@ def _write(path: Path, text: str) -> None:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
+        self.drafts = DraftStore(self.folder / "drafts")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite's lock works on every system, and ends with the process however that ends.
         try:

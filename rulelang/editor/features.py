@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 
 from attrs import frozen
@@ -13,14 +12,14 @@ from rulelang.diagnostics import Diagnostic, RulesError, did_you_mean, printable
 from rulelang.editor import describing, links
 from rulelang.editor.candidates import candidates, meaning
 from rulelang.editor.cursor import Cursor, cursor_at, cursor_for_typing
-from rulelang.editor.highlighting import QUOTES
+from rulelang.editor.fixing import file_name, quick_fix
 from rulelang.editor.knowledge import Word
 from rulelang.editor.lexer import RulesLexer
 from rulelang.editor.outline import Item, outline
 from rulelang.editor.positions import Ruler, typed_lines
 from rulelang.editor.project import Project
 from rulelang.formatting import format_text
-from rulelang.parsing.tokens import inside_quotes, quote
+from rulelang.parsing.tokens import inside_quotes
 from rulelang.source import Pos, Source
 
 # Editors pick an icon by these names, which completions and outlines have in common.
@@ -86,15 +85,12 @@ class Features:
         """The suggested names on the selected lines."""
         found = []
         for problem in self.project.problems:
-            pos, name = problem.pos, problem.suggestion
-            if pos and name and selection.start.line < pos.line <= selection.end.line + 1:
-                is_link = any(link.pos.line == pos.line for link in links.links_in(self.source))
-                is_text = pos.text[:1] in dict(QUOTES) and not name.isidentifier()  # An `always`'s name.
-                text = _file_name(name) if is_link else quote(name) if is_text else name
-                edit = lsp.TextEdit(self.ruler.range(pos), text)
+            pos, fix = problem.pos, quick_fix(problem)
+            if pos and fix and selection.start.line < pos.line <= selection.end.line + 1:
+                edit = lsp.TextEdit(self.ruler.range(pos), fix[1])
                 found.append(
                     lsp.CodeAction(
-                        printable(f"Change `{pos.text}` to `{text}`"),
+                        fix[0],
                         lsp.CodeActionKind.QuickFix,
                         diagnostics=[self._diagnostic(problem)],
                         is_preferred=True,
@@ -119,7 +115,7 @@ class Features:
                 detail=describing.detail(known, word),
                 documentation=describing.sentence(word, markdown=False) or None,
                 sort_text=f"{len(found):05}",
-                text_edit=lsp.TextEdit(replaced, _file_name(word.name) if is_bare_file else word.name),
+                text_edit=lsp.TextEdit(replaced, file_name(word.name) if is_bare_file else word.name),
             )
         return list(found.values())
 
@@ -185,7 +181,3 @@ class Features:
                     yield from (length, numbers[kind], 0)
                     last_line, last_column = line, column
                 column += length
-
-
-def _file_name(name: str) -> str:
-    return name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"'

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import Any, ClassVar
 
 from pygments import token
@@ -58,3 +59,12 @@ class RulesLexer(RegexLexer):
         "hole": [(r"\}", token.String.Interpol, "#pop"), *_rules(highlighting.VALUE), (r".", token.Text)],
         **{f"text {opening}": _text(closing) for opening, closing in highlighting.QUOTES},
     }
+
+
+def coloured(text: str) -> list[tuple[str, str]]:
+    """The text in pieces, each after its role: one of `highlighting`'s, `text`, or empty."""
+    roles = {kind: role for role, kind in _TOKENS.items() if role not in ("name", "sign", "operator")}
+    roles |= dict.fromkeys((token.String, token.String.Escape, token.String.Interpol), "text")
+    pieces = RulesLexer().get_tokens_unprocessed(text)
+    runs = groupby(pieces, lambda piece: roles.get(piece[1], ""))
+    return [(role, "".join(piece[2] for piece in run)) for role, run in runs]

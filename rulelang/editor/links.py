@@ -76,9 +76,15 @@ def read(path: Path) -> Source:
 
 
 class Reach:
-    """Some files and all that they build on. `opened` holds the texts to take in place of those on disk."""
+    """Some files and all that they build on. `opened` holds the texts to take in place of those on disk.
 
-    def __init__(self, roots: Iterable[Source], opened: Mapping[Path, Source] | None = None) -> None:
+    With `within`, only shipped files and those under that folder are read.
+    """
+
+    def __init__(
+        self, roots: Iterable[Source], opened: Mapping[Path, Source] | None = None, within: Path | None = None
+    ) -> None:
+        self._within = within
         self.sources: dict[Path, Source] = {}  # Each comes after those that it builds on.
         self.folders: set[Path] = set()  # Where a file that is missing would appear.
         self.lists: set[Path] = set()
@@ -93,9 +99,12 @@ class Reach:
             path = target(source, link.target)
             if path is None and not link.target.replace("\\", "/").startswith("//"):
                 self.folders.add(real((Path(source.name).parent / link.target).parent))
-            elif path and real(path) not in self._seen:
+            elif path and real(path) not in self._seen and self._may_read(real(path)):
                 self._add(self._opened.get(real(path)) or read(path), depth + 1)
         self.sources[real(source.name)] = source
+
+    def _may_read(self, path: Path) -> bool:
+        return not self._within or path.is_relative_to(self._within) or path.is_relative_to(lookup.SHIPPED)
 
     @property
     def has_game(self) -> bool:

@@ -27,12 +27,16 @@ _MOST_NEIGHBOURS = 50
 
 
 class Project:
-    """It holds until any of the files changes. `opened` has the text of each file that is being edited."""
+    """It holds until any of the files changes. `opened` has the text of each file that is being edited.
 
-    def __init__(self, source: Source, opened: Mapping[Path, Source]) -> None:
-        self.source, self._opened = source, opened
-        self.reach = Reach([source], opened)
-        if not self.reach.has_game:  # It may be a piece of a game, which makes sense only as part of that.
+    With `within`, it is checked alone, and reaches only shipped files and those under that folder.
+    """
+
+    def __init__(self, source: Source, opened: Mapping[Path, Source], within: Path | None = None) -> None:
+        self.source, self._opened, self._within = source, opened, within
+        self.reach = Reach([source], opened, within)
+        # It may be a piece of a game, which makes sense only as part of that.
+        if not (self.reach.has_game or within):
             wholes = (Reach([other], opened) for other in self._neighbours())
             own = real(source.name)
             self.reach = next((one for one in wholes if own in one.sources and one.has_game), self.reach)
@@ -64,7 +68,7 @@ class Project:
     def problems(self) -> list[Diagnostic]:
         """What `rulelang check` says, each at a place in this file."""
         try:
-            found = diagnose(self._origins)
+            found = diagnose(self._origins, within=self._within)
         except RulesError as failure:
             found = list(failure.problems)
         return [here for problem in found if (here := self._brought_here(problem))]
@@ -110,7 +114,7 @@ class Project:
         below: list[lookup.Origin] = [path for path in self.reach.sources if path != real(self.source.name)]
         for origins in (self._origins, below):
             with contextlib.suppress(RulesError):
-                return Knowledge(merge(lookup.gather(origins, []), {}, []))
+                return Knowledge(merge(lookup.gather(origins, [], self._within), {}, []))
         file = parse(self.source, [])
         layer = lookup.Layer(file, 0, frozenset(), True, None)
         parts = tuple(part for part in file.parts if part.action == "add")

@@ -34,6 +34,8 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     for name in PACKAGES:
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    (folder / "docs").mkdir()
+    shutil.copy(ROOT / "docs" / "language.md", folder / "docs")
     for name in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes"):
         shutil.copy(ROOT / name, folder)
     return folder
@@ -63,7 +65,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_nothing_else(project, wh
         for name in PACKAGES
         for path in (project / name).rglob("*")
         if path.is_file()
-    }
+    } | {"rulelang/docs/language.md"}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
     assert {"rulelang/grammar.lark", "rulesets/scenarios/bid/rulings.rules"} <= wanted

@@ -75,8 +75,13 @@ def test_the_workshop_places_each_problem_and_runs_the_scenarios(server):
     assert "waiting for Bob" in found["problems"][0]["message"]
 
 
-def test_a_variant_that_names_no_game_is_stacked_on_the_served_one(server):
-    assert check(server, "set hand_limit = 3")["problems"] == []
+def test_a_variant_that_names_no_game_is_told_so_and_can_still_be_dealt(server):
+    (problem,) = server.host.ask("check", name="my.rules", text="set starting_hand = 3", game="bid")[
+        "problems"
+    ]
+    assert problem["fixes"][0]["lines"] == ["extends bid"]
+    _, bob = server.sit(server.deal("Ann Bob", "set starting_hand = 3"))
+    assert len(bob.picture["view"]["zones"]["Bob.hand"]) == 3
 
 
 def test_a_scenario_can_be_started_before_or_after_its_moves(server):

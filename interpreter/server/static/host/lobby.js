@@ -1,6 +1,7 @@
 // The lobby: the open tables, and the form that deals a new one.
 
 import { h, update } from "../dom.js";
+import { Refusal } from "../socket.js";
 import { problemList } from "./problems.js";
 import { RulesForm } from "./rules.js";
 import { SeatsForm } from "./seats.js";
@@ -20,6 +21,7 @@ export class Lobby {
     this.rules = new RulesForm(shell, edited);
     this.seats = new SeatsForm(shell.hello, edited);
     this.tables = new TableList(shell, draw);
+    addEventListener("focus", () => shell.view === "lobby" && this.rules.draft && this.rules.check());
     setInterval(
       () => shell.view === "lobby" && !document.hidden && this.tables.refresh().catch(ignore),
       REFRESH,
@@ -29,6 +31,7 @@ export class Lobby {
   async shown() {
     document.title = "Lobby · rulelang";
     this.draw();
+    await this.shell.workshop.draft?.save();
     await Promise.all([this.tables.refresh(), this.rules.load()]).catch(ignore);
   }
 
@@ -45,6 +48,9 @@ export class Lobby {
     Object.assign(this, { dealing: true, problems: [] });
     this.draw();
     try {
+      const { draft } = shell.workshop;
+      if (draft && draft.name === this.rules.draft && !(await draft.save()))
+        throw new Refusal({ error: draft.trouble });
       const replaces = this.keepLinks ? this.lastTable?.key : null;
       const table = await shell.ask("deal", { ...this.rules.request, ...this.seats.request, replaces });
       const people = table.seats.filter((seat) => seat.token);
@@ -82,7 +88,7 @@ export class Lobby {
           "section.panel",
           { key: "seats" },
           h("h2", {}, "Seats"),
-          h("p.muted", {}, "The first seat begins. A name is one word."),
+          h("p.muted", {}, "The first seat begins. A name has no spaces, as in Mary-Ann."),
           seats.draw(rules.preview.players),
           last &&
             h(
@@ -96,7 +102,8 @@ export class Lobby {
                 h("small", {}, `This game takes the place of the finished ${last.title}.`),
               ),
             ),
-          problemList([...rules.preview.problems, ...this.problems]),
+          rules.obstacle && h("p.muted", {}, rules.obstacle),
+          problemList(this.problems),
           h("button.action.primary.big", deal, "Deal the cards"),
         ),
       ),

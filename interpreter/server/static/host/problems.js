@@ -2,7 +2,12 @@
 
 import { h } from "../dom.js";
 
-export function problemItem({ severity, message, file, line, column, detail }, jump) {
+/** Words between backticks are code. */
+export function prose(text) {
+  return text.split("`").map((piece, at) => (at % 2 ? h("code", {}, piece) : piece));
+}
+
+export function problemItem({ severity, message, file, line, column, detail }, jump, remedies) {
   const place = file && file !== "--set" && `${file}:${line}:${column}`;
   return h(
     "li.problem",
@@ -13,8 +18,9 @@ export function problemItem({ severity, message, file, line, column, detail }, j
       h("b", {}, severity === "error" ? "✕ Error " : "⚠ Warning "),
       place && (jump ? h("button.place", { onclick: jump }, place) : h("code", {}, place)),
       " ",
-      message,
+      prose(message),
     ),
+    remedies,
     detail && h("pre", {}, detail),
   );
 }

@@ -8,14 +8,16 @@ import { Lobby } from "./lobby.js";
 import { Workshop } from "./workshop.js";
 
 const VIEWS = { lobby: "Lobby", workshop: "Workshop", table: "Table" };
+const WIDE = matchMedia("(min-width: 900px)");
 
 export class HostShell {
   constructor(token) {
     this.element = h(".shell", {}, notice("Opening the lobby…", ""));
     this.nav = h("nav.tabs", { "aria-label": "The host's pages" });
     this.stage = h(".stage");
+    WIDE.addEventListener("change", () => this.lobby && this.go(this.view));
     this.socket = new Socket(token, {
-      frame: (hello) => this.greeted(hello),
+      frame: (frame) => (frame.type === "progress" ? this.onProgress?.(frame) : this.greeted(frame)),
       down: (reason) => this.lost(`${reason || "The server cannot be reached."} Trying again…`),
       ended: () => {
         kept.forTab.set("host", null);
@@ -30,19 +32,27 @@ export class HostShell {
     return this.socket.ask(type, fields);
   }
 
+  /** Whether the server would take a message with this in it. */
+  fits(fields) {
+    return new Blob([JSON.stringify(fields)]).size < this.hello.limits.bytes * 0.99;
+  }
+
+  get tableFitsBeside() {
+    return Boolean(this.sitting) && WIDE.matches;
+  }
+
   greeted(hello) {
     Object.assign(this, { hello, offline: null });
     if (!this.lobby) {
       Object.assign(this, { lobby: new Lobby(this), workshop: new Workshop(this) });
-      this.element.replaceChildren(
-        this.nav,
-        h(".panes", {}, this.lobby.element, this.workshop.element, this.stage),
-      );
+      this.panes = h(".panes", {}, this.lobby.element, this.workshop.element, this.stage);
+      this.element.replaceChildren(this.nav, this.panes);
       const { view, sitting } = kept.forTab.get("shell") ?? {};
-      if (sitting) this.sit(sitting.token, sitting.seats);
+      if (sitting) this.sit(sitting.token, sitting.seats, sitting.trial);
       this.view = view ?? "lobby";
     }
     this.go(this.view);
+    this.workshop.sync();
   }
 
   lost(words) {
@@ -52,9 +62,9 @@ export class HostShell {
   }
 
   /** The table stays connected behind the other pages. With `seats`, the host can move from one to another. */
-  sit(token, seats = []) {
+  sit(token, seats = [], trial = null) {
     this.screen?.close();
-    this.sitting = token && { token, seats };
+    this.sitting = token && { token, seats, trial };
     this.screen = token && new TableScreen(token);
     this.stage.replaceChildren(...(token ? [this.screen.element] : []));
   }
@@ -80,7 +90,7 @@ export class HostShell {
         title,
       );
     const change = (event) => {
-      this.sit(event.target.value, sitting.seats);
+      this.sit(event.target.value, sitting.seats, sitting.trial);
       this.go(view);
     };
     const seats = sitting?.seats.map((seat) => h("option", { value: seat.token }, seat.name));
@@ -93,9 +103,18 @@ export class HostShell {
       view !== "lobby" &&
         seats?.length > 1 &&
         h("select", { "aria-label": "Your seat", value: sitting.token, onchange: change }, seats),
+      view !== "lobby" &&
+        sitting?.trial &&
+        h(
+          "button.action.keep",
+          { "aria-label": "Keep as a scenario", onclick: () => this.workshop.trials.keep(sitting.trial) },
+          "Keep",
+          h("span.wide-only", {}, "as a scenario"),
+        ),
       this.offline && h("p.alert", { role: "alert" }, this.offline),
     );
     this.element.dataset.view = view;
-    this.element.classList.toggle("seated", Boolean(sitting));
+    const holder = view === "workshop" ? this.workshop.panes.Table.element : this.panes;
+    if (this.stage.parentNode !== holder) holder.append(this.stage);
   }
 }

@@ -32,8 +32,10 @@ export class TableList {
   }
 
   async again(table) {
-    this.open = undefined;
+    if (this.dealing) return;
+    Object.assign(this, { open: undefined, dealing: true });
     await this.request("again", table);
+    this.dealing = false;
     if (table.seats.some((seat) => seat.token === this.shell.sitting?.token)) this.shell.go("table");
   }
 
@@ -63,7 +65,7 @@ export class TableList {
     const { name, bot, token, link, here } = seat;
     if (!token) return h("li.invite", { key: name }, h("h4", {}, name), h("span.tag", {}, `bot: ${bot}`));
     const sit = () => {
-      shell.sit(token);
+      shell.sit(token, [], table.trial ? table.key : null);
       shell.go("table");
     };
     const handOver = () =>
@@ -111,9 +113,11 @@ export class TableList {
         "summary",
         { onclick: toggle },
         h("h3", {}, table.title),
+        table.trial && h("span.tag", {}, "trial"),
         h(
           "span.muted",
           {},
+          table.house_rules.length > 0 && `with ${listing(table.house_rules)} · `,
           `${listing(table.seats.map((seat) => seat.name))} · ${table.over ? "finished" : when}`,
         ),
       ),
