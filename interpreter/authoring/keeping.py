@@ -29,16 +29,9 @@ def kept_scenario(rules: Rules, played: s.Scenario, title: str) -> str:
         raise misuse("nothing has been played yet: make a move first")
     end, players = record.game, record.game.players
     ending = [*(move_line(*move) for move in record.moves), *_expectations(start, end)]
-    runner, givens = Runner(rules), list(_start(start, end))
-
-    def written(lines: list[str]) -> str:
-        return scenario_text(title, players, record.seed, [*lines, *ending])
-
-    if runner.run(scenario_in(written(givens))).passed:
-        for line in list(givens):  # What plays no part is left out.
-            fewer = [each for each in givens if each != line]
-            givens = fewer if fewer and runner.run(scenario_in(written(fewer))).passed else givens
-        return written(givens)
+    named = scenario_text(title, players, record.seed, [*_start(start, end), *ending])
+    if Runner(rules).run(scenario_in(named)).passed:
+        return named
     as_saved = record.scenario().partition("\n")[2]
     expected = [line for line in _expectations(start, end) if line not in as_saved]
     return f"scenario {quote(title)}:\n{as_saved}" + "".join(f"{INDENT}{line}\n" for line in expected)

@@ -9,6 +9,7 @@ const complain = ({ message }) => void toast(message);
 export class Drafts {
   constructor(workshop) {
     Object.assign(this, { workshop, shell: workshop.shell, listed: [], files: [], open: null, left: [] });
+    this.noted = new Map();
   }
 
   /** Opens what this tab had, or else the latest draft, or else a new one. */
@@ -22,6 +23,13 @@ export class Drafts {
     }
     const wanted = this.listed.find(({ name }) => name === (recovered ?? last)?.name) ?? this.listed[0];
     this.take(wanted ? await this.shell.ask("open_draft", { name: wanted.name }) : await this.blank());
+  }
+
+  /** An object in which the page can keep something about the open draft, for whenever it is open. */
+  notes(topic) {
+    const { name } = this.open;
+    if (!this.noted.has(name)) this.noted.set(name, {});
+    return (this.noted.get(name)[topic] ??= {});
   }
 
   async list() {
@@ -55,6 +63,7 @@ export class Drafts {
   }
 
   take(file) {
+    if (!file.revision) this.noted.delete(file.name);
     if (this.open?.unsent) this.left.push(this.open);
     const on = { changed: () => this.changed(), renamed: (...how) => this.renamed(...how) };
     this.open = Object.assign(new Draft(this.shell, file, on), { isBlank: file.isBlank });
@@ -71,7 +80,9 @@ export class Drafts {
   renamed(draft, old, inConflict) {
     if (inConflict)
       draft.note = `${old} was changed in another tab meanwhile, so this text is kept as ${draft.name}.`;
-    if (draft.revision && (inConflict ?? true)) this.shell.lobby.rules.renamed(old, draft.name);
+    if (inConflict ?? true) this.shell.lobby.rules.renamed(old, draft.name);
+    this.noted.set(draft.name, this.noted.get(old) ?? {});
+    this.noted.delete(old);
     if (draft === this.open) this.workshop.recheck();
   }
 

@@ -29,12 +29,12 @@ export class Hints {
     this.list.addEventListener("pointerdown", (event) => event.preventDefault()); // The text keeps the focus.
   }
 
-  /** Asks about a place after a wait. Null if anything has happened since. */
-  async ask(type, place, wait) {
+  /** Asks about the cursor's place after a wait. Null if anything has happened since. */
+  async ask(type, wait) {
     const number = ++this.asked;
     await new Promise((resume) => setTimeout(resume, wait));
     if (number !== this.asked) return null;
-    const reply = await this.workshop.ask(type, place).catch(() => null);
+    const reply = await this.workshop.ask(type, this.editor.cursor).catch(() => null);
     return number === this.asked ? reply : null;
   }
 
@@ -51,7 +51,7 @@ export class Hints {
   async complete(wait) {
     const { cursor, text } = this.editor;
     this.completing = true;
-    const reply = await this.ask("complete", cursor, wait);
+    const reply = await this.ask("complete", wait);
     if (this.editor.text === text) this.completing = false;
     if (!reply) return;
     const typed = text.split("\n")[cursor.line].slice(reply.start, cursor.character);
@@ -130,7 +130,7 @@ export class Hints {
 
   async rested() {
     this.close();
-    const reply = await this.ask("hover", this.editor.cursor, TYPING);
+    const reply = await this.ask("hover", TYPING);
     if (!reply) return;
     const { text, place } = reply;
     const [name, about] = text?.replaceAll("`", "").split("\n\n") ?? [];

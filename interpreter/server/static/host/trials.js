@@ -24,7 +24,7 @@ export class Trials {
 
   /** A search and its findings belong to the draft that was searched. */
   get search() {
-    return (this.workshop.draft.search ??= {});
+    return this.workshop.drafts.notes("search");
   }
 
   toReplay() {

@@ -17,14 +17,14 @@ const ignore = () => {}; // The shell says so when the server is out of reach.
 
 export class Workshop {
   constructor(shell) {
-    Object.assign(this, { shell, checked: null, lastSound: null, checking: false, pane: "Preview" });
+    Object.assign(this, { shell, checked: null, lastSound: null, checking: false, pane: "Try" });
     this.editor = new Editor(shell, () => this.edited());
     this.editor.field.readOnly = true; // Until there is a draft to keep the typing in.
     this.hints = new Hints(this);
     this.drafts = new Drafts(this);
     this.trials = new Trials(this);
     this.panes = {
-      Preview: this.trials,
+      Try: this.trials,
       Browse: new BrowsePane(this),
       Review: new ReviewPane(this),
       Reference: new ReferencePane(this),
@@ -113,7 +113,7 @@ export class Workshop {
     this.hints.accepting = true;
     this.editor.append(text, gone, muted);
     this.hints.accepting = false;
-    this.show("Preview");
+    this.show("Try");
     this.trials.body.scrollTo(0, 0);
   }
 
