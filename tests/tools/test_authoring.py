@@ -38,7 +38,7 @@ def test_a_form_writes_only_what_differs_and_its_values_stay_values():
     text = browser.change("card", "jackpot", values | {"trait value": "2"})
     assert "value" not in text and "charge_each(" in text
     (card,) = (each for each in variant("deal", text).ruleset.cards if each.name == "jackpot")
-    assert (card.title, card.copies) == ('A "{b}" remove card house', 3)
+    assert (card.title, card.copies) == (values["title"], 3)
     with pytest.raises(UsageError, match="“Copies” needs a whole number"):
         browser.change("card", "jackpot", {"trait copies": "3\nremove card house"})
 

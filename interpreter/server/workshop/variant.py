@@ -68,7 +68,7 @@ class Variant:
         return bool(self.file.links or (self.file.heading and self.file.heading.role == "game"))
 
     def load(self, extras: Sequence[Path] = ()) -> Rules:
-        below = [] if self.names_a_game or not self.file.parts else [self.game]
+        below = [] if self.names_a_game or not (self.file.parts or self.file.lists) else [self.game]
         return Rules(loader.load([*below, self.source, *extras], within=self.folder))
 
     def load_or_base(self) -> Rules:
