@@ -8,6 +8,7 @@ import { problemItem } from "./problems.js";
 import { freeName } from "./seats.js";
 
 const FUZZ_SECONDS = [10, 3, 30, 60];
+const BOT = "greedy"; // It need not learn the rules first.
 
 export class Trials {
   constructor(workshop) {
@@ -45,7 +46,7 @@ export class Trials {
     const { shell } = this;
     const seats = names.map((name) => ({
       name,
-      bot: name !== player && !this.everySeat ? shell.hello.bots[0] : null,
+      bot: name !== player && !this.everySeat ? BOT : null,
     }));
     try {
       const { variant } = this.workshop;
