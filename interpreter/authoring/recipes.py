@@ -16,8 +16,7 @@ from rulelang.checker.operators import FUNCTIONS
 from rulelang.diagnostics import misuse, nearest
 from rulelang.files import catalogue, lookup, reading
 from rulelang.loader import Loaded
-from rulelang.parsing.indentation import OPENERS
-from rulelang.parsing.tokens import WORD, Token, inside_quotes, scan, unescape
+from rulelang.parsing.tokens import OPENERS, WORD, Token, inside_quotes, scan, unescape
 from rulelang.source import fold
 
 FOLDER = lookup.SHIPPED / "recipes"

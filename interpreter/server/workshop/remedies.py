@@ -18,8 +18,9 @@ from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError
 from rulelang.editor.fixing import quick_fix
 from rulelang.editor.outline import outline
-from rulelang.parsing.indentation import OPENERS, indent_of
+from rulelang.parsing.indentation import indent_of
 from rulelang.parsing.parser import parse
+from rulelang.parsing.tokens import OPENERS
 from rulelang.source import Pos
 
 Data = dict[str, Any]
