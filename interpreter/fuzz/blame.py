@@ -26,7 +26,8 @@ def blamed(rules: Rules, base: Rules | None, script: Script, breach: Breach) -> 
     if base is None or script.expects:
         return breach, frozenset()
     changes, problem = Changes.of(rules, base), breach.problem
-    ran = _last_run(covered(rules), changes, script, breach)
+    # `check deal` plays games of its own, so what ran in the script's says nothing.
+    ran = {} if script.check == "deal" else _last_run(covered(rules), changes, script, breach)
     if any(pos and pos.source.name in changes.files for pos in (problem.pos, *dict(problem.related))):
         return breach, frozenset(ran)
     with contextlib.suppress(OutOfBudget):

@@ -31,7 +31,7 @@ def deal(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterat
             return
         causes: dict[int, Happening] = {}  # For each depth of the event stack, the line that announced it.
         for turn, each in _trace(game, seed, tick):
-            if each.step == "announce":
+            if each.step == "announce" or each.kind == "turn":
                 causes[len(each.stack)] = each
             ordered -= shuffles.get(each.pos, set())
             taken = {card.home for card in ruleset.cards if card.name in each.cards}
@@ -49,9 +49,7 @@ def _rigged(rules: Rules, zone: int, turn: int, draw: Happening, causes: list[Ha
     name, base = rules.ruleset.zones[zone].name, base_of(rules.loaded)
     rulesets = [rules.ruleset, *([base.ruleset] if base else [])]
     shuffled = {each.zones[n].name for each in rulesets for zones in _lines(each)[1].values() for n in zones}
-    related = tuple(
-        (each.pos, f"{each.part} led there") for each in reversed(causes) if each.pos and each.event != "turn"
-    )
+    related = tuple((each.pos, f"{each.part} led there") for each in reversed(causes) if each.pos)
     problem = Diagnostic(
         draw.pos,
         f"this takes cards from `{name}` before it is shuffled, so they are the same in every game",

@@ -140,3 +140,10 @@ def test_a_rigged_deal_comes_back_as_a_failing_scenario():
 
 def test_no_house_rule_draws_while_characters_are_picked():
     assert CHECKS["deal"](load("characters", "draw_five").new_game(3)) is None
+
+
+def test_a_forgotten_shuffle_points_at_the_step_that_had_it():
+    text = "extends bid\nreplace step deal_hands:\n"
+    text += "    shuffle deck\n    for p in players: announce draw(p, 5)\n"
+    (finding,) = fuzz(rules(text), games=1).findings
+    assert "`properties` before it is shuffled" in finding.summary and related_lines(finding) == [2]
