@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     if args.report is not None:
         studying.check_file("report", Path(args.report), args.force)
     try:
-        rules = load_rules(args)
+        rules = load_rules(args, warn=False)
     except RulesError as failure:
         if args.json and not isinstance(failure, UsageError):
             print(json.dumps(unloadable(failure.problems)))

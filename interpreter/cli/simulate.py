@@ -13,7 +13,7 @@ from __future__ import annotations
 import argparse
 
 from interpreter.cli import _studying as studying
-from interpreter.cli._common import load_rules
+from interpreter.cli._common import load_rules, warn_of
 from interpreter.game import Rules
 from interpreter.studies.plan import Arm, read_sweep
 from rulelang.diagnostics import misuse, nearest
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.studies import exports, figures, sheets, terminal, usage
     from rulelang.novelties import novelties
 
-    rules, label = load_rules(args), " ".join([*args.rules, *args.set])
+    rules, label = load_rules(args, warn=False), " ".join([*args.rules, *args.set])
     words = studying.rules_words(args.rules, args.set)
     if args.sweep:
         swept, arms = _sweep(args, rules)
@@ -66,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
         words += ("--sweep", args.sweep[0])
     else:
         plan = studying.make_plan(args, [Arm(label, rules, studying.seats(args, rules.player_counts), words)])
+    warn_of(*(arm.rules for arm in plan.arms))
     study = studying.play(args, plan)
     summaries, title = figures.summaries(study), f"{rules.title} ({label})"
 

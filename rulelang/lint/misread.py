@@ -88,7 +88,11 @@ def _in_listed_row(row: s.Part) -> Iterator[Diagnostic]:
     if row.name.key in _TOTALS:
         yield _warning(row.pos, f"this makes a {row.label}: if it only adds up the others, delete the row")
     for cell in (entry.value for entry in row.entries):
-        if isinstance(cell, s.Operation) and cell.op == "list":
+        if isinstance(cell, s.Number) and _is_bracketed(cell.pos):
+            yield _warning(
+                cell.pos, f"brackets do not make a number negative: write `-{cell.value}` for that"
+            )
+        elif isinstance(cell, s.Operation) and cell.op == "list":
             start = cell.pos.column - 1
             yield from _grouped(scan(cell.pos.source, cell.pos.line, start, _end_of_numbers(cell.pos)))
 

@@ -58,7 +58,7 @@ def test_a_trace_gives_the_stack_and_the_line_behind_each_thing(cli, write):
 def test_json_lines_hold_enough_to_play_the_game_again(cli, trace):
     code, out, err = cli("run", "bid", "--players", 3, "--seed", 5, "--json", *trace, *SHORT)
     start, *records, end = map(json.loads, out.splitlines())
-    assert (code, err, start["kind"], end["kind"]) == (0, "", "start", "end")
+    assert (code, start["kind"], end["kind"]) == (0, "start", "end") and "error" not in err
     assert any(record["kind"] == "trace" for record in records) == bool(trace)
     game = load("bid", settings={"turn_limit": 6}).new_game(start["players"], start["seed"])
     for record in records:

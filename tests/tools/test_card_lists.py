@@ -109,6 +109,7 @@ def test_shown_rules_saves_and_pickles_hold_the_rows(listed, cli):
         ("card,value\na,1", "1:1: error: a list starts with a row of headings, one of them `name`"),
         ("name,steps\na,2/4/2007", "2:2: warning: row 2, column B (steps): `2/4/2007` is read as a division"),
         ('name,steps\na,"1,500"', "warning: row 2, column B (steps): `1,500` is read as 2 numbers"),
+        ("name,value\na,(3)", "warning: row 2, column B (value): brackets do not make a number negative"),
         ("name,copies\na,2\nTotal,2", "warning: row 3, column A (name): this makes a card Total"),
     ],
 )

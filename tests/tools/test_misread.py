@@ -81,6 +81,8 @@ def test_every_command_shows_it_once(toy, write, cli, monkeypatch, command):
 def test_a_setting_on_the_command_line_is_held_to_its_range(toy, cli):
     code, _, err = cli("run", "toy", "--set", "goal=-1")
     assert code == 0 and "--set:1:6: warning: goal is -1, outside the range" in err
+    code, _, err = cli("simulate", "toy", "--sweep", "goal=0..2", "--games", 2, "--jobs", 1)
+    assert code == 0 and err.count("outside the range") == err.count("goal is 0") == 1
 
 
 @pytest.mark.parametrize(
