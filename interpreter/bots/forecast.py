@@ -8,16 +8,17 @@ from interpreter.bots.evaluation import Evaluation
 from interpreter.bots.positions import after, asked, at_rest, choices, identity
 from interpreter.game import Game, Move
 
+Gains = dict[tuple[str, Hashable], int]  # A cache: what a player's move gained when it was tried.
 _LONGEST_EXCHANGE = 60
 MOST_REPLIES = 20
 
 
 class Forecast:
-    """Quick guesses at anybody's moves, for one decision or one playout."""
+    """Quick guesses at anybody's moves, for one decision."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, gains: Gains | None = None) -> None:
         self.evaluation, self.lead = evaluation, evaluation.lead
-        self.gains: dict[tuple[str, Hashable], int] = {}  # A cache: what a move gained when it was tried.
+        self.gains = {} if gains is None else gains
 
     def settled(self, game: Game, turn: int, until: str | None = None, answering: str | None = None) -> Game:
         """Play on until the game is at rest, or only `until` is asked. All but `answering` pass.

@@ -10,7 +10,7 @@ from functools import partial
 
 from interpreter import chance
 from interpreter.bots.evaluation import Evaluation, decisive, hinted_score
-from interpreter.bots.forecast import Forecast
+from interpreter.bots.forecast import Forecast, Gains
 from interpreter.bots.planner import PlannedMove, Planner, best_plan
 from interpreter.bots.positions import after, asked, at_rest, choices, find, identity
 from interpreter.game import Game, Move
@@ -22,13 +22,15 @@ _MOST_NEW = 20
 
 
 def playout(
-    game: Game, player: str, moves: Sequence[Move], open: bool, horizon: int, seed: int
+    game: Game, player: str, moves: Sequence[Move], open: bool, horizon: int, seed: int, gains: Gains
 ) -> tuple[int, int]:
     """The player's lead and margin after making the moves, and playing on until turn `horizon`.
 
     Each move is made if it is legal when its time comes: with `open`, when the game is next at rest.
+    `gains` is read and added to. The playouts of a decision share it, which halves their work, and nothing
+    else looks inside it.
     """
-    policy, turn, pending = _Policy(game, seed), game.turn, list(reversed(moves))
+    policy, turn, pending = _Policy(game, seed, gains), game.turn, list(reversed(moves))
     for _ in range(_LONGEST):
         if game.over or game.turn >= horizon:
             break
@@ -54,8 +56,8 @@ def others_pick(game: Game, player: str, seed: int) -> Game:
 
 
 class _Policy:
-    def __init__(self, game: Game, seed: int) -> None:
-        self.forecast = Forecast(Evaluation(game, hinted_score(game)))
+    def __init__(self, game: Game, seed: int, gains: Gains) -> None:
+        self.forecast = Forecast(Evaluation(game, hinted_score(game)), gains)
         self._seed, self._rng = seed, chance.derive(seed)
 
     def step(self, game: Game, player: str) -> Game:

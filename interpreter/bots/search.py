@@ -42,5 +42,5 @@ class SearchBot(GreedyBot):
 
     def _winning_margin(self, world: Game, player: str) -> int:
         if len(self._margins) < _GAUGES:
-            self._margins.append(abs(playout(world, player, (), False, NO_HORIZON, self._draw())[1]))
+            self._margins.append(abs(playout(world, player, (), False, NO_HORIZON, self._draw(), {})[1]))
         return max(self._margins) or 64

@@ -19,7 +19,7 @@ from attrs import define
 
 from interpreter import chance
 from interpreter.bots.evaluation import WON, decisive
-from interpreter.bots.forecast import Forecast
+from interpreter.bots.forecast import Forecast, Gains
 from interpreter.bots.planner import Candidate, PlannedMove, Planner
 from interpreter.bots.playouts import NO_HORIZON, others_pick, playout
 from interpreter.bots.positions import asked
@@ -85,6 +85,7 @@ class Tree:
         self._horizon = first.turn + turns if scale else NO_HORIZON
         self._nodes: list[TreeNode] = []
         self._known: set[Hashable] = {(_position(first), forecast.lead(first, seat.player))}
+        self._gains: Gains = {}
         self._baseline: list[float] = []
         self._waiting: list[TreeNode] = []  # Worst first. The tree takes them in as the search goes on.
         self._iterations = self._playouts = 0
@@ -170,7 +171,9 @@ class Tree:
         self._playouts += 1
         # Random playouts that share their luck only go different ways with it.
         seed = self._seed + number if self._scale else chance.derive(self._seed, number, self._playouts)
-        lead, _ = playout(world, self._seat.player, moves, self._planner.open, self._horizon, seed)
+        lead, _ = playout(
+            world, self._seat.player, moves, self._planner.open, self._horizon, seed, self._gains
+        )
         return self._chance(lead)
 
 
