@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache
 
-from interpreter.game import Game
+from interpreter.game import Game, flat
 from rulelang.ir import model as m
 
 Score = Callable[[Game, str], int]  # How well one player stands.
@@ -43,31 +43,37 @@ def cooperative(ruleset: m.Ruleset) -> bool:
             if line.op == "assign":
                 held[line.args[0]] = line.args[1]
             elif line.op == "announce" and line.value == m.WIN:
-                winners.append(held.get(line.args[1], line.args[1]))
-    return bool(winners) and all(each.op == "players" for each in winners)
-
-
-def result(game: Game, player: str) -> int:
-    """The player's result in a game that is over."""
-    return 0 if not game.winners else 1 if player in game.winners else -1
+                named = held.get(line.args[1], line.args[1])
+                winners.append(named.args[0] if named.op == "team" else named)
+    return bool(winners) and all(each.op in ("players", "everyone") for each in winners)
 
 
 def allies(game: Game, player: str) -> list[str]:
     """The players who win when this one does, in seat order and with this one."""
-    return list(game.players) if cooperative(game.rules.ruleset) else [player]
+    together, partners = cooperative(game.rules.ruleset), game.partners(player)
+    return [each for each in game.players if together or each == player or each in partners]
 
 
 class Evaluation:
-    """Leads by one score. Without a score, only the end of the game counts."""
+    """Leads by one score. Without a score, only going out and the end of the game count.
+
+    Rivals who are out in `game` are left out of account, as are allies while one is still in.
+    """
 
     def __init__(self, game: Game, score: Score | None) -> None:
-        self.score = score
+        self.score, self._players = score, game.players
         self._sides: dict[str, tuple[list[str], list[str]]] = {}
+        self._out_loses = game.rules.ruleset.result is None  # A declared result may reward going out.
+        out = flat.out(game) if self._out_loses else ()
+        playing = [each for seat, each in enumerate(game.players) if seat not in out]
         for player in game.players:
             own = allies(game, player)
-            self._sides[player] = own, [other for other in game.players if other not in own]
+            rivals = [other for other in playing if other not in own]
+            self._sides[player] = [each for each in own if each in playing] or own, rivals
 
     def standing(self, game: Game, player: str) -> int:
+        if (out := flat.out(game)) and self._out_loses and self._players.index(player) in out:
+            return -MOST_SCORE
         return clamp(self.score(game, player), MOST_SCORE) if self.score else 0
 
     def margin(self, game: Game, player: str) -> int:
@@ -75,8 +81,6 @@ class Evaluation:
 
         The own side weighs a little more (64 to 62), so that what helps everybody alike is worth doing.
         """
-        if self.score is None:
-            return 0
         own, rivals = self._sides[player]
         margin = 64 * sum([self.standing(game, each) for each in own]) // len(own)
         if not rivals:
@@ -85,12 +89,15 @@ class Evaluation:
         return margin - 31 * max(scores) - 31 * sum(scores) // len(scores)
 
     def lead(self, game: Game, player: str) -> int:
-        """The margin, until the game is over. Then wins and losses are ranked by their results."""
+        """The margin, until the game is over. Then wins, and losses, are ranked by their results."""
         if not game.over:
             return self.margin(game, player)
-        number, winners = result(game, player), game.winners
-        if not winners and not number:
-            # A draw throws a lead away and mends no deficit. With no rivals, it is everybody's loss.
-            return min(self.margin(game, player), 0) - 1 if self._sides[player][1] else -WON
-        won = player in winners if winners else number > 0
-        return (WON if won else -WON) + clamp(number, _MOST_RESULT) * _PER_RESULT
+        results, rivals = game.results, self._sides[player][1]
+        own, best = results[player], max([results[each] for each in rivals], default=0)
+        if game.winners or not rivals:
+            won = player in game.winners
+        elif own != best or own < 0:
+            won = own > best
+        else:  # A draw throws a lead away, and mends no deficit.
+            return min(self.margin(game, player), 0) - 1
+        return (WON if won else -WON) + clamp(own, _MOST_RESULT) * _PER_RESULT

@@ -5,7 +5,7 @@ It holds every secret, so a bot reads more than the sizes of zones only in an im
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from interpreter.engine.state import ANSWERS, SEALED
@@ -35,6 +35,11 @@ def attached(game: Game) -> Mapping[int, int]:
 
 def current_and_next(game: Game) -> tuple[int, int]:
     return game._state.current, game._state.next_player
+
+
+def out(game: Game) -> Collection[int]:
+    """The seats that are out of the game."""
+    return game._state.seating.out
 
 
 def question(game: Game) -> tuple[str, int | None]:

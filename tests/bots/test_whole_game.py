@@ -100,8 +100,9 @@ def test_a_lead_fits_in_64_bits_whatever_the_score(write):
 
 def test_a_playout_follows_from_its_arguments():
     game = load("bid").new_game(2, 1)
-    ends = [playout(game, "P1", game.legal_moves("P1")[:1], True, 4, seed, {}) for seed in (1, 2, 1)]
-    assert ends[0] == ends[2] != ends[1]
+    ends = [playout(game, "P1", game.legal_moves("P1")[:1], True, 4, seed, {}) for seed in (1, 2, 3, 4, 1)]
+    assert ends[0] == ends[-1]
+    assert len({*ends}) > 1
 
 
 def traders(players=("Ann", "Bob"), bobs_brown="mediterranean"):

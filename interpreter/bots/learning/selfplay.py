@@ -7,7 +7,7 @@ from array import array
 from attrs import frozen
 
 from interpreter import chance
-from interpreter.bots.evaluation import Score, clamp, result
+from interpreter.bots.evaluation import Score, clamp
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import MOST_VALUE
 from interpreter.bots.learning.reading import Weights, reader_of, weighted_score
@@ -90,7 +90,7 @@ def _play(rules: Rules, batch: TrainingGames, seed: int) -> tuple[list[Game], li
             sample.offer(game)
             finished = True
         game.apply(player, move)
-    results = [clamp(result(game, each), MOST_VALUE) if game.over else 0 for each in game.players]
+    results = [clamp(game.results.get(each, 0), MOST_VALUE) for each in game.players]
     return sample.positions, results
 
 
