@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from interpreter import chance
 from interpreter.bots import Bot, play_out
-from interpreter.bots.evaluation import result
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules, Story
 from interpreter.play.endless import not_over
@@ -207,7 +206,7 @@ class _Recorder:
         record[LED_HALFWAY], record[COMEBACK] = bool(halfway), bool(halfway) and halfway.isdisjoint(winners)
         won = [seat in winners for seat in range(layout.seats)]
         record[layout.columns["won"]] = won
-        record[layout.columns["result"]] = [result(game, player) for player in game.players]
+        record[layout.columns["result"]] = [*game.results.values()]
         record[layout.columns["table"]], record[layout.columns["made"]] = self._table, self._made
         record[layout.columns["figures"]] = [game.hint(name) for name in layout.figures]
         uses, gained = layout.block(record, "uses"), layout.block(record, "gained")
