@@ -10,6 +10,7 @@ CARDS = 10_000
 PLAYERS = 64
 ARGUMENTS = 12
 SYNTAX_ERRORS = 100
+CHECKING_WORK = 2_000_000  # Far more than a file of the largest size holds, unless `usual` multiplies it.
 LARGEST_NUMBER = 2**63 - 1
 SMALLEST_NUMBER = -(2**63)
 

@@ -11,14 +11,15 @@ from attrs import evolve, frozen
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker.context import Context
-from rulelang.checker.ruleset import check
+from rulelang.checker.ruleset import check, new_context
 from rulelang.checker.scenarios import check_scenario
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse
 from rulelang.files.lookup import Layer, Origin, gather, parse_file
 from rulelang.ir import model as m
+from rulelang.lint import unused
 from rulelang.parsing.parser import parse_value
 from rulelang.source import Source, fold
-from rulelang.variants import cells, stacks
+from rulelang.variants import cells, later, stacks
 from rulelang.variants.merge import Merged, merge
 
 Settings = Mapping[str, object]
@@ -108,7 +109,7 @@ def _attempt(
     layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
 ) -> tuple[Loaded | None, list[Diagnostic]]:
     """The rules, if what is left without the wrong lines holds together, and all that is wrong."""
-    layers = cells.with_words(layers, problems)
+    layers = later.with_own_names(cells.with_words(layers, problems))
     syntax_errors = list(problems)
     try:
         merged = merge(layers, overrides, problems)
@@ -116,8 +117,10 @@ def _attempt(
         raise
     except RulesError as failure:
         return None, syntax_errors or list(failure.problems)
-    context, checked = Context(merged, found := list[Diagnostic]()), None
-    ruleset = check(context, warn=not _errors(problems))
+    context, checked = new_context(merged, found := list[Diagnostic]()), None
+    ruleset = check(context)
+    if not _errors([*problems, *found]):
+        unused.warn(context, ruleset)
     problems = [*problems, *stacks.with_causes(found, layers)]
     if not _errors(found):
         named = {layers[-1].file.source} if layers[-1].named else set()

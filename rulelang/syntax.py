@@ -58,7 +58,10 @@ class Operation(Node):
 
 @frozen
 class Loop(Node):
-    """`each`, `some` or `every`, or `RESULT for …` with the form `for`."""
+    """`each`, `some` or `every`, or `RESULT for …` with the form `for`.
+
+    For `highest`, `lowest` and `ranked`, the condition is the value after `by`.
+    """
 
     form: str
     variable: Name
@@ -80,7 +83,8 @@ class Statement(Node):
     let (name, value) · = += -= *= (target, value) · if (condition) · for (name, list[, condition]) ·
     while (condition) · repeat (count) · announce (event or call) · again (event, name, value, …) ·
     put (cards, zone[, position]) · under (cards, zone) · show, attach (cards, to) · shuffle · cancel ·
-    perform · say · wins · drawn · usual · do (call) · ruling (text)
+    perform · say · wins · drawn · usual · do (call) · ruling, shown (text) · out (players) · lost · over ·
+    end_turn · restart (counters…) · against (player, or name, list[, condition])
     """
 
     op: str
@@ -97,6 +101,9 @@ class Ask(Node):
     until: tuple[Name, ...] = ()
     times: Expr | None = None
     optional: bool = False
+    prompt: Text | None = None
+    choice: Parameter | None = None  # `ask … to choose` has this, and no verbs.
+    bounds: tuple[Expr, ...] = ()  # How many are chosen, or the fewest and the most.
 
 
 @frozen
@@ -110,6 +117,10 @@ Block = tuple[Statement | Ask | Need, ...]
 
 
 # Parts
+
+NAMELESS = ("players", "teams", "against", "result", "setup", "turn")  # A game has at most one of each.
+# These kinds of part share one set of names. Each other kind has its own, so a zone and a move may share one.
+VALUES = ("setting", "table", "row", "zone", "counter", "kind", "card", "define", "event")
 
 
 @frozen
@@ -158,6 +169,11 @@ class Way(Node):
     when: Expr | None = None
 
 
+def answer_key(number: int) -> str:
+    """A variant changes a card's `answer` blocks by their order."""
+    return f"answer {number + 1}" if number else "answer"
+
+
 @frozen
 class Clause(Node):
     """before, after, instead, whenever, forbid or waive."""
@@ -171,7 +187,7 @@ class Clause(Node):
 
 @frozen
 class Relation(Node):
-    """A move's timing (`anytime`, `answers`, `with`), or a place in an order (`before`, `after`)."""
+    """A move's timing (`anytime`, `answers`, `answer`, `with`), `never_skipped`, `before` or `after`."""
 
     op: str
     other: Name | None = None
@@ -206,7 +222,7 @@ class Part(Node):
     @property
     def label(self) -> Label:
         """`card NAME`, `turn` or `always "…"`."""
-        return Label(self.kind, "" if self.kind in ("players", "setup", "turn") else self.name.text)
+        return Label(self.kind, "" if self.kind in NAMELESS else self.name.text)
 
 
 # Scenarios and files

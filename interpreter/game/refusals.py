@@ -138,7 +138,7 @@ class _Explainer:
                     self._walk(move, slots, 0, 0),
                     key=lambda found: found.progress,
                     default=Reason("it is not possible now"),
-                )._replace(apt=self._apt(move))
+                )._replace(apt=self._apt(move, slots))
         if self.seat in g.waiting:
             verbs = [move.verb for move in asked] + ["pass"] * self.answering
             return Reason(f"that is not a move now: {self.player} is asked to {_some(verbs)}")
@@ -146,13 +146,13 @@ class _Explainer:
             return Reason(f"answers are open, and {self.player} is not being asked")
         return Reason(f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}")
 
-    def _apt(self, move: m.Move) -> bool:
+    def _apt(self, move: m.Move, slots: dict[int, Any]) -> bool:
         """Whether the first typed word is in the move's first list and, to be performed, has a way."""
         if not self.words or not move.choices:
             return True
         first = move.choices[0]
         try:
-            values = self.compiled.evaluate(self.g, first.source, {0: self.seat})
+            values = self.compiled.evaluate(self.g, first.source, slots)
         except Fault:  # A condition that has failed was guarding the list.
             return False
         fits = [v for v in values if self._argument(first.source.type.item, v).fits(*self.words[0])]

@@ -68,7 +68,8 @@ def check_cards(cx: Context, restrictions: list[moves.Restriction]) -> tuple[lis
                 with cx.only_words():
                     text = declarations.card_line(cx, symbol.index, entry.value, _NO_TEXT)
             kinds = tuple(cx.all("kind")[kind].part.name.text for kind in declarations.kinds_of(cx, symbol))
-            play, answer = (numbers.get(id(lines.get(("ways", key)))) for key in ("play", "answer"))
+            own = {key: numbers[id(line)] for (_, key), line in lines.items() if id(line) in numbers}
+            play = own.pop("play", None)
             removed = part.action == "remove"
             cards.append(
                 m.Card(
@@ -79,7 +80,7 @@ def check_cards(cx: Context, restrictions: list[moves.Restriction]) -> tuple[lis
                     _home(cx, symbol),
                     tuple(values),
                     play,
-                    () if answer is None else (answer,),
+                    tuple(own[key] for key in sorted(own, key=lambda key: (len(key), key))),
                     removed,
                 )
             )

@@ -16,8 +16,6 @@ from rulelang.source import Label, Pos
 from rulelang.variants.merge import Merged
 
 T = TypeVar("T")
-# These kinds of part share one set of names. Each other kind has its own, so a zone and a move may share one.
-VALUES = ("setting", "table", "row", "zone", "counter", "kind", "card", "define", "event")
 STATE = {
     "current": m.PLAYER,
     "next_player": m.PLAYER,
@@ -45,7 +43,6 @@ TYPES = {
 }
 _TAKEN = {*STATE, *LITERALS, *BUILT_IN_EVENTS, "me", "this", "usual"}
 _USED_HERE = "it is used here"
-_WORK = 2_000_000  # Far more than a file of the largest size holds, unless `usual` multiplies it.
 
 
 class Reported(Exception):
@@ -72,6 +69,10 @@ class Scope:
     fixed: bool = False  # Whether the value is worked out before the game starts.
     instead: bool = False  # Whether `as usual` may be used.
     way: m.Expr | None = None  # In a move that performs a card, the chosen way.
+    label: Label = field(factory=Label)  # The part that the block belongs to.
+    arguments: dict[int, s.Parameter] = field(factory=dict)  # Those of the move or card, by slot.
+    describes: bool = False  # Whether `shown as` may be used.
+    copied: frozenset[str] = frozenset()  # In an `against`, the names that it took from the lines above.
 
     def inner(self, **changes: Any) -> Scope:
         return evolve(self, names=dict(self.names), **changes)
@@ -83,8 +84,14 @@ class Scope:
         return local
 
 
+Check = Callable[["Context", s.Expr, Scope, m.Type | None], m.Expr]
+
+
 class Context:
-    def __init__(self, merged: Merged, problems: list[Diagnostic]) -> None:
+    """A declaration needs its expressions checked, and they need declarations. `check` closes that circle."""
+
+    def __init__(self, merged: Merged, problems: list[Diagnostic], check: Check) -> None:
+        self._check = check
         self.merged = merged
         self.problems = problems
         self.symbols: dict[str, dict[str, Symbol]] = {}
@@ -92,6 +99,8 @@ class Context:
         self.definitions: list[m.Definition] = []
         self.procedures: list[m.Procedure] = []
         self.questions: list[m.Question] = []
+        self.moves: list[m.Move] = []  # Those that constructs are rewritten into, after the declared ones.
+        self.attacks: list[tuple[m.Event, list[int]]] = []  # Each `against`, with the events that it is.
         self.columns: list[m.Column] = []
         self.announced: set[int] = set(range(len(BUILT_IN_EVENTS)))
         self._in_words = False
@@ -102,21 +111,24 @@ class Context:
             self._declare(s.Part(merged.heading.pos, "event", s.Name(merged.heading.pos, name, name)))
         for part in merged.parts:
             with self.reporting():
-                if part.kind in VALUES and part.name.key in _TAKEN:
+                if part.kind in s.VALUES and part.name.key in _TAKEN:
                     raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
                 self._declare(part)
         self._lists = {kind: list(symbols.values()) for kind, symbols in self.symbols.items()}
 
     def _declare(self, part: s.Part) -> None:
-        if part.kind in VALUES and (other := self.values.get(part.name.key)):
+        if part.kind in s.VALUES and (other := self.values.get(part.name.key)):
             message = f"`{part.name}` is already the name of {article(other.part.kind)}"
             advice = f"A row needs a name of its own, such as `{part.name}_{part.home}`." if part.home else ""
             related = ((other.part.pos, "it is declared here"),)
             raise RulesError([Diagnostic(part.name.pos, message, related=related, advice=advice)])
         symbols = self.symbols.setdefault(part.kind, {})
         symbols[part.name.key] = Symbol(part, len(symbols))
-        if part.kind in VALUES:
+        if part.kind in s.VALUES:
             self.values[part.name.key] = symbols[part.name.key]
+
+    def expression(self, node: s.Expr, scope: Scope, want: m.Type | None = None) -> m.Expr:
+        return self._check(self, node, scope, want)
 
     def restart(self) -> None:
         """Get ready to check something more, such as a scenario."""
@@ -200,13 +212,13 @@ class Context:
     def warn(self, pos: Pos, message: str) -> None:
         self.problems.append(Diagnostic(pos, message, "warning"))
 
-    def enter(self, pos: Pos) -> None:
+    def enter(self, pos: Pos, work: int = 1) -> None:
         """Go a level deeper. Bounding the depth here lets all later code recurse freely."""
-        self._work += 1
+        self._work += work
         if self._depth > limits.NESTING:
             raise error(pos, limits.TOO_DEEP)
-        if self._work > _WORK + len(self.merged.parts) * 100:
-            raise error(self.merged.heading.pos, "these rules take too much work to check")
+        if self._work > limits.CHECKING_WORK + len(self.merged.parts) * 100:
+            raise error(pos, "these rules take too much work to check")
         self._depth += 1
         self._deepest = max(self._deepest, self._depth)
 
@@ -246,6 +258,14 @@ class Context:
         self.procedures.append(m.Procedure(label, pos, arity, tuple(scope.slots), body))
         return len(self.procedures) - 1
 
+    def add_move(self, move: m.Move) -> int:
+        self.moves.append(move)
+        return len(self.all("move")) + len(self.moves) - 1
+
+    def add_question(self, question: m.Question) -> int:
+        self.questions.append(question)
+        return len(self.questions) - 1
+
     def type(self, written: s.TypeName) -> m.Type:
         name = written.name
         symbol = self.values.get(name.key)
@@ -253,6 +273,8 @@ class Context:
             found = TYPES[name.key]
         elif symbol and symbol.part.kind in ("table", "event"):
             found = m.Type("row" if symbol.part.kind == "table" else "event", self.use(symbol).index)
+        elif name.key == "name":
+            found = m.NAME
         else:
             known = [*TYPES, *(each.part.name.text for each in self.all("table") + self.all("event"))]
             message = f"`{name}` is not a type: the types are {', '.join(TYPES)}, tables and events"
@@ -267,7 +289,9 @@ class Context:
             name = self.all("table" if type.kind == "row" else "event")[type.of].part.name.text
             noun = name if type.kind == "row" else f"{name} event"
         else:
-            noun = {"truth": "yes or no", "sort": "card's name or kind"}.get(type.kind, type.kind)
+            noun = {"truth": "yes or no", "sort": "card's name or kind", "name": "card's name"}.get(
+                type.kind, type.kind
+            )
         return "nothing" if type == m.NOTHING else f"a list of {noun}s" if type.many else article(noun)
 
 

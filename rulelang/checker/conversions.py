@@ -7,7 +7,7 @@ from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import fold
 
-_OPTIONAL = ("player", "card", "row")
+_OPTIONAL = ("player", "card", "row", "name")
 
 
 def const(like: m.Expr, type: m.Type, value: object) -> m.Expr:
@@ -31,6 +31,8 @@ def converted(cx: Context, expr: m.Expr, want: m.Type) -> m.Expr | None:
         return expr
     if have == m.NOTHING:
         return const(expr, want, m.blank(want)) if want.many or want.kind in _OPTIONAL else None
+    if have == m.SORT and want.kind == "name":  # Its argument has the names as they were written.
+        return converted(cx, expr.args[0], want)
     if have == m.ZONE and want == m.CARDS:
         return m.Expr("cards", want, expr.pos, (expr,))
     if want.many and have == want.item:
@@ -48,7 +50,7 @@ def fit(cx: Context, expr: m.Expr, want: m.Type) -> m.Expr:
 
 def mismatch(cx: Context, expr: m.Expr, needed: str, want: m.Type | None = None) -> RulesError:
     advice = ""
-    if expr.type == m.SORT and want and want.kind == "card":
+    if expr.type.kind in ("sort", "name") and want and want.kind == "card":
         advice = "A name stands for every copy. To get those in a zone, write `NAME among ZONE`."
     elif expr.type == m.SORT and want == m.TEXT:
         advice = "A text goes in double quotes."
@@ -78,6 +80,8 @@ def _own_zones(cx: Context) -> list[str]:
 def as_list(cx: Context, expr: m.Expr) -> m.Expr:
     if expr.type.many:
         return expr
+    if expr.type == m.SORT and expr.args[0].type.many:
+        return expr.args[0]
     if expr.type == m.ZONE:
         return fit(cx, expr, m.CARDS)
     raise mismatch(cx, expr, "a list or a zone", m.CARDS if expr.type == m.SORT else None)
@@ -85,6 +89,7 @@ def as_list(cx: Context, expr: m.Expr) -> m.Expr:
 
 def alike(cx: Context, left: m.Expr, right: m.Expr) -> tuple[m.Expr, m.Expr]:
     """Two values brought to one type."""
+    left, right = (each.args[0] if each.type == m.SORT else each for each in (left, right))
     for want in (left.type, right.type, m.CARDS):
         one, other = converted(cx, left, want), converted(cx, right, want)
         if one and other:
@@ -108,5 +113,5 @@ def storable(cx: Context, expr: m.Expr) -> m.Expr:
             expr.pos, "this does not say what it will hold: use a counter, as in `counter NAME: card`"
         )
     if expr.type == m.SORT:
-        raise mismatch(cx, expr, "a value whose type is clear", m.CARD)
+        return expr.args[0]
     return fit(cx, expr, m.CARDS) if expr.type == m.ZONE else expr

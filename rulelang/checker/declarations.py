@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from rulelang import limits
 from rulelang import syntax as s
-from rulelang.checker import constants, expressions
 from rulelang.checker.context import Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import as_list, fit, lineage, storable
 from rulelang.diagnostics import RulesError, error
+from rulelang.ir import constants
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 from rulelang.variants import usual
@@ -30,22 +31,33 @@ _BUILT_IN_FIELDS = {
 }
 
 
+class _Declared:
+    """What `constants.evaluate` asks of the rules."""
+
+    def __init__(self, cx: Context) -> None:
+        self.enter, self.leave = cx.enter, cx.leave
+        self.definition, self.column = cx.definitions.__getitem__, cx.columns.__getitem__
+        self.trait, self.row_title, self.name = (partial(each, cx) for each in (trait_value, row_title, name))
+
+
+def evaluate(cx: Context, expr: m.Expr, slots: dict[int, Any]) -> Any:
+    return constants.evaluate(cast(constants.Declared, _Declared(cx)), expr, slots)
+
+
 def constant(cx: Context, node: s.Expr, want: m.Type | None, card: int | None = None) -> tuple[m.Type, Any]:
     """The type and value of something that must be known before the game starts."""
     scope = Scope(fixed=True)
     if card is not None:
         scope.bind("this", m.CARD, node.pos)
-    expr = (
-        expressions.typed(cx, node, scope, want) if want else storable(cx, expressions.check(cx, node, scope))
-    )
-    return expr.type, constants.evaluate(cx, expr, {0: card})
+    expr = cx.expression(node, scope, want) if want else storable(cx, cx.expression(node, scope))
+    return expr.type, evaluate(cx, expr, {0: card})
 
 
 def _original_type(cx: Context, part: s.Part, scope: Scope) -> m.Type | None:
     """A changed value must keep its type, so that the error is in the variant and not at every use."""
     original = cx.merged.originals.get((part.kind, part.name.key))
     with suppress(RulesError, Reported), cx.only_words():
-        return storable(cx, expressions.check(cx, original, scope)).type if original else None
+        return storable(cx, cx.expression(original, scope)).type if original else None
     return None
 
 
@@ -76,12 +88,14 @@ def variable(cx: Context, symbol: Symbol) -> m.Variable:
                 "belong to a player" if part.owned and part.kind == "trait" else f"hold {cx.describe(type)}"
             )
             raise error(part.pos, f"a {part.kind} cannot {what}")
+        if part.sight and (part.kind == "trait" or (part.sight == "owner" and not part.owned)):
+            raise error(part.pos, "only a counter can be secret, and only one `of each player` has an owner")
         bounds = None
         if part.bounds and type == m.NUMBER:
             bounds = (constant(cx, part.bounds[0], type)[1], constant(cx, part.bounds[1], type)[1])
         if part.bounds and (bounds is None or bounds[0] > bounds[1]):
             raise error(part.bounds[0].pos, "a range goes from a smaller number to a larger one")
-        return m.Variable(part.name.text, type, value, bool(part.owned), bounds)
+        return m.Variable(part.name.text, type, value, bool(part.owned), bounds, sight=part.sight or "up")
 
     return cx.once((part.kind, symbol.index), part.name, work)
 
@@ -165,7 +179,7 @@ def column(cx: Context, table: int, key: str) -> int:
         missing = [row.part for row in rows(cx, table) if row.part.name.key not in entries]
         # An empty cell says `usual`, which is still there if nothing supplied a value.
         given = {row: each.value for row, each in entries.items() if not usual.is_usual(each.value)}
-        types = [expressions.check(cx, value, Scope()).type for value in given.values()]
+        types = [cx.expression(value, Scope()).type for value in given.values()]
         type = next((each for each in types if each.many), None) or next(
             (t for t in types if t != m.NOTHING), None
         )
@@ -229,6 +243,18 @@ def sort(cx: Context, symbol: Symbol) -> tuple[int, ...]:
     return tuple(cx.once("sorts", symbol.part.name, work).get(symbol.index, ()))
 
 
+def name_of(cx: Context, symbol: Symbol) -> int:
+    """The position in `Ruleset.names` of a card or kind."""
+    return symbol.index + (len(cx.all("card")) if symbol.part.kind == "kind" else 0)
+
+
+def name(cx: Context, number: int) -> m.Name:
+    cards = cx.all("card")
+    symbol = cards[number] if number < len(cards) else cx.all("kind")[number - len(cards)]
+    title = trait_value(cx, number, m.TITLE) if number < len(cards) else _spelled_out(symbol.part.name)
+    return m.Name(symbol.part.name.text, title, sort(cx, symbol))
+
+
 def inherited(cx: Context, symbol: Symbol) -> dict[usual.Aspect, Any]:
     """The lines of a card or kind, with those of its kinds. The first kind named that has a line gives it."""
     part = symbol.part
@@ -253,9 +279,9 @@ def card_line(cx: Context, card: int, node: s.Expr, like: m.Variable) -> Any:
     """The value of one of a card's lines. A `usual` that nothing above it supplied is the default."""
     scope = Scope({"usual": m.Expr("const", like.type, node.pos, value=like.value)}, fixed=True)
     scope.bind("this", m.CARD, node.pos)
-    expr, symbol = expressions.typed(cx, node, scope, like.type), cx.all("card")[card]
+    expr, symbol = cx.expression(node, scope, like.type), cx.all("card")[card]
     try:
-        return constants.evaluate(cx, expr, {0: card})
+        return evaluate(cx, expr, {0: card})
     except constants.ReadsNothing:
         # The line is probably its kind's, and it is the card that leaves something out.
         for read in (trait(cx, each.value) for each in m.subexpressions(expr) if each.op == "trait"):
@@ -324,13 +350,13 @@ def definition(cx: Context, symbol: Symbol, at: Pos) -> int:
             raise error(part.pos, f"{part.label} cannot have both a value and a block: use `replace`")
         scope = parameter_scope(cx, symbol)
         want = _original_type(cx, part, scope)
-        value = expressions.check(cx, part.value, scope)
+        value = cx.expression(part.value, scope)
         if value.type != m.ZONE or want == m.CARDS:
             value = fit(cx, value, want) if want else storable(cx, value)
         cx.definitions.append(m.Definition(part.name.text, part.pos, signature(cx, symbol), value))
         return len(cx.definitions) - 1
 
-    return cx.once(("define", symbol.index), part.name, work, at)
+    return cx.once((part.kind, symbol.index), part.name, work, at)
 
 
 def choice_source(cx: Context, parameter: s.Parameter, scope: Scope) -> m.Expr:
@@ -342,7 +368,7 @@ def choice_source(cx: Context, parameter: s.Parameter, scope: Scope) -> m.Expr:
         source = s.Loop(
             source.pos.through(parameter.condition.pos), "each", parameter.name, source, parameter.condition
         )
-    items = as_list(cx, expressions.check(cx, source, scope))
+    items = as_list(cx, cx.expression(source, scope))
     if items.type.kind == "text":
         raise error(items.pos, "a move cannot choose a text: choose a row of a table")
     return items

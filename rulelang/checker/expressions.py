@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from attrs import evolve
 
 from rulelang import syntax as s
-from rulelang.checker import constants, declarations, operators
+from rulelang.checker import declarations, operators
 from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import alike, as_list, fit, mismatch
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import Pos
+from rulelang.variants import later
 
 _ELSEWHERE = {
     "me": "`me` is the player who makes a move or plays a card, and there is none here: "
@@ -18,6 +21,10 @@ _ELSEWHERE = {
     "this": "`this` is the card that is being described, and there is none here",
     "usual": "`usual` is what a `change` builds on, and there is nothing to build on here",
 }
+
+
+def expression(cx: Context, node: s.Expr, scope: Scope, want: m.Type | None) -> m.Expr:
+    return typed(cx, node, scope, want) if want else check(cx, node, scope)
 
 
 def typed(cx: Context, node: s.Expr, scope: Scope, want: m.Type) -> m.Expr:
@@ -65,7 +72,7 @@ def _partial(cx: Context, node: s.Expr, scope: Scope) -> m.Expr:
             return (
                 made
                 if scope.fixed
-                else evolve(made, op="const", args=(), value=constants.evaluate(cx, made, {}))
+                else evolve(made, op="const", args=(), value=declarations.evaluate(cx, made, {}))
             )
         if isinstance(node, s.Loop):
             return _loop(cx, node, scope)
@@ -149,7 +156,8 @@ def _symbol(cx: Context, symbol: Symbol, pos: Pos, owner: tuple[m.Expr, ...]) ->
         table, position = declarations.place_of_row(cx, symbol)
         return m.Expr("const", m.Type("row", table), pos, value=position)
     if kind in ("card", "kind"):
-        return m.Expr("const", m.SORT, pos, value=declarations.sort(cx, symbol))
+        name = m.Expr("const", m.NAME, pos, value=declarations.name_of(cx, symbol))
+        return m.Expr("const", m.SORT, pos, (name,), declarations.sort(cx, symbol))
     if kind == "event":
         return m.Expr("nearest", m.Type("event", symbol.index), pos, value=symbol.index)
     return _use_definition(cx, symbol, pos, [])
@@ -180,6 +188,11 @@ def bind_loop(cx: Context, name: s.Name, source: s.Expr, scope: Scope) -> tuple[
 
 def _loop(cx: Context, node: s.Loop, scope: Scope) -> m.Expr:
     items, slot, inner = bind_loop(cx, node.variable, node.source, scope)
+    if node.form in ("highest", "lowest", "ranked") and node.condition:
+        value = typed(cx, node.condition, inner, m.NUMBER)
+        value = m.Expr("neg", m.NUMBER, value.pos, (value,)) if node.form == "lowest" else value
+        ranked = m.Expr("rank", items.type, node.pos, (items, value), slot)
+        return ranked if node.form == "ranked" else m.Expr("first", items.type.item, node.pos, (ranked,))
     always = m.Expr("const", m.TRUTH, node.pos, value=True)
     condition = typed(cx, node.condition, inner, m.TRUTH) if node.condition else always
     if node.result is None:
@@ -187,7 +200,8 @@ def _loop(cx: Context, node: s.Loop, scope: Scope) -> m.Expr:
             node.form, items.type if node.form == "each" else m.TRUTH, node.pos, (items, condition), slot
         )
     result = check(cx, node.result, inner)
-    if result.type.kind in ("event", "sort", "nothing"):
+    result = result.args[0] if result.type == m.SORT else result
+    if result.type.kind in ("event", "nothing"):
         raise mismatch(cx, result, "something that can be listed")
     result = as_list(cx, result) if result.type == m.ZONE else result
     return m.Expr("for", result.type.listed, node.pos, (items, condition, result), slot)
@@ -205,12 +219,14 @@ def _operation(cx: Context, node: s.Operation, scope: Scope) -> m.Expr:
         return m.Expr("during", m.TRUTH, pos, value=cx.find(first, "event").index)
     if op == "call" and isinstance(first, s.Name):
         return _call(cx, first, pos, [check(cx, arg, scope) for arg in node.args[1:]], scope)
+    if op in ("is", "is not") and (found := _is_out(cx, node, scope)):
+        return found
     args = _all(cx, node.args, scope)
     if op == "list":
         return operators.list_of(cx, pos, args)
     if op == "if":
         then, otherwise = alike(cx, args[0], args[2])
-        if then.type in (m.SORT, m.NOTHING):
+        if then.type == m.NOTHING:
             raise mismatch(cx, then, "a value that can vary", m.CARD)
         return m.Expr("if", then.type, pos, (fit(cx, args[1], m.TRUTH), then, otherwise))
     if len(args) == 2:
@@ -219,6 +235,26 @@ def _operation(cx: Context, node: s.Operation, scope: Scope) -> m.Expr:
         return m.Expr("any", m.TRUTH, pos, (as_list(cx, args[0]),))
     type = m.TRUTH if op == "not" else m.NUMBER
     return m.Expr("not" if op == "not" else "neg", type, pos, (fit(cx, args[0], type),))
+
+
+def _is_out(cx: Context, node: s.Operation, scope: Scope) -> m.Expr | None:
+    """`out` is no reserved word. A name of the rules that fits the left side keeps its meaning."""
+    who, word = node.args
+    if not isinstance(word, s.Name) or word.key != "out":
+        return None
+    player, own = check(cx, who, scope), cx.values.get("out")
+    if player.type != m.PLAYER:
+        return None
+    if "out" in scope.names or (own and not own.part.owned):
+        with suppress(RulesError):
+            return operators.binary(cx, node.op, node.pos, player, check(cx, word, scope))
+    gone = m.Expr(
+        "without",
+        m.PLAYERS,
+        node.pos,
+        tuple(m.Expr(op, m.PLAYERS, node.pos) for op in ("everyone", "players")),
+    )
+    return operators.binary(cx, "in" if node.op == "is" else "not in", node.pos, player, gone)
 
 
 def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
@@ -237,7 +273,9 @@ def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
 
 
 def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope) -> m.Expr:
-    if name.key not in operators.FUNCTIONS and (symbol := cx.get("define", name.key)):
+    if (name.key not in operators.FUNCTIONS or name.key in later.FUNCTIONS) and (
+        symbol := cx.get("define", name.key)
+    ):
         return _use_definition(cx, symbol, pos, args)
     if name.key == "random" and not scope.effects:
         raise error(
@@ -308,6 +346,8 @@ def _card_member(cx: Context, base: m.Expr, name: s.Name, pos: Pos) -> m.Expr | 
         return m.Expr("trait", type, pos, (base,), index)
     if base.type == m.SORT:
         return None
+    if name.key == "name" and not cx.symbols.get("zone", {}).get("name"):
+        return m.Expr("name_of", m.NAME, pos, (base,))
     place = m.Expr("place", m.ZONE, pos, (base,))
     return place if name.key == "zone" else _zone_member(cx, place, name, pos)
 

@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from rulelang import syntax as s
 from rulelang.checker import declarations, statements
+from rulelang.checker.choices import arguments
 from rulelang.checker.context import Context, Scope, Symbol
 from rulelang.checker.expressions import text, typed
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
@@ -35,19 +36,6 @@ def restrictions(cx: Context) -> list[Restriction]:
                         )
                     )
     return found
-
-
-def _choices(cx: Context, parameters: tuple[s.Parameter, ...], scope: Scope) -> tuple[m.Choice, ...]:
-    # The arguments take the first slots, ahead of the variables of any loop in their sources.
-    first = len(scope.slots)
-    scope.slots += [m.NUMBER] * (len(parameters) + 1)
-    choices = []
-    for slot, parameter in enumerate(declarations.distinct(parameters), first):
-        source = declarations.choice_source(cx, parameter, scope)
-        scope.slots[slot] = source.type.item
-        scope.names[parameter.name.key] = m.Expr("local", source.type.item, parameter.pos, value=slot)
-        choices.append(m.Choice(parameter.name.text, slot, source))
-    return tuple(choices)
 
 
 def _both(left: m.Expr | None, right: m.Expr) -> m.Expr:
@@ -94,11 +82,13 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
         limits = []
     elif part.name.key == "pass" and part.timing and part.timing.op != "with":
         raise error(part.name.pos, "`pass` declines to answer, so this move needs another name")
+    timing, answered = part.timing.op if part.timing else "", None
     if part.timing and part.timing.other:
-        cx.find(part.timing.other, "move")
-    scope = Scope()
+        other = cx.find(part.timing.other, "event" if timing == "answer" else "move")
+        answered = other.index if timing == "answer" else None
+    scope = Scope(label=part.label)
     scope.bind("me", m.PLAYER, part.pos)
-    choices = _choices(cx, part.parameters or (), scope)
+    choices = arguments(cx, part.parameters or (), scope)
     conditions = _conditions(
         cx, part.needs, scope, [(each, None) for each in limits if each.target is symbol]
     )
@@ -110,9 +100,10 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
     if card and card.type == m.CARD:
         scope.way, scope.slots[arity] = m.Expr("local", m.WAY, part.pos, (card,), arity), m.WAY
         arity += 1
-    timing = part.timing.op if part.timing else ""
     if timing == "answers" and not performed:
         raise error(part.pos, "a move that answers must `perform` a card, whose `answer` block says what to")
+    if timing == "answer" and performed:
+        raise error(part.pos, "a move that answers with a card is written `also to answer`")
     procedure = cx.add_procedure(
         part.label, part.pos, arity, scope, statements.block(cx, part.body or (), scope)
     )
@@ -125,13 +116,14 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
         procedure,
         slot,
         timing == "anytime",
-        timing == "answers",
+        timing in ("answers", "answer"),
+        answered,
     )
 
 
 def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Restriction]) -> m.Way:
     """One `play` or `answer` block, for all the `cards` that share it."""
-    scope = Scope()
+    scope = Scope(label=label)
     scope.bind("me", m.PLAYER, node.pos)
     this = scope.bind("this", m.CARD, node.pos)
     event = None
@@ -140,7 +132,7 @@ def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Re
         declarations.distinct((node.answered, *node.parameters))
         scope.bind(node.answered.name.key, m.Type("event", event), node.pos)
     arity = len(scope.slots) + len(node.parameters)
-    choices = _choices(cx, node.parameters, scope)
+    choices = arguments(cx, node.parameters, scope)
     relevant: list[tuple[Restriction, m.Expr | None]] = []
     for each in limits:
         sort = declarations.sort(cx, each.target) if each.target.part.kind != "move" else ()
@@ -198,20 +190,3 @@ def check_waivers(cx: Context, limits: list[Restriction]) -> None:
                 names = dict.fromkeys(one.name.text for one in needs)
                 has = f"it has {', '.join(names)}" if names else "it has none"
                 raise cx.unknown(need, f"{part.label} has no condition called `{need}` ({has})", names)
-
-
-def choose_afresh(cx: Context, event: Symbol) -> m.Move | None:
-    """The move that picks an event's `from` fields anew when the event is announced again."""
-    part = event.part
-    chosen = tuple(parameter for parameter in part.parameters or () if parameter.source)
-    if not chosen:
-        return None
-    scope = declarations.event_scope(cx, event.index, part.pos)
-    fields = dict(scope.names)
-    scope.bind("me", m.PLAYER, part.pos)
-    choices = _choices(cx, chosen, scope)
-    pairs = [(fields[each.name.key], scope.names[each.name.key]) for each in chosen]
-    body = tuple(m.Stmt("assign", part.pos, (field, local)) for field, local in pairs if field and local)
-    return m.Move(
-        "choose", part.pos, choices, (), cx.add_procedure(part.label, part.pos, len(chosen) + 1, scope, body)
-    )

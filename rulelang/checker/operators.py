@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from rulelang.checker import declarations
 from rulelang.checker.context import Context
-from rulelang.checker.conversions import alike, as_list, const, fit, mismatch
+from rulelang.checker.conversions import alike, as_list, const, fit, mismatch, storable
 from rulelang.diagnostics import error, plural
 from rulelang.ir import model as m
 from rulelang.source import Pos
@@ -17,9 +18,10 @@ _FIXED = {
     "left": ((m.PLAYER,), m.PLAYER),
     "right": ((m.PLAYER,), m.PLAYER),
     "opponents": ((m.PLAYER,), m.PLAYERS),
+    "partners": ((m.PLAYER,), m.PLAYERS),
     "seats_from": ((m.PLAYER,), m.PLAYERS),
 }
-FUNCTIONS = (*_FIXED, "count", "first", "top", "last", "random", "min", "max")
+FUNCTIONS = (*_FIXED, "count", "first", "top", "last", "random", "min", "max", "openly")
 
 
 def check_count(name: str, pos: Pos, given: int, least: int, most: int, signature: str = "") -> None:
@@ -39,6 +41,9 @@ def function(cx: Context, name: str, pos: Pos, args: list[m.Expr]) -> m.Expr:
             raise error(pos, f"`{name}` takes a list of numbers, or several numbers")
         return m.Expr(name, m.NUMBER, pos, (fit(cx, numbers, m.NUMBERS),))
     check_count(name, pos, len(args), 1, 2 if name in ("first", "top") else 1)
+    if name == "openly":
+        value = storable(cx, args[0])
+        return m.Expr(name, value.type, pos, (value,))
     items = as_list(cx, args[0])
     if len(args) == 2:
         return m.Expr("take", items.type, pos, (items, fit(cx, args[1], m.NUMBER)))
@@ -49,9 +54,15 @@ def function(cx: Context, name: str, pos: Pos, args: list[m.Expr]) -> m.Expr:
 
 def list_of(cx: Context, pos: Pos, items: list[m.Expr]) -> m.Expr:
     if all(item.type == m.SORT for item in items):
-        return m.Expr(
-            "const", m.SORT, pos, value=tuple(sorted({card for item in items for card in item.value}))
+        names = (
+            n
+            for item in items
+            for n in (item.args[0].value if item.args[0].type.many else (item.args[0].value,))
         )
+        cards = tuple(sorted({card for item in items for card in item.value}))
+        return m.Expr("const", m.SORT, pos, (m.Expr("const", m.NAMES, pos, value=tuple(names)),), cards)
+    if any(item.type == m.NAME for item in items):
+        items = [fit(cx, item, m.NAME) for item in items]
     first = items[0].type
     if first.many or first.kind in ("zone", "event", "nothing", "sort"):
         raise mismatch(cx, items[0], "a single value")
@@ -71,6 +82,8 @@ def binary(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Exp
         return negation(_equal(cx, pos, left, right))
     if op in ("in", "not in"):
         return _contains(cx, pos, left, right) if op == "in" else negation(_contains(cx, pos, left, right))
+    if op == "among" and left.type.kind == "name":
+        return _named(cx, pos, left, right)
     if op == "among":
         return m.Expr("among", m.CARDS, pos, (fit(cx, right, m.CARDS),), fit(cx, left, m.SORT).value)
     if op in ("+", "-") and (left.type != m.NUMBER or right.type.many):
@@ -79,7 +92,21 @@ def binary(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Exp
     return m.Expr(op, result, pos, (fit(cx, left, m.NUMBER), fit(cx, right, m.NUMBER)))
 
 
+def _named(cx: Context, pos: Pos, names: m.Expr, cards: m.Expr) -> m.Expr:
+    return m.Expr("named", m.CARDS, pos, (fit(cx, names, m.NAMES), fit(cx, cards, m.CARDS)))
+
+
+def _name_is(cx: Context, pos: Pos, name: m.Expr, sort: m.Expr) -> m.Expr:
+    """A name is another if it is that one, or if all its cards are: `street is property`."""
+    written, cards = sort.args[0].value if sort.args[0].type.many else (sort.args[0].value,), {*sort.value}
+    sorts = (declarations.sort(cx, each) for each in cx.all("card") + cx.all("kind"))
+    names = tuple(at for at, own in enumerate(sorts) if at in written or (own and cards.issuperset(own)))
+    return m.Expr("contains", m.TRUTH, pos, (const(sort, m.NAMES, names), name))
+
+
 def _join(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
+    if left.type == m.SORT and (left.args[0].type.many or right.type.kind == "name"):
+        left = left.args[0]
     if left.type.kind in ("truth", "text", "event", "sort", "nothing") and not left.type.many:
         raise mismatch(cx, left, "a number or a list", m.CARDS)
     type = m.CARDS if left.type == m.ZONE else left.type.listed
@@ -89,7 +116,12 @@ def _join(cx: Context, op: str, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr
 def _equal(cx: Context, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
     if left.type in (m.SORT, m.NOTHING):
         left, right = right, left
-    if right.type == m.SORT:
+    if {left.type, right.type} == {m.CARD, m.NAME}:
+        card, name = (left, right) if left.type == m.CARD else (right, left)
+        return m.Expr("any", m.TRUTH, pos, (_named(cx, pos, name, card),))
+    if right.type == m.SORT and left.type == m.NAME:
+        return _name_is(cx, pos, left, right)
+    if right.type == m.SORT and left.type != m.NAMES:
         if left.type in (m.CARDS, m.ZONE):
             raise error(
                 pos, "several cards cannot be one card: to look for one among them, write `NAME in ZONE`"
@@ -108,9 +140,15 @@ def _equal(cx: Context, pos: Pos, left: m.Expr, right: m.Expr) -> m.Expr:
 
 
 def _contains(cx: Context, pos: Pos, item: m.Expr, items: m.Expr) -> m.Expr:
+    if item.type == m.NAME and items.type in (m.ZONE, m.CARDS):
+        return m.Expr("any", m.TRUTH, pos, (_named(cx, pos, item, items),))
+    if item.type == m.CARD and items.type.kind == "name":
+        return m.Expr("any", m.TRUTH, pos, (_named(cx, pos, items, item),))
+    if items.type == m.SORT and item.type == m.NAME:
+        return _name_is(cx, pos, item, items)
     if items.type == m.SORT:
         return m.Expr("card_is", m.TRUTH, pos, (fit(cx, item, m.CARD),), items.value)
-    if item.type == m.SORT:
+    if item.type == m.SORT and items.type != m.NAMES:
         return m.Expr("has_sort", m.TRUTH, pos, (fit(cx, items, m.CARDS),), item.value)
     items = as_list(cx, items)
     return m.Expr("contains", m.TRUTH, pos, (items, fit(cx, item, items.type.item)))

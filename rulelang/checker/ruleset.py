@@ -7,22 +7,27 @@ from typing import TypeVar
 
 from rulelang import limits
 from rulelang import syntax as s
-from rulelang.checker import declarations, moves, operators, statements
+from rulelang.checker import attacks, choices, declarations, endings, moves, operators, statements
 from rulelang.checker.cards import check_cards
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import fit, lineage
-from rulelang.checker.expressions import bind_loop, typed
+from rulelang.checker.expressions import bind_loop, expression, typed
 from rulelang.checker.expressions import check as check_expression
-from rulelang.diagnostics import error
+from rulelang.diagnostics import Diagnostic, error
 from rulelang.ir import model as m
 from rulelang.ir.hints import FIGURE, HINTS
-from rulelang.lint import unused
 from rulelang.source import Label
+from rulelang.variants import later
+from rulelang.variants.merge import Merged
 
 T = TypeVar("T")
 
 
-def check(cx: Context, warn: bool) -> m.Ruleset:
+def new_context(merged: Merged, problems: list[Diagnostic]) -> Context:
+    return Context(merged, problems, expression)
+
+
+def check(cx: Context) -> m.Ruleset:
     """The ruleset, which is whole only if no error was added to `cx.problems`."""
 
     def each(kind: str, work: Callable[[Context, Symbol], T]) -> tuple[T, ...]:
@@ -46,23 +51,29 @@ def check(cx: Context, warn: bool) -> m.Ruleset:
     )
     restrictions = moves.restrictions(cx)
     cards, ways = check_cards(cx, restrictions)
-    checked_moves = list(each("move", lambda cx, symbol: moves.move(cx, symbol, restrictions)))
+    checked_moves = each("move", lambda cx, symbol: moves.move(cx, symbol, restrictions))
     moves.check_waivers(cx, restrictions)
-    events = each("event", lambda cx, symbol: _event(cx, symbol, checked_moves))
+    events = each("event", _event)
     hooks = tuple(hook for found in each("rule", _hooks) for hook in found)
     steps = each("step", _step)
     invariants, notes = each("always", _invariant), _notes(cx)
+    players = _players(cx)
+    teams, result = (
+        each("teams", lambda cx, _: endings.teams(cx, players[1])),
+        each("result", lambda cx, _: endings.result(cx)),
+    )
+    names = each("card", _name) + each("kind", _name)
     with cx.optional():
         each("define", _define)
         hints = each("hint", _hint)
     heading = cx.merged.heading
-    if not any(home == "turn" for home, _ in steps):
+    if not any(home == "turn" for home, _, _ in steps):
         cx.report(heading.pos, "the game has no turn: write `turn:` with at least one `step` under it")
-    ruleset = m.Ruleset(
+    return m.Ruleset(
         title=heading.title,
         description=heading.description,
         pos=heading.pos,
-        players=_players(cx),
+        players=players,
         settings=settings,
         tables=tables,
         zones=zones,
@@ -70,31 +81,27 @@ def check(cx: Context, warn: bool) -> m.Ruleset:
         traits=traits,
         cards=tuple(cards),
         ways=tuple(ways),
-        moves=tuple(checked_moves),
-        events=events,
+        moves=(*checked_moves, *cx.moves),
+        events=attacks.with_attacks(cx, events),
         hooks=hooks,
-        setup=tuple(procedure for home, procedure in steps if home == "setup"),
-        turn=tuple(procedure for home, procedure in steps if home == "turn"),
+        setup=tuple(procedure for home, procedure, _ in steps if home == "setup"),
+        turn=tuple(procedure for home, procedure, _ in steps if home == "turn"),
         invariants=invariants,
         hints=hints,
         notes=notes,
-        names=_names(cx, cards),
+        names=names,
+        teams=sum(teams),
+        result=next(iter(result), None),
+        never_skipped=frozenset(procedure for _, procedure, marked in steps if marked),
         columns=tuple(cx.columns),
         definitions=tuple(cx.definitions),
         procedures=tuple(cx.procedures),
         questions=tuple(cx.questions),
     )
-    if warn and not any(problem.severity == "error" for problem in cx.problems):
-        unused.warn(cx, ruleset)
-    return ruleset
 
 
-def _names(cx: Context, cards: list[m.Card]) -> tuple[m.Name, ...]:
-    found = [m.Name(card.name, card.title if card.traits else "", (at,)) for at, card in enumerate(cards)]
-    for kind in cx.all("kind"):
-        name = kind.part.name.text
-        found.append(m.Name(name, name.replace("_", " "), declarations.sort(cx, kind)))
-    return tuple(found)
+def _name(cx: Context, symbol: Symbol) -> m.Name:
+    return declarations.name(cx, declarations.name_of(cx, symbol))
 
 
 def _players(cx: Context) -> tuple[int, int]:
@@ -123,14 +130,14 @@ def _table(cx: Context, symbol: Symbol) -> m.Table:
 
 def _define(cx: Context, symbol: Symbol) -> int:
     part = symbol.part
-    if part.name.key in operators.FUNCTIONS:
+    if part.name.key in operators.FUNCTIONS and part.name.key not in later.FUNCTIONS:
         raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
     if part.value is None and part.body is None:
         raise error(part.pos, f"{part.label} has only a text: give it a value after `=`, or a block")
     return (statements.procedure if part.value is None else declarations.definition)(cx, symbol, part.pos)
 
 
-def _event(cx: Context, symbol: Symbol, all_moves: list[m.Move]) -> m.Event:
+def _event(cx: Context, symbol: Symbol) -> m.Event:
     part, index = symbol.part, symbol.index
     fields = declarations.fields(cx, index)
     for name in part.parents or ():
@@ -142,16 +149,20 @@ def _event(cx: Context, symbol: Symbol, all_moves: list[m.Move]) -> m.Event:
                 raise error(name.pos, f"to be `{name}`, this event needs `{key}`, {cx.describe(wanted.type)}")
     if "actor" in fields and fields["actor"].type != m.PLAYER:
         raise error(part.pos, "an event's `actor` must be a player: answers are asked leftwards from them")
-    effect = afresh = None
+    effect, scope = None, declarations.event_scope(cx, index, part.pos)
+    names = dict(scope.names)
     if part.body:
-        scope = declarations.event_scope(cx, index, part.pos)
+        scope.label, scope.describes = part.label, True
         effect = cx.add_procedure(part.label, part.pos, 0, scope, statements.block(cx, part.body, scope))
-    if choose := moves.choose_afresh(cx, symbol):
-        all_moves.append(choose)
-        cx.questions.append(m.Question(part.pos, (len(all_moves) - 1,), (len(all_moves) - 1,), optional=True))
-        afresh = len(cx.questions) - 1
-    pos = None if index < len(BUILT_IN_EVENTS) else part.pos
-    return m.Event(part.name.text, pos, tuple(fields.values()), _family(cx, symbol), effect, afresh)
+    chosen = tuple(parameter for parameter in part.parameters or () if parameter.source)
+    afresh, aims = choices.from_fields(cx, part.label, part.pos, chosen, names)
+    pos, sentence = (
+        None if index < len(BUILT_IN_EVENTS) else part.pos,
+        attacks.sentence(cx, part.body or (), names),
+    )
+    return m.Event(
+        part.name.text, pos, tuple(fields.values()), _family(cx, symbol), effect, afresh, aims, sentence
+    )
 
 
 def _family(cx: Context, symbol: Symbol) -> tuple[int, ...]:
@@ -191,7 +202,10 @@ def _awaited(cx: Context, clause: s.Clause, name: s.Name) -> int:
 def _hook(cx: Context, label: Label, clause: s.Clause) -> m.Hook:
     event = _awaited(cx, clause, clause.target) if clause.target else None
     scope = Scope() if event is None else declarations.event_scope(cx, event, clause.pos)
-    scope.instead = clause.op == "instead"
+    scope.instead, scope.label = clause.op == "instead", label
+    if event is not None and clause.op == "after" and "happened" not in cx.values:
+        top = m.Expr("top", m.Type("event", event), clause.pos)
+        scope.names.setdefault("happened", m.Expr("happened", m.TRUTH, clause.pos, (top,)))
     when, inner, loop = clause.when, scope, None
     if event is None and isinstance(when, s.Loop) and when.form == "some":
         # The block runs for each one that fits, so one whose win is cancelled does not hide the next.
@@ -209,10 +223,11 @@ def _hook(cx: Context, label: Label, clause: s.Clause) -> m.Hook:
     return m.Hook(clause.op, event, procedure, condition if scope.instead else None)
 
 
-def _step(cx: Context, symbol: Symbol) -> tuple[str, int]:
-    part, scope = symbol.part, Scope()
-    body = statements.block(cx, part.body or (), scope)
-    return part.home.key if part.home else "", cx.add_procedure(part.label, part.pos, 0, scope, body)
+def _step(cx: Context, symbol: Symbol) -> tuple[str, int, bool]:
+    """Its phase, its procedure, and whether it is never skipped."""
+    part, scope = symbol.part, Scope(label=symbol.part.label)
+    procedure = cx.add_procedure(part.label, part.pos, 0, scope, statements.block(cx, part.body or (), scope))
+    return part.home.key if part.home else "", procedure, part.timing is not None
 
 
 def _invariant(cx: Context, symbol: Symbol) -> m.Definition:
@@ -257,7 +272,7 @@ def _notes(cx: Context) -> tuple[m.Note, ...]:
     notes = []
     for part in cx.merged.parts:
         card = None
-        if part.action == "remove" or part.kind in ("always", "row", "players"):
+        if part.action == "remove" or part.kind in ("always", "row", "players", "teams", "against"):
             continue
         if part.kind in ("card", "kind") and (symbol := cx.symbols.get(part.kind, {}).get(part.name.key)):
             cards = [

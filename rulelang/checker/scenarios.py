@@ -6,7 +6,7 @@ from collections import Counter
 
 from rulelang import limits
 from rulelang import syntax as s
-from rulelang.checker import constants, declarations
+from rulelang.checker import declarations
 from rulelang.checker.context import LITERALS, STATE, Context, Scope
 from rulelang.checker.conversions import fit
 from rulelang.checker.expressions import check, typed
@@ -81,7 +81,7 @@ class _Checker:
             if target.type.kind == "card" or scene.op == "starts":
                 raise error(scene.pos, "a counter is given with `=`, and cannot be given a card")
             value = items[0] if len(items) == 1 else s.Operation(items[0].pos, "list", tuple(items))
-            fixed = constants.evaluate(self.cx, typed(self.cx, value, self.scope, target.type), {})
+            fixed = declarations.evaluate(self.cx, typed(self.cx, value, self.scope, target.type), {})
             return m.Scene("counter", scene.pos, (target,), fixed)
         cards = self.cards(tuple(items))
         self.taken.update(cards)

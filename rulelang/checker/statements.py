@@ -3,31 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from attrs import evolve
 
 from rulelang import syntax as s
-from rulelang.checker import declarations, operators
+from rulelang.checker import attacks, declarations, endings, operators, questions
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
 from rulelang.checker.conversions import fit, mismatch, storable
 from rulelang.checker.expressions import arguments, bind_loop, check, text, typed
+from rulelang.checker.rewriting import Block
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
 from rulelang.source import Pos
 
-Block = tuple[m.Stmt, ...]
 _COMMANDS = {
     "shuffle": (m.ZONE,),
     "show": (m.CARDS, m.PLAYERS),
     "attach": (m.CARD, m.CARD),
-    "drawn": (),
+    **dict.fromkeys(("drawn", "lost", "end_turn"), ()),
 }
 
 
 def block(cx: Context, lines: s.Block, scope: Scope) -> Block:
     scope = scope.inner(effects=True)
-    checked = []
-    for line in lines:
+    checked: list[m.Stmt] = []
+    for at, line in enumerate(lines):
         with cx.reporting():
             cx.enter(line.pos)
             try:
@@ -35,9 +36,17 @@ def block(cx: Context, lines: s.Block, scope: Scope) -> Block:
                     raise error(
                         line.pos, "`needs` belongs directly in a move, or in a card's `play` or `answer`"
                     )
+                if isinstance(line, s.Ask) and line.choice:
+                    rest = partial(block, cx, lines[at + 1 :], scope)
+                    try:
+                        return (*checked, *questions.choose(cx, line, line.choice, scope, rest))
+                    finally:  # If it is wrong, the lines below are checked all the same.
+                        scope.names[line.choice.name.key] = None
                 if isinstance(line, s.Ask):
-                    checked.append(_ask(cx, line, scope))
-                elif line.op != "ruling":
+                    checked.append(questions.ask(cx, line, scope))
+                elif line.op == "shown" and not scope.describes:
+                    raise error(line.pos, "`shown as` belongs in the block of an event or of `against`")
+                elif line.op not in ("ruling", "shown"):
                     checked.append(_HANDLERS.get(line.op, _command)(cx, line, scope))
             finally:
                 cx.leave()
@@ -50,7 +59,7 @@ def procedure(cx: Context, symbol: Symbol, at: Pos) -> int:
 
     def work() -> int:
         scope = declarations.parameter_scope(cx, symbol)
-        arity = len(scope.slots)
+        arity, scope.label = len(scope.slots), part.label
         return cx.add_procedure(part.label, part.pos, arity, scope, block(cx, part.body or (), scope))
 
     return cx.once(("procedure", symbol.index), part.name, work, at)
@@ -98,6 +107,10 @@ def _assign(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
             raise error(node.pos, f"a setting stays the same all game: write `set {node} = …` at the margin")
         raise error(
             node.pos, "only a counter, a field of an event, `next_player` or a `let` name can be changed"
+        )
+    if isinstance(node, s.Name) and node.key in scope.copied and target.op == "field":
+        raise error(
+            node.pos, f"in `against`, `{node}` is only a copy, so a change would be lost: use a counter"
         )
     if target.type.kind == "event":
         raise error(node.pos, "a name for an event cannot be pointed at another")
@@ -235,17 +248,6 @@ def _perform(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     return m.Stmt("announce", line.pos, (me, card, evolve(scope.way, args=())), m.PLAY)
 
 
-def _wins(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
-    winners = typed(cx, line.args[0], scope, m.PLAYERS)
-    held = scope.inner().bind("", m.PLAYERS, line.pos)
-    announce = m.Stmt("announce", line.pos, (m.Expr("first", m.PLAYER, line.pos, (held,)), held), m.WIN)
-    anybody = m.Stmt("if", line.pos, (m.Expr("any", m.TRUTH, line.pos, (held,)),), "implicit", (announce,))
-    always = m.Expr("const", m.TRUTH, line.pos, value=True)
-    return m.Stmt(
-        "if", line.pos, (always,), "implicit", (m.Stmt("assign", line.pos, (held, winners)), anybody)
-    )
-
-
 def _usual(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     if not scope.instead:
         raise error(
@@ -254,31 +256,10 @@ def _usual(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     return m.Stmt("usual", line.pos)
 
 
-def _offered(cx: Context, verbs: tuple[s.Name, ...]) -> tuple[int, ...]:
-    """The named moves that have not been removed, and those that come along with them."""
-    found = [cx.find(verb, "move") for verb in verbs]
-    for symbol in found:
-        for other in cx.all("move"):
-            if other.part.timing and other.part.timing.other == symbol.part.name and other not in found:
-                found.append(cx.use(other))
-    return tuple(dict.fromkeys(symbol.index for symbol in found if symbol.part.action != "remove"))
-
-
-def _ask(cx: Context, line: s.Ask, scope: Scope) -> m.Stmt:
-    moves, finals = _offered(cx, line.verbs + line.until), _offered(cx, line.until)
-    who = check(cx, line.who, scope)
-    if who.type == m.PLAYERS and not line.sealed:
-        raise error(who.pos, "several players are asked together `in secret`, or one by one with `for`")
-    args = [fit(cx, who, m.PLAYERS if line.sealed else m.PLAYER)]
-    if line.times:
-        args.append(typed(cx, line.times, scope, m.NUMBER))
-    finals = finals if line.until or line.times else moves
-    cx.questions.append(m.Question(line.pos, moves, finals, line.sealed, line.optional))
-    return m.Stmt("ask", line.pos, tuple(args), len(cx.questions) - 1)
-
-
 _HANDLERS: dict[str, Callable[[Context, s.Statement, Scope], m.Stmt]] = {
     "let": _let, "=": _assign, "+=": _assign, "-=": _assign, "*=": _assign, "if": _if, "while": _while,
     "for": _for, "repeat": _repeat, "put": _put, "under": _put, "do": _do, "announce": _announce,
-    "again": _again, "cancel": _cancel, "perform": _perform, "wins": _wins, "usual": _usual, "say": _say,
+    "again": _again, "cancel": _cancel, "perform": _perform, "wins": endings.wins, "usual": _usual,
+    "say": _say, "over": endings.over, "out": endings.out, "restart": endings.restart,
+    "against": partial(attacks.against, block=block),
 }  # fmt: skip

@@ -10,8 +10,8 @@ from attrs import frozen
 
 from rulelang import syntax as s
 from rulelang.checker import declarations, expressions
-from rulelang.checker.context import BUILT_IN_EVENTS, Context, Reported, Scope
-from rulelang.checker.ruleset import check
+from rulelang.checker.context import BUILT_IN_EVENTS, Reported, Scope
+from rulelang.checker.ruleset import check, new_context
 from rulelang.diagnostics import RulesError
 from rulelang.ir import model as m
 from rulelang.loader import Loaded
@@ -41,8 +41,8 @@ class Word:
 
 class Knowledge:
     def __init__(self, merged: Merged) -> None:
-        self.cx = Context(merged, [])
-        ruleset = check(self.cx, warn=False)
+        self.cx = new_context(merged, [])
+        ruleset = check(self.cx)
         self.parts = merged.parts
         self.provenance = Provenance(Loaded(merged, ruleset, (), {}, self.cx))
         self.notes = {(note.kind, fold(note.name)): note for note in ruleset.notes}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rulelang import syntax as s
-from rulelang.checker import constants, expressions
+from rulelang.checker import declarations, expressions
 from rulelang.checker.context import Context, Scope
 from rulelang.diagnostics import Diagnostic, RulesError
 from rulelang.files import encodings
@@ -140,7 +140,7 @@ def _in_values(cx: Context, node: s.Node, listed: set[int] | None = None) -> Ite
             yield from _in_values(cx, child, listed)
     elif node.args[1:] and not _is_bracketed(node.pos):
         try:
-            result = constants.evaluate(cx, expressions.check(cx, node, Scope()), {})
+            result = declarations.evaluate(cx, expressions.check(cx, node, Scope()), {})
         except RulesError:  # A later change has replaced it.
             return
         if id(node) in (listed or ()) or _looks_like_something_else(node, result):

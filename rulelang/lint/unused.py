@@ -11,7 +11,10 @@ from rulelang.lint import idle, misread, pitfalls
 def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for kind in ("setting", "define", "counter"):
         for symbol in cx.all(kind):
-            if not symbol.used:
+            offered = (
+                symbol.part.body and symbol.part.text
+            )  # A described action is there for variants to use.
+            if not symbol.used and not offered:
                 cx.warn(symbol.part.name.pos, f"nothing uses {symbol.part.label}")
                 _idle_value(cx, symbol.part)
     silent = {number for number, event in enumerate(ruleset.events) if cx.announced.isdisjoint(event.family)}

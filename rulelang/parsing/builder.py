@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 from attrs import evolve, frozen
@@ -66,7 +66,7 @@ def _needs_and_body(block: s.Block) -> tuple[tuple[s.Need, ...], s.Block]:
 
 
 def _changing(part: s.Part, action: str) -> s.Part:
-    """In a change, a block of nothing but rulings leaves the block as it was."""
+    """In a change, a block of nothing but rulings or `shown as` leaves the block as it was."""
     rulings = list(part.rulings or ())
 
     def stripped(block: Any) -> Any:
@@ -77,6 +77,8 @@ def _changing(part: s.Part, action: str) -> s.Part:
         return None
 
     body, ways = stripped(part.body), tuple(evolve(w, body=stripped(w.body) or ()) for w in part.ways)
+    if body and all(isinstance(line, s.Statement) and line.op in ("shown", "ruling") for line in body):
+        body = (*body, s.Statement(body[0].pos, "usual"))
     clauses = part.clauses or None
     return evolve(part, action=action, body=body, ways=ways, clauses=clauses, rulings=tuple(rulings) or None)
 
@@ -219,6 +221,13 @@ class Builder:
     def players(self, m: Match) -> tuple[s.Part]:
         return (s.Part(m.pos, "players", m.name("players"), "put", bounds=(m.items[0], m.items[-1])),)
 
+    def teams(self, m: Match) -> tuple[s.Part]:
+        return (s.Part(m.pos, "teams", m.name("teams"), "put", value=m.items[0]),)
+
+    def lone_part(self, m: Match) -> tuple[s.Part]:
+        kind = m.words[0]
+        return (s.Part(m.pos, kind, m.name(kind), "put" if kind == "against" else "add", **m.pieces()),)
+
     def phase(self, m: Match) -> tuple[s.Part, ...]:
         name = m.name(m.words[0])
         steps = [evolve(item[0], home=name) for item in m.items if isinstance(item, tuple)]
@@ -342,8 +351,12 @@ class Builder:
         return {"anchor": s.Relation(m.pos, m.words[0], m.items[0])}
 
     def timing(self, m: Match) -> Pieces:
-        op = {"at": "anytime", "also": "answers", "along": "with"}[m.words[0]]
+        op = {"at": "anytime", "also": "answers", "along": "with", "in": "answer", "is": "never_skipped"}[
+            m.words[0]
+        ]
         return {"timing": s.Relation(m.pos, op, *m.items)}
+
+    unskipped = timing
 
     def parameters(self, m: Match) -> Pieces:
         if len(m.items) > limits.ARGUMENTS:
@@ -360,7 +373,9 @@ class Builder:
 
     def entries(self, m: Match) -> Pieces:
         entries = tuple(item for item in m.items if isinstance(item, s.Entry))
-        ways = tuple(item for item in m.items if isinstance(item, s.Way))
+        written = [item for item in m.items if isinstance(item, s.Way)]
+        answers = (s.answer_key(number) for number in count())
+        ways = tuple(evolve(w, name=evolve(w.name, key=next(answers))) if w.answered else w for w in written)
         return {"entries": entries, "ways": ways} | _rulings(m.items)
 
     def entry(self, m: Match) -> s.Entry:
@@ -416,7 +431,7 @@ class Builder:
         args = [item["where"] if isinstance(item, dict) else item for item in m.items[:-1]]
         return s.Statement(m.pos, m.words[0], tuple(args), m.items[-1]["body"])
 
-    while_loop = repeat = for_each
+    while_loop = repeat = against = for_each
 
     def need(self, m: Match) -> s.Need:
         return s.Need(m.pos, m.items[0], m.items[1] if len(m.items) == 3 else None, m.items[-1])
@@ -430,6 +445,15 @@ class Builder:
         return s.Statement(m.pos, m.words[-1])
 
     as_usual = drawn
+
+    def out(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "out", tuple(m.items))
+
+    def end_turn(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "end_turn")
+
+    def restart(self, m: Match) -> s.Statement:
+        return s.Statement(m.pos, "restart", m.items[0] if m.items else ())
 
     def do(self, m: Match) -> s.Statement:
         return s.Statement(m.pos, "do", tuple(m.items))
@@ -445,7 +469,18 @@ class Builder:
     def ask(self, m: Match) -> s.Ask:
         verbs = next(item for item in m.items if isinstance(item, tuple))
         pieces = {key: value for item in m.items if isinstance(item, dict) for key, value in item.items()}
-        return s.Ask(m.pos, m.items[0], verbs, **pieces)
+        prompt = m.items[-1] if isinstance(m.items[-1], s.Text) else None
+        return s.Ask(m.pos, m.items[0], verbs, prompt=prompt, **pieces)
+
+    def choose(self, m: Match) -> s.Ask:
+        who, *items = m.items
+        bounds = items.pop(0) if isinstance(items[0], tuple) else ()
+        name, source, *rest = items
+        pieces = Match(m.pos, [], rest).pieces()
+        choice = s.Parameter(name.pos.through(source.pos), name, source=source, condition=pieces.get("where"))
+        return s.Ask(m.pos, who, (), prompt=pieces.get("text"), choice=choice, bounds=bounds)
+
+    several = cell
 
     def secret(self, m: Match) -> Pieces:
         return {"sealed": True}

@@ -41,6 +41,9 @@ _DESCRIBED = {
 _TALLEST_STACK = 15 * limits.NESTING  # No level of nesting takes 15 states.
 _OPERATORS = frozenset("+ - * / mod among . [ ( = != < <= > >= is in not and or if of".split())  # noqa: SIM905
 
+# Keywords that came after the first release. A line that was valid then must keep its meaning.
+_LATER = frozenset({"against", "choose", "end", "highest", "lowest", "ranked", "shown", "start"})
+
 
 class _Callbacks:
     """What Lark asks of a transformer, so that it builds our tree as it parses."""
@@ -86,6 +89,8 @@ class _Parser:
         for number, token in enumerate(tokens):
             stack = cast(list[int], state.state_stack)
             terminal = self._terminal(stack, token, tokens[number + 1] if token is not tokens[-1] else end)
+            if token.key in _LATER and terminal != token.type and self._reads_as_name(stack, tokens, number):
+                terminal = token.type
             if terminal is None:
                 raise slip(CERTAIN, tokens, number) or self._unexpected(stack, before, tokens, number)
             if len(stack) > _TALLEST_STACK:
@@ -127,6 +132,19 @@ class _Parser:
                 if any(self._shift(after, then) for then in self._readings(following)):
                     return reading
         return fits[0][0] if fits else None
+
+    def _reads_as_name(self, stack: list[int], tokens: list[Token], at: int) -> bool:
+        """Whether the line parses up to its end or its colon, with names for the later keywords."""
+        for number in range(at, len(tokens)):
+            token, following = tokens[number], tokens[min(number + 1, len(tokens) - 1)]
+            as_name = token.key in _LATER and (number == at or self._shift(stack, token.type))
+            terminal = token.type if as_name else self._terminal(stack, token, following)
+            if not terminal or not (after := self._shift(stack, terminal)) or len(after) > _TALLEST_STACK:
+                return False
+            if token.type == "_NL" or token.key == ":":
+                break
+            stack = after
+        return True
 
     def _shift(self, stack: list[int], terminal: str) -> list[int] | None:
         """The parser's states once it has taken `terminal`, or None if it cannot."""

@@ -11,7 +11,13 @@ from rulelang.printing.statements import block, names
 from rulelang.printing.values import SUM, cell, lifted, text, value
 
 _SIGHTS = {"up": "face up", "down": "face down", "owner": "seen by its owner"}
-_RELATIONS = {"anytime": "at any time", "answers": "also to answer", "with": "along with"}
+_RELATIONS = {
+    "anytime": "at any time",
+    "answers": "also to answer",
+    "answer": "in answer to",
+    "with": "along with",
+    "never_skipped": "is never skipped",
+}
 
 
 def part_text(part: s.Part, inner: Sequence[s.Part] = (), verb: str = "") -> str:
@@ -59,6 +65,8 @@ def grid(rows: Sequence[s.Part]) -> list[str]:
 def _head(part: s.Part) -> Pieces:
     if part.kind == "players" and part.bounds:
         return ["players " + " to ".join(dict.fromkeys(flat(value(end)) for end in part.bounds))]
+    if part.kind == "teams" and part.value:
+        return ["teams ", *value(part.value)]
     if part.kind == "always" and part.text:
         return ["always ", *text(part.text)]
     words: Pieces = [part.label]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rulelang import syntax as s
 from rulelang.printing.lines import INDENT, WIDTH, Break, Pieces, flat, joined, wrapped
-from rulelang.printing.values import ANY, POSTFIX, SUM, text, value
+from rulelang.printing.values import ANY, EITHER, POSTFIX, SUM, text, value
 
 # Each statement's template, with the precedence level of each value in it.
 _FORMS: dict[str, tuple[str | int, ...]] = {
@@ -20,11 +20,14 @@ _FORMS: dict[str, tuple[str | int, ...]] = {
     **{word: (f"{word} ", SUM, " to ", SUM) for word in ("show", "attach")},
     **{word: (f"{word} ", POSTFIX) for word in ("announce", "shuffle", "cancel", "perform")},
     "wins": (POSTFIX, " wins"),
-    "drawn": ("the game is drawn",),
+    "out": (POSTFIX, " is out"),
+    **{word: (f"the game is {word}",) for word in ("drawn", "lost", "over")},
+    "end_turn": ("end the turn",),
+    "against": ("against each ", POSTFIX, " in ", ANY, " where ", ANY),
     "usual": ("as usual",),
     "do": (POSTFIX,),
 }
-_COMPOUND = ("if", "for", "while", "repeat")
+_COMPOUND = ("if", "for", "while", "repeat", "against")
 # A filler, since a block needs a line and `as usual` may expand to none.
 _IDLE = "let nothing_to_do = yes"
 
@@ -78,6 +81,12 @@ def _short_block(head: Pieces, body: s.Block, depth: int) -> list[str]:
 def _words(line: s.Statement) -> Pieces:
     if line.op in ("say", "ruling") and isinstance(line.args[0], s.Text):
         return [f"{line.op} ", *text(line.args[0])]
+    if line.op == "shown" and isinstance(line.args[0], s.Text):
+        return ["shown as ", *text(line.args[0])]
+    if line.op == "against" and len(line.args) == 1:
+        return ["against ", *value(line.args[0], SUM)]
+    if line.op == "restart":
+        return ["start again" + f" keeping {', '.join(map(str, line.args))}" * bool(line.args)]
     if line.op == "again":
         event, *rest = line.args
         fields = [[f"{name} = ", *value(new)] for name, new in zip(rest[::2], rest[1::2], strict=True)]
@@ -97,9 +106,23 @@ def _words(line: s.Statement) -> Pieces:
 
 def _ask(line: s.Ask) -> Pieces:
     words: Pieces = ["ask ", *value(line.who, SUM), " in secret" * line.sealed]
+    prompt: Pieces = [Break(0), *text(line.prompt)] if line.prompt else []
+    if (choice := line.choice) and choice.source:
+        several = " to ".join(flat(value(end, SUM)) for end in line.bounds)
+        words += [
+            f" to choose {several and several + ' as '}{choice.name}",
+            Break(1),
+            "from ",
+            *value(choice.source, EITHER if choice.condition else ANY),
+        ]
+        return [
+            *words,
+            *([Break(0), "where ", *value(choice.condition)] if choice.condition else []),
+            *prompt,
+        ]
     words.append(f" to {names(line.verbs, ' or')}")
     if line.until:
         words += [Break(0), f"until {names(line.until, ' or')}"]
     if line.times:
         words += [" ", *value(line.times, SUM), " times"]
-    return [*words, " if able" * line.optional]
+    return [*words, " if able" * line.optional, *prompt]

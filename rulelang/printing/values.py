@@ -116,8 +116,12 @@ class _ValueWriter:
         if node.result:
             words = [*self.value(node.result, ANY, True), self._break(ANY), *words]
         if node.condition:
-            word = "has " if node.form in ("some", "every") else "where "
-            words += [self._break(ANY), word, *self.value(node.condition, ANY, True)]
+            word = {"some": "has ", "every": "has ", "each": "where ", "for": "where "}.get(node.form, "by ")
+            words += [
+                " " if word == "by " else self._break(ANY),
+                word,
+                *self.value(node.condition, ANY, True),
+            ]
         return words
 
     def _items(self, items: tuple[s.Expr, ...]) -> Pieces:

@@ -13,6 +13,7 @@ from typing import Any
 
 from attrs import define, evolve, field, frozen
 
+from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, misuse, nearest
 from rulelang.files.lookup import Layer
@@ -58,6 +59,8 @@ class _Draft:
         value = claims[-1].value if claims else None
         for build in self.builds.get(aspect, ()):
             value = usual.build_on(aspect, value, build.value)
+            if usual.size(value) > limits.CHECKING_WORK:
+                raise error(build.pos, "with this `usual` written out, the rules take too much work to check")
         return value
 
 

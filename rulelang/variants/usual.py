@@ -71,6 +71,20 @@ def build_on(aspect: Aspect, old: Any, new: Any) -> Any:
     return _substitute(new, old)
 
 
+def size(value: Any) -> int:
+    """The number of its nodes. Each `usual` shares one tree, which counts as often as it is used."""
+    sizes: dict[int, int] = {}
+    roots = [each for each in (value if isinstance(value, tuple) else (value,)) if isinstance(each, s.Node)]
+    pending = list(roots)
+    while pending:
+        children = list(s.children(pending[-1]))
+        if unknown := [child for child in children if id(child) not in sizes]:
+            pending += unknown
+        else:
+            sizes[id(pending.pop())] = 1 + sum(sizes[id(child)] for child in children)
+    return sum(sizes[id(root)] for root in roots)
+
+
 def _way(old: s.Way, new: s.Way) -> s.Way:
     needs = {need.name.key: need for need in old.needs}
     for need in new.needs:
@@ -101,6 +115,9 @@ def _substitute(value: Any, old: Any) -> Any:
 
 def _enclosed(block: tuple[Any, ...], place: s.Node) -> tuple[Any, ...]:
     """The earlier block, kept in a block of its own if it has names that could hide the new one's."""
-    if any(isinstance(line, s.Statement) and line.op == "let" for line in block):
+    if any(
+        line.choice if isinstance(line, s.Ask) else isinstance(line, s.Statement) and line.op == "let"
+        for line in block
+    ):
         return (s.Statement(place.pos, "if", (s.Name(place.pos, "yes", "yes"),), block),)
     return block
