@@ -231,12 +231,13 @@ export class TableScreen {
     const news = h(".scroll.news", { role: "log" }, story.list(LINES_BESIDE, shown.picture.told));
     update(parts.bar, this.bar());
     update(parts.felt, felt({ controls: shown, arrivals: this.flights.arrivals, live: this }));
-    update(parts.talk, stack, revealed, news);
+    update(parts.talk, stack || revealed, news);
     update(parts.dock, dock(this));
     reader.refresh();
     parts.felt.inert = Boolean(reader.shown);
     this.element.dataset.ticket = controls.picture.ticket;
     this.element.classList.toggle("called", this.called);
+    this.element.classList.toggle("summoned", this.attention.called);
     this.element.classList.toggle("replaying", Boolean(past));
     this.element.classList.toggle("reading", Boolean(reader.shown));
     this.fitting.fit(afresh, stack || past || reader.shown || controls.choosing.begun);
