@@ -11,6 +11,7 @@ import segno
 
 from interpreter.server import limits, running, site
 from interpreter.server.guard import Guard
+from interpreter.server.phrases import PHRASES
 
 
 @pytest.fixture
@@ -102,5 +103,16 @@ def test_a_file_in_the_way_of_the_saves_is_named_and_kept(cli, tmp_path, folder)
 def test_the_docs_state_every_limit():
     page = (Path(__file__).parents[2] / "docs" / "serving.md").read_text(encoding="utf-8")
     stated = re.findall(r"\d[\d,]*\d|\d", page[page.index("| limit |") :])
-    for name in set(filter(str.isupper, vars(limits))) - {"LONGEST_PAUSE", "MORE_TIME"}:
+    for name in set(filter(str.isupper, vars(limits))) - {"LONGEST_PAUSE", "MORE_TIME", "AWAY_TIME"}:
         assert f"{getattr(limits, name):,}" in stated, name
+    assert f"up to {limits.AWAY_TIME} seconds" in page
+
+
+def test_each_phrase_is_used_and_the_table_has_no_sentence_of_its_own():
+    folder = Path(site.__file__).parent
+    scripts = [*folder.glob("static/table/*.js"), folder / "static" / "socket.js"]
+    page = re.sub(r"/\*.*?\*/|(?<!:)//[^\n]*", "", "".join(p.read_text("utf-8") for p in scripts), flags=re.S)
+    server = "".join(path.read_text("utf-8") for path in folder.glob("*.py") if path.stem != "phrases")
+    assert not [key for key in PHRASES if f'"{key}"' not in page + server]
+    assert set(re.findall(r'\b(?:say|phrase)\("(\w+)"', page + server)) <= PHRASES.keys()
+    assert set(re.findall(r'["`]([A-Z][a-z][^"`]*)["`]', page)) == {"Enter", "Escape"}
