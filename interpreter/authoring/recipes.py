@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -66,6 +67,11 @@ class Recipe:
                 title = values.get(blank.name, blank.value)
         names = self._new_names(loaded, title, taken)
         marks = {mark.token.pos.line: mark for mark in self._marks}
+        for mark in self._marks:  # A card or row that is chosen stands wherever the example did.
+            if mark.among:
+                names[mark.token.text] = _blank(mark, loaded).written(
+                    values.get(mark.name, _blank(mark, loaded).value)
+                )
 
         def renamed(text: str) -> str:
             # In a text, only what stands between braces is a name.
@@ -137,7 +143,9 @@ def _read(name: str, path: Path) -> Recipe:
     source = reading.read(path)
     file = lookup.parse_file(source)
     assert file.heading
-    notes = {found[1].lower(): found[2] for line in source.lines if (found := _NOTE.fullmatch(line))}
+    notes = defaultdict[str, str](str)
+    for note in filter(None, map(_NOTE.fullmatch, source.lines)):
+        notes[note[1].lower()] += note[2]
     lines, marks = {}, []
     for number in range(file.parts[0].pos.line, file.scenarios[0].pos.line):
         tokens, line = scan(source, number), source.lines[number - 1]
@@ -146,7 +154,7 @@ def _read(name: str, path: Path) -> Recipe:
             line = line[: tokens[-1].pos.column - 1].rstrip()
         lines[number] = line
     games, heading = tuple(re.findall(WORD, notes["fits"])), file.heading
-    phrases = notes.get("asked for as", "")
+    phrases = notes["asked for as"]
     marks.sort(key=lambda mark: mark.token.type != "QUOTED")  # A card's name is asked for first.
     return Recipe(name, heading.title, heading.description, games, phrases, file, lines, tuple(marks))
 

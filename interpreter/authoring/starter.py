@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from interpreter.authoring.recipes import recipe_named, recipes_for
 from interpreter.game import load
 from interpreter.scenarios import Runner
 from interpreter.scenarios.inherited import run_inherited
@@ -59,6 +60,22 @@ def _link(path: Path, layer: lookup.Layer) -> str:
     return short if short.isidentifier() else f'"{target}"'
 
 
+def recipe_text(path: Path, loaded: loader.Loaded, names: Sequence[str]) -> str:
+    """A variant made of recipes."""
+    text = _heading(path, loaded)
+    for name in names:
+        text += "\n" + recipe_named(name, loaded).filled(loader.load([Source(str(path), text)]), {})
+    loader.load([Source(str(path), text)])  # Two recipes can change one part.
+    return text
+
+
+def _recipe_list(loaded: loader.Loaded) -> str:
+    fitting = recipes_for(loaded)
+    width = max((len(each.name) for each in fitting), default=0)
+    lead = _prose("For a card or rule that is ready to play, run `rulelang new` with `--recipe` and one of:")
+    return lead + "".join(f"##   {each.name:{width}}  {each.description}\n" for each in fitting)
+
+
 def starter_text(path: Path, loaded: loader.Loaded) -> str:
     """A commented variant. Its examples have been tried: switched on, they load and play."""
     text = _heading(path, loaded)
@@ -83,7 +100,7 @@ def starter_text(path: Path, loaded: loader.Loaded) -> str:
         if code := next((each for each in candidates if _works(path, f"{working}\n{each}\n")), None):
             working += f"\n{code}\n"
             notes.append(_prose(prose) + textwrap.indent(code, "# ") + "\n")
-    return "\n".join([text, *notes])
+    return "\n".join([text, *notes, *([_recipe_list(loaded)] if recipes_for(loaded) else [])])
 
 
 def _prose(words: str) -> str:

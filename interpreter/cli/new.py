@@ -1,8 +1,9 @@
 """Write NAME.rules, a commented variant to start from.
 
-It never overwrites a file.
+It never overwrites a file. The variant ends with a list of the recipes that fit the game.
 
-example: rulelang new my_house --from deal
+examples: rulelang new my_house --from deal
+          rulelang new robbers --from deal --recipe tribute
 """
 
 from __future__ import annotations
@@ -17,19 +18,24 @@ from rulelang.files import lookup, writing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s NAME --from RULES [RULES ...] [--set NAME=VALUE]"
+    parser.usage = "%(prog)s NAME --from RULES [RULES ...] [--recipe NAME ...] [--set NAME=VALUE]"
     parser.add_argument("name", metavar="NAME", help="the name of the new file")
     parser.add_argument(
         "--from", dest="rules", nargs="+", required=True, metavar="RULES", help="the rules to build on"
+    )
+    parser.add_argument(
+        "--recipe", nargs="+", action="extend", metavar="NAME", help="start from these shipped cards or rules"
     )
     add_settings(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.authoring.starter import starter_text
+    from interpreter.authoring.starter import recipe_text, starter_text
 
     path = _free_path(args.name)
-    writing.create(path, starter_text(path, load_rules(args).loaded).encode("utf-8", "replace"))
+    loaded = load_rules(args).loaded
+    text = recipe_text(path, loaded, args.recipe) if args.recipe else starter_text(path, loaded)
+    writing.create(path, text.encode("utf-8", "replace"))
     shown = f'"{path}"' if " " in str(path) else path
     say(f"Wrote {path}. Open it in a text editor, then try it with: rulelang run {shown}")
     return 0

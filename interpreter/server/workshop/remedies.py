@@ -25,6 +25,7 @@ from rulelang.source import Pos
 
 Data = dict[str, Any]
 _PROSE = re.compile(r"""\s*(?:[^\s=(){}\[\]|_"#]+\s+){1,}[^\s=(){}\[\]|_"#]+\s*""")
+_COMMAND = re.compile(r"`rulelang explain [^`]*`[^.]*\.")  # The page has no terminal.
 _MOST_SENTENCES = 5
 
 
@@ -44,6 +45,7 @@ def with_remedies(found: Sequence[Diagnostic], variant: Variant) -> list[Data]:
     data, wishes = problems.as_data(found, variant.folder), _wishes(variant) if found else {}
     for problem, each in zip(found, data, strict=True):
         pos, each["fixes"] = problem.pos, []
+        each["detail"] = _COMMAND.sub("The tabs Reference and Source have examples.", each["detail"])
         if not pos or pos.source.name != variant.source.name:
             continue
         if fix := quick_fix(problem):
