@@ -14,7 +14,8 @@ from rulelang.source import fold
 T = TypeVar("T")
 _STOP_WORDS = frozenset(
     """a all an and any are as at be by can card cards do does for from get gets has have i if in is it its
-    let lets make makes may me my new of on one or rule should so that the their them then they this to want
+    let lets make makes may me my new of on one or rule should so that the their them then they this three to two
+    want
     when which who will with would you your""".split()  # noqa: SIM905
 )
 _LEAST_LIKENESS = 0.12
@@ -29,6 +30,11 @@ def _terms(text: str) -> Counter[str]:
     return Counter([*single, *pairs])
 
 
+def _weight(term: str) -> float:
+    """A pair is rare by its nature, and would otherwise outweigh its words."""
+    return 0.5 if " " in term else 1
+
+
 def best_matches(sentence: str, texts: Mapping[T, str], most: int = 3) -> list[T]:
     """By the cosine of their TF-IDF vectors, the best first. Those far behind the best are left out."""
     documents = {key: _terms(text) for key, text in texts.items()}
@@ -36,7 +42,7 @@ def best_matches(sentence: str, texts: Mapping[T, str], most: int = 3) -> list[T
 
     def vector(terms: Counter[str]) -> dict[str, float]:
         weights = {
-            term: (1 + math.log(count)) * math.log(1 + len(documents) / spread[term])
+            term: (1 + math.log(count)) * math.log(1 + len(documents) / spread[term]) * _weight(term)
             for term, count in terms.items()
             if term in spread
         }

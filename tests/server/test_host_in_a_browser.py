@@ -257,3 +257,15 @@ def test_after_a_restart_a_table_is_dealt_again_once_with_what_differs(start, vi
     expect(page.locator("body")).to_contain_text(
         re.compile("What differs from Crazy Eights.*is 2", re.DOTALL)
     )
+
+
+def test_a_review_shows_its_progress_and_can_be_stopped(server, visit):
+    page = visit(server.server.host_link)
+    workshop(page, f'{EIGHTS}always "nobody plays": discard is empty\n')
+    page.get_by_role("tab", name="Review").click()
+    press(page, "Review")
+    expect(page.locator(".reviewing")).to_contain_text(re.compile("learning|playing|weighing"))
+    press(page, "Stop")
+    expect(page.locator(".verdict").first).to_contain_text("The rules are broken")
+    page.locator("textarea").fill(EIGHTS)
+    expect(page.locator(".side")).to_contain_text("edited since")

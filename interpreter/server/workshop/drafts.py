@@ -8,21 +8,25 @@ import re
 import threading
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from interpreter.server import limits
 from interpreter.server.messages import Refused
 from interpreter.server.workshop.variant import is_plain_name
 from rulelang.files import lookup, reading, writing
-from rulelang.source import LINE_END, fold
+from rulelang.source import fold
 
 _LONGEST_STEM = 80
+
+
+def _as_in_a_text_area(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
 
 
 @frozen
 class RulesDraft:
     name: str
-    text: str
+    text: str = field(converter=_as_in_a_text_area)
 
     @property
     def revision(self) -> str:
@@ -34,7 +38,7 @@ class Edit:
     """A text that a page wants kept."""
 
     name: str
-    text: str
+    text: str = field(converter=_as_in_a_text_area)
     base: str | None  # The revision that was edited; None for a new draft.
     writer: str  # The same for all the edits that one page makes to one draft.
     number: int  # It grows with each of them.
@@ -116,7 +120,7 @@ def _read(path: Path) -> RulesDraft:
         text = path.read_bytes().decode("utf-8")
     except UnicodeDecodeError:  # Another editor has saved it.
         text = reading.read(path).text
-    return RulesDraft(path.name, LINE_END.sub("\n", text))  # A text area has no other line ends.
+    return RulesDraft(path.name, text)
 
 
 def _free_path(folder: Path, name: str) -> Path:

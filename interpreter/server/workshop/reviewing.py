@@ -33,7 +33,13 @@ def review(variant: Variant, players: int | None, seconds: float, seed: int) -> 
     )
     return {
         "headline": found.headline,
-        "verdict": [{"title": sheet.title, "points": list(sheet.points)} for sheet in found.sheets()],
+        "verdict": [
+            {
+                "title": sheet.title,
+                "points": [each.replace("`--seconds`", "seconds") for each in sheet.points],
+            }
+            for sheet in found.sheets()
+        ],
         "flags": [asdict(flag) for flag in found.flags],
         "plots": [{"description": plot.description, "address": plot.address} for plot in plots],
         "page": review_page(found, [variant.name]),

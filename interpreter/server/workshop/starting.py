@@ -59,7 +59,7 @@ def nearest(variant: Variant, sentence: str, cards_only: bool = False) -> list[D
     """The recipes, settings and cards that a sentence may be asking for."""
     loaded = variant.load_or_base().loaded
     texts = {
-        ("recipe", each.name, each.title): f"{each.title}. {each.description} {each.phrases}"
+        ("recipe", each.name, each.title): f"{each.title}. {each.title}. {each.description} {each.phrases}"
         for each in recipes_for(loaded)
         if each.card or not cards_only
     }

@@ -28,8 +28,10 @@ export class RulesForm {
     const first = !this.offerings;
     this.offerings = await this.shell.ask("offerings");
     const { start, games } = this.offerings;
-    if (!games.some((game) => game.key === this.game))
+    if (!games.some((game) => game.key === this.game)) {
       Object.assign(this, structuredClone(this.draft ? { game: start.game } : start));
+      this.allowed = Object.keys(start.settings); // Whoever typed `--set` meant it.
+    }
     if (first && this.extras.length) this.open.add("extras");
     this.extras = this.extras.filter((key) => this.offerings.extras.some((extra) => extra.key === key));
     await this.check();
