@@ -23,6 +23,7 @@ _GROUPS = {"card": "Cards", "players": "Settings", "setting": "Settings", "row":
 _GROUPS |= dict.fromkeys(("step", "move", "rule", "define", "event"), "Rules")
 _REMOVABLE = ("card", "rule", "step")
 _EFFECT = "effect"
+_REWRITE = Blank(_EFFECT, "Copy out what it does, to rewrite that", "choice", "no", YES_OR_NO)
 
 
 @frozen
@@ -77,16 +78,20 @@ class Browser:
             for blank in topic.blanks
             if values.get(blank.name, blank.value).strip() != blank.value
         }
-        if kind == "card" and changed:
-            return self._card_change(part, changed)
-        if changed:
+        if kind == "setting" and changed:
             return f"set {part.name} = {changed[part.name.text]}\n"
-        if kind in ("move", "step", "rule", "event"):
+        settings = "".join(f"{key} = {value}\n" for key, value in changed.items() if key.startswith("set "))
+        if kind == "card" and changed:
+            return settings + self._card_change(part, changed)
+        return settings + (self._own_lines(part) if _EFFECT in changed or not changed else "")
+
+    def _own_lines(self, part: s.Part) -> str:
+        if part.kind in ("move", "step", "rule", "event"):
             return part_text(evolve(part, rulings=None, anchor=None), verb="change")
         return suggestion(self._loaded, part)
 
     def _has_effect(self, topic: Topic) -> bool:
-        return any(blank.name == _EFFECT for blank in topic.blanks)
+        return topic.kind == "card" and _REWRITE in topic.blanks
 
     def _topic(self, part: s.Part) -> Topic | None:
         key, title = part.name.key, title_of(part.name.text)
@@ -102,6 +107,8 @@ class Browser:
             title = f"Players: {' to '.join(map(str, dict.fromkeys(self._ruleset.players)))}"
         elif part.kind == "row":
             title, text = f"{title_of(str(part.home))}: {title}", self._cells(part)
+        elif settings := list(self._settings_in(part)):
+            blanks = [*settings, _REWRITE]
         if not text and part.kind in ("define", "event", "rule", "step", "row"):
             return None
         removable = part.kind in _REMOVABLE
@@ -121,23 +128,25 @@ class Browser:
         cx = self._loaded.context
         return list(declarations.inherited(cx, cx.symbols["card"][card.name.key]).values())
 
-    def _card_blanks(self, part: s.Part) -> Iterator[Blank]:
-        card, lines = self._cards[part.name.key], self._card_lines(part)
-        yield Blank("title", "Name", "text", card.title.strip())
-        nodes = s.walk(*(line for line in lines if isinstance(line, s.Entry | s.Way)))
-        for key in dict.fromkeys(node.key for node in nodes if isinstance(node, s.Name)):
+    def _settings_in(self, *nodes: s.Node) -> Iterator[Blank]:
+        """Often these are all that needs to change."""
+        for key in dict.fromkeys(node.key for node in s.walk(*nodes) if isinstance(node, s.Name)):
             if key in self._settings and (blank := setting_blank(self._ruleset, self._settings[key])):
                 label = self._texts.get(("setting", key), "").rstrip(".") or blank.label
                 yield evolve(blank, name=f"set {blank.name}", label=label)
+
+    def _card_blanks(self, part: s.Part) -> Iterator[Blank]:
+        card, lines = self._cards[part.name.key], self._card_lines(part)
+        yield Blank("title", "Name", "text", card.title.strip())
+        yield from self._settings_in(*(line for line in lines if isinstance(line, s.Entry | s.Way)))
         for trait, value in zip(self._ruleset.traits, card.traits, strict=True):
             if trait.type == m.NUMBER:
                 yield Blank(f"trait {trait.name}", title_of(trait.name), "number", str(value))
         yield Blank("text", "Words on the card", "text", card.text.strip())
         if any(isinstance(line, s.Way) for line in lines):
-            yield Blank(_EFFECT, "Copy out what it does, to rewrite that", "choice", "no", YES_OR_NO)
+            yield _REWRITE
 
     def _card_change(self, part: s.Part, changed: Mapping[str, str]) -> str:
-        settings = [f"{name} = {value}" for name, value in changed.items() if name.startswith("set ")]
         lines = [
             f"{INDENT}{name.removeprefix('trait ')} {value}"
             for name, value in changed.items()
@@ -149,4 +158,4 @@ class Browser:
             ways = tuple(each for each in own if isinstance(each, s.Way))
             kept = s.Part(part.pos, "card", part.name, entries=() if "text" in changed else tuple(words))
             lines += part_text(evolve(kept, ways=ways)).splitlines()[1:]
-        return "\n".join([*settings, *([f"change card {part.name}:", *lines] if lines else [])]) + "\n"
+        return "\n".join([f"change card {part.name}:", *lines, ""]) if lines else ""

@@ -14,9 +14,8 @@ from rulelang.source import fold
 T = TypeVar("T")
 _STOP_WORDS = frozenset(
     """a all an and any are as at be by can card cards do does for from get gets has have i if in is it its
-    let lets make makes may me my new of on one or rule should so that the their them then they this three to two
-    want
-    when which who will with would you your""".split()  # noqa: SIM905
+    let lets make makes may me my new of on one or rule should so that the their them then they this
+    three to two want when which who will with would you your""".split()  # noqa: SIM905
 )
 _LEAST_LIKENESS = 0.12
 

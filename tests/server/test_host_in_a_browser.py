@@ -25,7 +25,7 @@ def press(page, *names):
 
 def workshop(page, text=None):
     press(page, "Workshop")
-    editor = page.locator("textarea")
+    editor = page.locator(".editor textarea")
     expect(editor).to_be_editable()
     if text is not None:
         editor.fill(text)
@@ -51,7 +51,7 @@ def test_on_a_phone_a_card_is_made_tried_kept_and_printed(server, visit):
     editor = workshop(page)
     press(page, "New card", "Everyone pays you")
     page.get_by_role("dialog").get_by_label("Name").fill('Rent "Day" <b>')
-    page.get_by_label("What each pays").fill("1")
+    page.get_by_label("What each opponent pays").fill("1")
     press(page, "Add to my rules")
     expect(page.locator(".preview .card")).to_contain_text(['Rent "Day" <b>'])
     expect(page.locator(".preview .card")).to_contain_text("pays you 1M")
@@ -129,20 +129,20 @@ def test_no_draft_is_lost_between_two_tabs_a_restart_and_the_release(start, visi
 
     server.stop()
     server = start(["crazy_eights"], port=server.port)
-    expect(first.locator("textarea")).to_have_value(newer)
+    expect(first.locator(".editor textarea")).to_have_value(newer)
     assert drafts(server) == {"old.rules": newer}
 
     server.stop()
     texts = [f"{EIGHTS}# Typed in tab {number}\n" for number in (1, 2)]
     for page, text in zip((first, second), texts, strict=True):
-        page.locator("textarea").fill(text)
+        page.locator(".editor textarea").fill(text)
         expect(page.locator(".results")).to_contain_text("Not saved")
     second.close()
     server = start(["crazy_eights"], port=server.port)
     saved(first)
     first.reload()
     eventually(lambda: sorted(drafts(server).values()) == texts)
-    expect(first.locator("textarea")).to_have_value(texts[0])
+    expect(first.locator(".editor textarea")).to_have_value(texts[0])
 
     press(first, "Drafts")
     first.get_by_label("Name of the file").fill("best")
@@ -267,5 +267,5 @@ def test_a_review_shows_its_progress_and_can_be_stopped(server, visit):
     expect(page.locator(".reviewing")).to_contain_text(re.compile("learning|playing|weighing"))
     press(page, "Stop")
     expect(page.locator(".verdict").first).to_contain_text("The rules are broken")
-    page.locator("textarea").fill(EIGHTS)
+    page.locator(".editor textarea").fill(EIGHTS)
     expect(page.locator(".side")).to_contain_text("edited since")

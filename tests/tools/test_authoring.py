@@ -39,6 +39,7 @@ def test_a_form_writes_only_what_differs_and_its_values_stay_values():
     assert "value" not in text and "charge_each(" in text
     (card,) = (each for each in variant("deal", text).ruleset.cards if each.name == "jackpot")
     assert (card.title, card.copies) == (values["title"], 3)
+    assert browser.change("step", "draw_cards", {"set cards_drawn": "3"}) == "set cards_drawn = 3\n"
     with pytest.raises(UsageError, match="“Copies” needs a whole number"):
         browser.change("card", "jackpot", {"trait copies": "3\nremove card house"})
 

@@ -13,7 +13,7 @@ function field({ name, label, kind, choices }, value, change) {
   const input =
     kind === "choice"
       ? h("select", { value, onchange: oninput }, options)
-      : h("input", { type: kind, value, oninput, autocomplete: "off" });
+      : h(name === "text" ? "textarea" : "input", { type: kind, value, oninput, autocomplete: "off" });
   return h("label.blank", { key: name, class: kind }, h("span", {}, label), input);
 }
 
@@ -84,10 +84,16 @@ export function openForm(workshop, source, wish = null) {
   preview(0);
 }
 
-/** A card keeps the name that it was given. A sentence's only number goes to the first setting. */
+/** A card keeps its name, a choice that the sentence names is made, and its only number fills a setting. */
 function takeFromWish({ kind, blanks }, values, wish) {
   const first = (wanted) => blanks.find((blank) => blank.kind === wanted)?.name;
   const numbers = wish?.sentence.match(/\d+/g) ?? [];
+  for (const { name, choices } of kind === "recipe" ? blanks.filter((each) => each.choices.length) : []) {
+    const taken = blanks.map((each) => each.name !== name && values[each.name]);
+    const named = ([key, words]) =>
+      !taken.includes(key) && wish?.sentence.toLowerCase().includes(words.toLowerCase());
+    values[name] = choices.filter(named).sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? values[name];
+  }
   if (wish?.title && first("text")) values[first("text")] = wish.title;
   const setting = blanks.find(
     (each) => each.kind === "number" && (kind === "setting" || /^set/.test(each.name)),

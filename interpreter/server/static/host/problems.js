@@ -9,6 +9,9 @@ export function prose(text) {
 
 export function problemItem({ severity, message, file, line, column, detail }, jump, remedies) {
   const place = file && file !== "--set" && `${file}:${line}:${column}`;
+  // A marker under a line that wraps would point at nothing, and the line itself is a click away.
+  const unmarked = detail?.replace(/^ *\| *\^+\n?/gm, "");
+  const notes = (jump ? unmarked?.replace(/^ *\d+ \| .*\n?/, "") : unmarked)?.trimEnd();
   return h(
     "li.problem",
     { class: severity },
@@ -21,7 +24,7 @@ export function problemItem({ severity, message, file, line, column, detail }, j
       prose(message),
     ),
     remedies,
-    detail && h("pre", {}, detail),
+    notes && h("pre", {}, notes),
   );
 }
 
