@@ -51,7 +51,7 @@ def test_on_a_phone_a_card_is_made_tried_kept_and_printed(server, visit):
     editor = workshop(page)
     press(page, "New card", "Everyone pays you")
     page.get_by_role("dialog").get_by_label("Name").fill('Rent "Day" <b>')
-    page.get_by_label("What each opponent pays").fill("1")
+    page.get_by_role("dialog").get_by_label("What each opponent pays").fill("1")
     press(page, "Add to my rules")
     expect(page.locator(".preview .card")).to_contain_text(['Rent "Day" <b>'])
     expect(page.locator(".preview .card")).to_contain_text("pays you 1M")
