@@ -21,11 +21,18 @@ from rulelang.source import Pos, fold
 from rulelang.variants.merge import Key
 
 _KINDS = (
-    "players", "setting", "table", "row", "card", "kind", "trait", "zone", "counter", "setup", "turn", "step",
-    "move", "rule", "event", "define", "always", "hint",
+    "players", "teams", "setting", "table", "row", "card", "kind", "trait", "zone", "counter", "setup",
+    "turn", "step", "move", "rule", "event", "against", "result", "define", "always", "hint",
 )  # fmt: skip
 _NOUNS = {"define": "definition", "always": "check", "kind": "kind of card"}
-_SUBJECTS = {"players": "the number of players", "setup": "the set-up", "turn": "the turn"}
+_SUBJECTS = {
+    "players": "the number of players",
+    "setup": "the set-up",
+    "turn": "the turn",
+    "teams": "the number of teams",
+    "against": "what counts as against a player",
+    "result": "the players' result",
+}
 _SIGHTS = {"up": "face up", "down": "face down", "owner": "seen by its owner"}
 _MOST_ALIKE, _MOST_REWORDED = 8, 24  # A new text says more than a new number, so more of them are kept.
 
