@@ -40,6 +40,8 @@ def cooperative(ruleset: m.Ruleset) -> bool:
     for procedure in ruleset.procedures:
         held = {}  # The checker puts the winners in a slot first.
         for line in m.statements(procedure.body):
+            if line.op == "out":  # Then `players` are only those who are left.
+                return False
             if line.op == "assign":
                 held[line.args[0]] = line.args[1]
             elif line.op == "announce" and line.value == m.WIN:

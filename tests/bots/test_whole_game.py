@@ -152,3 +152,39 @@ def test_a_bot_that_is_not_asked_still_gives_a_legal_move():
     game = load("bid").new_game(["Ann", "Bob", "Cy"], given=groups)
     for player in ("Ann", "Bob"):
         assert make_bot("greedy", 0).choose(Seat(game, player)) in game.legal_moves(player)
+
+
+def choosing(write, moves, players=2, heading=""):
+    rules = f"""
+    {heading}
+    turn:
+        step act:
+            if turn_number > 20: the game is drawn
+            ask current to first_way or second_way
+    {moves}
+    hint score(p: player) = p.points
+    """
+    return load(write(TOY.replace("players 2", f"players {players}") + rules)).new_game()
+
+
+@BOTS
+@pytest.mark.parametrize(
+    ("players", "heading", "worse", "better"),
+    [
+        (4, "teams 2", "me.points += 1", "first(partners(me)).points += 5"),
+        (4, "teams 2", "me.points += 9", "first(partners(me)) wins"),
+        (3, "", "me is out", "me.points -= 2"),
+        (3, "", "me.points += 2", "left(me) is out"),
+        (2, "result(p: player) = p.points", "me wins", "\n        me.points += 1\n        me wins"),
+        (
+            2,
+            "result(p: player) = p.points - 9",
+            "\n        me.points -= 1\n        left(me) wins",
+            "left(me) wins",
+        ),
+    ],
+)
+def test_it_plays_for_its_team_and_its_result(players, heading, worse, better, bot, write):
+    for first, second, expected in ((worse, better, "second_way"), (better, worse, "first_way")):
+        game = choosing(write, f"move first_way: {first}\n    move second_way: {second}", players, heading)
+        assert played(game, bot, most=1) == [expected]
