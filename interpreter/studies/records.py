@@ -149,9 +149,9 @@ class _Recorder:
             self._turn_with_choice, self._choices = self._turn, self._choices + 1
         if move.verb in layout.verbs:
             self._made[layout.verbs[move.verb]] += 1
-        for card in move.arguments:  # A card that cannot be played is used by a move that names it.
+        way = layout.card_verbs.get(move.verb, 0)
+        for card in move.arguments if way else ():  # A card that cannot be played is used by being named.
             if card.name in layout.plain and not card.place and str(card.zone).startswith(f"{player}."):
-                way = layout.card_verbs[move.verb]
                 self._uses.setdefault((layout.cards[card.name], way), []).append(self._seats[player])
         self._see_position(story)
 

@@ -274,6 +274,14 @@ def test_how_a_scripted_game_feels(write, figures):
     assert found["made"]["nod"]["count"] + found["made"]["wave"]["count"] == 28
 
 
+def test_results_and_teams_are_counted_for_each_seat(write, figures):
+    write(SCRIPTED.replace("players 2", "players 4\nteams 2").replace("copies 2", "copies 4"), "teams.rules")
+    assert figures("simulate", "teams.rules", "--games", 2)["results"] is None
+    found = figures("simulate", write("extends teams\nresult(p: player) = p.points - 3"), "--games", 2)
+    assert found["wins"] == [0, 2, 0, 2]
+    assert [each["value"] for each in found["results"]] == [-3, 5, 0, -3]
+
+
 def test_a_game_whose_second_seat_always_wins_is_not_called_fine(judged):
     assert flags(judged(SCRIPTED, work="5,0,0,40,0,0")) == [("unfair", "seats")]
 

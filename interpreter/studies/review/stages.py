@@ -39,6 +39,7 @@ _BOT = "learned"
 _USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the verdict.
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
 _FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
+_LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
 _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 400, 5000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
@@ -110,12 +111,13 @@ class _Reviewer:
     def _did(self, **games: int) -> None:
         self._evidence.work = self._evidence.work._replace(**games)
 
-    def _study(self, stage: str, plan: StudyPlan, share: float) -> Study | None:
-        """A stage's games: as many as were asked for, or as fit in its share of the time."""
+    def _study(self, stage: str, plan: StudyPlan, share: float, least: float = 0) -> Study | None:
+        """A stage's games: as many as were asked for, or as fit in its share or in `least` seconds."""
         plan = evolve(plan, games=getattr(self._asked, stage) if self._asked else plan.games, keep_going=True)
         if not plan.games:
             return None
-        study = run_study(plan, self._jobs, progress=self._tick, pool=self._pool, until=self._share(share))
+        until = max(self._share(share), time.monotonic() + least)
+        study = run_study(plan, self._jobs, progress=self._tick, pool=self._pool, until=until)
         self._did(**{stage: study.tally.tried})
         self._evidence.stopped = study.stopped
         return study
@@ -203,7 +205,7 @@ class _Reviewer:
         evidence.skill = self._study("skill", skill, _SKILL) if seats > 1 else None
         self._go_on()
         weighing = self._has_cards or self._new_moves()
-        evidence.compared = self._study("compared", plan, _COMPARING if weighing else 1)
+        evidence.compared = self._study("compared", plan, _COMPARING if weighing else 1, _LEAST_SECONDS)
         if evidence.compared and evidence.compared.tally.arms[0].games:
             evidence.sides = figures.summaries(evidence.compared)
         self._go_on()
@@ -214,7 +216,9 @@ class _Reviewer:
 
     def _new_moves(self) -> list[str]:
         arms = self._evidence.arms
-        return permits.optional_moves(arms[0].rules.ruleset, arms[-1].rules.ruleset)
+        declared = {each.name for each in self._evidence.novelties if each.kind == "move"}  # Not `choose`.
+        optional = permits.optional_moves(arms[0].rules.ruleset, arms[-1].rules.ruleset)
+        return [verb for verb in optional if verb in declared]
 
     def _permit(self) -> None:
         evidence, arm, verbs = self._evidence, self._evidence.arms[-1], self._new_moves()
