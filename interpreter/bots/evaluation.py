@@ -45,9 +45,8 @@ def cooperative(ruleset: m.Ruleset) -> bool:
             if line.op == "assign":
                 held[line.args[0]] = line.args[1]
             elif line.op == "announce" and line.value == m.WIN:
-                named = held.get(line.args[1], line.args[1])
-                winners.append(named.args[0] if named.op == "team" else named)
-    return bool(winners) and all(each.op in ("players", "everyone") for each in winners)
+                winners.append(held.get(line.args[1], line.args[1]))
+    return bool(winners) and all(each.op == "players" for each in winners)
 
 
 def allies(game: Game, player: str) -> list[str]:
@@ -98,7 +97,7 @@ class Evaluation:
         own, best = results[player], max([results[each] for each in rivals], default=0)
         if game.winners or not rivals:
             won = player in game.winners
-        elif own != best or own < 0:
+        elif own or best:
             won = own > best
         else:  # A draw throws a lead away, and mends no deficit.
             return min(self.margin(game, player), 0) - 1

@@ -173,6 +173,12 @@ def choosing(write, moves, players=2, heading=""):
     [
         (4, "teams 2", "me.points += 1", "first(partners(me)).points += 5"),
         (4, "teams 2", "me.points += 9", "first(partners(me)) wins"),
+        (
+            2,
+            "result(p: player) = shared\n    counter shared = 1",
+            "the game is drawn",
+            "\n        shared = 2\n        the game is drawn",
+        ),
         (3, "", "me is out", "me.points -= 2"),
         (3, "", "me.points += 2", "left(me) is out"),
         (2, "result(p: player) = p.points", "me wins", "\n        me.points += 1\n        me wins"),
