@@ -11,6 +11,7 @@ from rulelang.checker.operators import FUNCTIONS
 from rulelang.checker.scenarios import PROPERTIES
 from rulelang.editor import links
 from rulelang.editor.cursor import Cursor, bare, keys, written
+from rulelang.editor.describing import KEYWORDS
 from rulelang.editor.knowledge import Knowledge, Word
 from rulelang.editor.scopes import last_value, local_names
 from rulelang.files import lookup
@@ -30,7 +31,9 @@ _PARTS_AFTER = {
     r"(change |replace )?zone \w+ \[": ("table",),
     r"before|after|instead of|answer \w+ :|(.* )?during": ("event",),
     r"forbid": ("move", "kind", "card"),
-    r".* along with|(.* )?ask .* (to|until)( \w+ (,|or))*": ("move",),
+    r".* along with|(.* )?ask (?!.* choose ).* (to|until)( \w+ (,|or))*": ("move",),
+    r"(change |replace )?against is( \w+ (,|or))*|(change |replace )?move .* in answer to": ("event",),
+    r"(.* : )?start again keeping( \w+ (,|or))*": ("counter",),
     r"(.* : )?starts in": ("zone",),
 }
 _TYPE_AFTER = (
@@ -41,14 +44,17 @@ _PHRASES = {
     "a": "a drawn game",
     "along": "along with",
     "also": "also to answer",
-    "as": "as usual",
     "cards": "cards are",
+    "end": "end the turn",
     "instead": "instead of",
     "list": "list of",
     "seen": "seen by its owner",
-    "the": "the game is drawn",
+    "shown": "shown as",
+    "start": "start again",
+    "never": "never skipped",
     "waiting": "waiting for",
 }
+_STATEMENTS = {"as": "as usual", "the": "the game is drawn|the game is lost|the game is over"}
 
 
 def candidates(known: Knowledge, cursor: Cursor) -> list[Word]:
@@ -59,12 +65,13 @@ def candidates(known: Knowledge, cursor: Cursor) -> list[Word]:
     names = finder.names()
     allowed = sorted(word for word in finder.expected if word.isalpha() and word.islower())
     allowed += ["else"] * ("announce" in allowed and not cursor.before)
-    keywords = [Word(_PHRASES.get(word, word), "keyword") for word in allowed]
+    phrases = _PHRASES | (_STATEMENTS if "announce" in allowed else {})
+    keywords = [Word(each, "keyword") for word in allowed for each in phrases.get(word, word).split("|")]
     return keywords + names if not cursor.before and "announce" in allowed else names + keywords
 
 
 def meaning(known: Knowledge, cursor: Cursor) -> Word | None:
-    """What the word at the cursor stands for. A keyword stands for nothing."""
+    """What the word at the cursor stands for. Of the keywords, only those in the glossary do."""
     key, found = cursor.word.key, candidates(known, cursor)
     if cursor.word.type != "WORD":
         return None
@@ -73,7 +80,7 @@ def meaning(known: Knowledge, cursor: Cursor) -> Word | None:
     if following == ["("]:
         named.sort(key=lambda word: word.kind not in ("define", "function"))
     if named:
-        return None if named[0].kind == "keyword" else named[0]
+        return None if named[0].kind == "keyword" and named[0].key not in KEYWORDS else named[0]
     if keys(cursor.before[-1:]) == ["."]:
         return None
     # It may be declared here, or stand in a table's headings, or have been removed.
@@ -202,10 +209,10 @@ class _Finder:
         if self.after("check"):
             return [Word(name, "keyword") for name in PROPERTIES]
         if self.after(r"\w+ (cannot )?:"):
-            return [*known.named("move"), Word("pass", "move"), Word("choose", "move")]
+            return [*known.named("move"), Word("pass", "move"), Word("choose", "move"), Word("done", "move")]
         if self.after(r"\w+ (cannot )?: .*"):
             places = self.after(".* @")
-            return known.named("zone", "row") if places else [*players, *known.named("card", "row")]
+            return known.named("zone", "row") if places else [*players, *known.named("card", "row", "kind")]
         if self.after("given"):
             shared = [word for word in known.named("zone", "counter") if word.part and not word.part.owned]
             return [

@@ -29,7 +29,10 @@ GLOSSARY = {
     "title": "The card's name as players read it.",
     "copies": "How many of the card the game has.",
     "pass": "Gives no answer.",
-    "choose": "Picks the fields of an event that is announced again.",
+    "choose": "Picks an item where the rules ask for a choice.",
+    "done": "Stops choosing, once there are enough.",
+    "happened": "Whether the event's own effect ran, and was not replaced.",
+    "name": "The card's name as a value, as in `card.name is wanted`.",
     "count": "`count(LIST)`: how many items it has.",
     "sum": "`sum(LIST)`: its numbers added up.",
     "min": "`min(…)`: the least of several numbers, or of a list.",
@@ -42,10 +45,27 @@ GLOSSARY = {
     "random": "`random(LIST)`: one of its items, by chance.",
     "left": "`left(p)`: the player on that player's left.",
     "right": "`right(p)`: the player on that player's right.",
-    "opponents": "`opponents(p)`: the other players, going left.",
+    "opponents": "`opponents(p)`: the other players, going left, but for partners.",
+    "partners": "`partners(p)`: the others of that player's team.",
+    "openly": "`openly(VALUE)`: the value. It says that telling it is meant, though cards hide it.",
     "seats_from": "`seats_from(p)`: that player and then the others, going left.",
     "attached": "`attached(card)`: the cards that are attached to it.",
     "host": "`host(card)`: the card that it is attached to.",
+}
+# The keywords whose meaning a reader cannot guess in full.
+KEYWORDS = {
+    "against": "`against victim:` makes its block an action that the player can answer, as with a refusal.",
+    "announce": "`announce EVENT(…)` makes it happen, with the answers and rules that wait for it.",
+    "choose": "`ask PLAYER to choose NAME from LIST` names the choice for the rest of the block.",
+    "end the turn": "Ends the turn at once, but for steps that are never skipped and `after turn` rules.",
+    "highest": "`highest p in LIST by VALUE`: the first item with the greatest value.",
+    "lowest": "`lowest p in LIST by VALUE`: the first item with the least value.",
+    "needs": '`needs NAME "why not": CONDITION`: it can be played only when that holds.',
+    "ranked": "`ranked p in LIST by VALUE`: all the items, the highest first.",
+    "result": "`result(p: player) = …`: each player's number when the game ends.",
+    "shown as": "The words in which the table shows the event.",
+    "start again": "Begins a new deal. `start again keeping points` keeps those counters.",
+    "teams": "`teams 2`: the teams sit in turn, and a win is the whole team's.",
 }
 
 
@@ -75,7 +95,11 @@ def detail(known: Knowledge, word: Word) -> str:
 
 
 def sentence(word: Word, markdown: bool) -> str:
-    if word.pos is None and word.kind in ("name", "event", "trait", "move", "function"):
+    if word.kind == "keyword":
+        return KEYWORDS.get(word.key, "")
+    if word.pos is None and (
+        word.kind in ("name", "event", "trait", "move", "function") or word.key == "name"
+    ):
         return GLOSSARY.get(word.key, "")
     return _prose(word.text, markdown)
 

@@ -30,12 +30,14 @@ _LEADS = _either(
     "announce | answer | as usual | ask | attach | cancel | check | expect a drawn game |"
     "expect waiting for | expect winners | expect winner | expect | forbid | given | instead of | let |"
     "needs | perform | put | repeat | say | seed | show | shuffle | text | the game is drawn | waive |"
-    "whenever | while"
+    "whenever | while | against | end the turn | shown as | start again keeping | start again |"
+    "the game is lost | the game is over"
 )
 _ANYWHERE = _either(
     "after | again | along with | also to answer | at any time | at | before | cannot | else | for | from |"
     "if able | if | in secret | is face down | is face up | is seen by its owner | list of | of each player |"
-    "of | ruling | starts in | starts with | times | to | under | until | when | where | wins | with"
+    "of | ruling | starts in | starts with | times | to | under | until | when | where | wins | with |"
+    "by | in answer to | is never skipped | is out"
 )
 _OPERATORS = _either("among | and | any | during | each | every | has | in | is | mod | not | or | some")
 _NOT_A_NAME = r"(?![ \t]*(?:[-+*]?=|[.|]))"
@@ -43,6 +45,9 @@ _LINKS = _either("extends | uses")
 _CONSTANTS = _either("yes | no | true | false | nothing | nobody | empty")
 _GIVEN = _either("me | this | usual | current | next_player | turn_number | players | answers_open")
 _PLAY = _either("play")
+_TEAMS, _RESULT = _either("teams"), _either("result")
+_BEST, _TO_CHOOSE, _AS = _either("highest | lowest | ranked"), _either("to choose"), _either("as")
+_THEN_IN, _THEN_FROM = (rf"[ \t]+{WORD}[ \t]+{_either(word)}" for word in ("in", "from"))
 
 # Each is a pattern, and the role of each of its groups. The first that fits wins.
 Rule = tuple[str, tuple[str, ...]]
@@ -53,11 +58,14 @@ LINE: list[Rule] = [
         rf"^({_MARGIN})((?:{_VERBS}[ \t]+)?{_PARTS})([ \t]+)(?!{_OPERATORS}|{_ANYWHERE})({WORD})",
         ("", "keyword", "", "declared"),
     ),
+    (rf"^((?:{_VERBS}[ \t]+)?(?:{_TEAMS}(?=[ \t]+[0-9])|{_RESULT}(?=[ \t]*[(=])))", ("keyword",)),
     (rf"^({_MARGIN})({_VERBS}(?:[ \t]+(?:{_HEADS}|{_PARTS}))?|{_HEADS}){_NOT_A_NAME}", ("", "keyword")),
     (rf"^({_MARGIN})({_LEADS}{_NOT_A_NAME}|{_PLAY}(?=[ \t]*(?::|with{_END})))", ("", "keyword")),
     (rf"(:)([ \t]*)({_LEADS})(?![ \t]*(?:[-+*]?=|[.,)]))", ("sign", "", "keyword")),
 ]
 VALUE: list[Rule] = [
+    (rf"{_START}({_BEST}(?={_THEN_IN})|{_AS}(?={_THEN_FROM}))", ("keyword",)),
+    (rf"{_START}({_TO_CHOOSE})(?=[^#\"\n]*?{_THEN_FROM})", ("keyword",)),
     (rf"{_START}({_ANYWHERE})", ("keyword",)),
     (rf"{_START}({_OPERATORS})", ("word_operator",)),
     (rf"{_START}({_CONSTANTS})", ("constant",)),

@@ -133,7 +133,12 @@ class Knowledge:
         return {
             m.PLAYER: owned,
             m.SORT: self.traits(),
-            m.CARD: [*self.traits(), Word("zone", "field", type=m.ZONE), *of_zone],
+            m.CARD: [
+                *self.traits(),
+                Word("zone", "field", type=m.ZONE),
+                Word("name", "field", type=m.NAME),
+                *of_zone,
+            ],
             m.ZONE: of_zone,
         }.get(type, [])
 

@@ -11,6 +11,7 @@ from rulelang.editor.cursor import written
 from rulelang.parsing import indentation
 from rulelang.parsing.tokens import OPENERS, Token, inside_quotes, unescape
 from rulelang.source import Pos, Source
+from rulelang.syntax import NAMELESS
 
 _VERBS = ("change", "replace", "remove")
 _INNER = ("step", "play", "answer", "before", "after", "instead", "whenever", "forbid", "waive")
@@ -41,9 +42,9 @@ def _declaration(block: list[indentation.Line]) -> Item | None:
     tokens = block[0].tokens
     lead = int(tokens[0].key in _VERBS and len(tokens) > 1)
     kind = tokens[lead].key
-    if kind not in {*OPENERS, "row", "every"} - {"language", "extends", "uses"}:
+    if kind not in {*OPENERS, *NAMELESS, "row", "every"} - {"language", "extends", "uses"}:
         return None
-    at = lead + (kind not in ("players", "setup", "turn")) + (kind == "cards")
+    at = lead + (kind not in NAMELESS) + (kind == "cards")
     if at >= len(tokens) or tokens[at].type == "SIGN":
         return None
     name, last = tokens[at], block[-1].tokens[-1].pos

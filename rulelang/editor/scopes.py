@@ -1,4 +1,4 @@
-"""The names that hold only at one place: arguments, an event's fields, `let` and loop names, and players."""
+"""The names that hold only at one place: arguments, fields, `let`, chosen and loop names, and players."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from rulelang.editor.knowledge import Knowledge, Word
 from rulelang.ir import model as m
 from rulelang.parsing.tokens import Token
 
-_ENDS_OF_LIST = (",", ":", "where", "has", "when")
+_ENDS_OF_LIST = (",", ":", "where", "has", "when", "by")
+_LOOPS = ("for", "each", "some", "every", "highest", "lowest", "ranked")
 
 
 def local_names(known: Knowledge, cursor: Cursor) -> list[Word]:
@@ -25,7 +26,11 @@ def local_names(known: Knowledge, cursor: Cursor) -> list[Word]:
         if cursor.in_card:
             scope.add(Word("this", "name", type=m.CARD))
         for line in (*cursor.above, cursor.line):
-            if line is cursor.line or line[0].key == "let" or any(line is head for head in cursor.heads):
+            if (
+                line is cursor.line
+                or line[0].key in ("let", "ask")
+                or any(line is head for head in cursor.heads)
+            ):
                 scope.enter(line, cursor)
     return list(reversed(scope.names.values()))
 
@@ -59,10 +64,11 @@ class _Scope:
                 self._bind(token, self._declared(rest))
             elif sign == "=" and lead == "let":
                 self._bind(token, self.known.type_of(written(rest), self.names.values()))
-            elif (sign == "from" and lead in ("(", ",", "with")) or (
-                sign == "in" and lead in ("for", "each", "some", "every")
+            elif (sign == "from" and lead in ("(", ",", "with", "choose", "as")) or (
+                sign == "in" and lead in _LOOPS
             ):
-                self._bind(token, self._item_of(written(_first_value(rest))))
+                item = self._item_of(written(_first_value(rest)))
+                self._bind(token, item.listed if item and lead == "as" else item)
 
     def _implied(self, words: list[str], cursor: Cursor) -> None:
         """The names that a line brings with it, without writing them."""
@@ -70,6 +76,8 @@ class _Scope:
         if first in ("event", "before", "after", "instead"):
             event = self.known.cx.symbols["event"].get(third if first == "instead" else second)
             self.add(*self.known.fields(event.index) if event else ())
+        if first == "after":
+            self.add(Word("happened", "name", type=m.TRUTH))
         is_way = first in ("play", "answer") and cursor.in_card
         if not (is_way or first in ("move", "forbid", "waive")):
             return
@@ -103,14 +111,14 @@ class _Scope:
 
     def _item_of(self, items: s.Expr | str) -> m.Type | None:
         type = self.known.type_of(items, self.names.values())
-        return m.CARD if type in (m.ZONE, m.SORT) else type and type.item
+        return m.CARD if type == m.ZONE else m.NAME if type == m.SORT else type and type.item
 
 
 def _first_value(tokens: Tokens) -> Tokens:
     depth = 0
     for index, token in enumerate(tokens):
         depth += (token.key in ("(", "[")) - (token.key in (")", "]"))
-        if depth < 0 or (depth == 0 and token.key in _ENDS_OF_LIST):
+        if depth < 0 or (depth == 0 and (token.key in _ENDS_OF_LIST or token.type == "QUOTED")):
             return tokens[:index]
     return tokens
 

@@ -15,11 +15,29 @@ from rulelang.editor.describing import GLOSSARY
 from rulelang.editor.lexer import RulesLexer
 from rulelang.files import lookup, reading
 from rulelang.parsing import indentation, parser
+from rulelang.source import Source
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 GRAMMAR = EXTENSION / "syntaxes" / "rulelang.tmLanguage.json"
 KEYWORDS = (token.Keyword, token.Operator.Word)
 GIVEN = {*LITERALS, *STATE, "me", "this", "usual"}
+NEWER = """teams 2
+against is hostile
+result(p: player) = p.result
+move doubt in answer to claim
+step tidy is never skipped:
+    against each victim in ranked p in players by p.highest:
+        shown as "An attack."
+        ask me to choose 1 to 2 as loot from victim.bank
+        ask me to choose prize from loot
+        ask me to choose
+        victim is out
+    result = lowest + teams
+    against = start
+    if end > 1: end the turn
+    else: start again keeping result
+    the game is lost
+"""
 
 
 def words_in(patterns):
@@ -49,9 +67,9 @@ def test_the_glossary_has_all_that_the_language_gives():
     assert {*STATE, *FUNCTIONS} <= set(GLOSSARY)
 
 
-@pytest.mark.parametrize("name", ["deal", "bid", "spy", "boomerang"])
+@pytest.mark.parametrize("name", ["deal", "bid", "spy", "boomerang", "NEWER"])
 def test_a_word_is_coloured_as_a_keyword_just_where_the_parser_takes_it_for_one(name):
-    source = reading.read(lookup.shipped()[name])
+    source = Source(name, NEWER) if name == "NEWER" else reading.read(lookup.shipped()[name])
     read = set()
     for block in indentation.blocks(source, []):
         parser.parse_block(block)
