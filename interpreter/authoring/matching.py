@@ -23,7 +23,7 @@ _LEAST_LIKENESS = 0.12
 def _terms(text: str) -> Counter[str]:
     """Its words without their endings, and each pair of neighbours."""
     words = re.findall(r"[^\W\d_]+", re.sub("['’]", "", fold(text)))
-    stems = [re.sub(r"(?<=...)(ing|ies|ed|es|e|s|y)$", "", word) for word in words]
+    stems = [re.sub(r"(?<=...)(ing|ies|ed|es|s|y)$|(?<=....)e$", "", word) for word in words]
     single = [stem for word, stem in zip(words, stems, strict=True) if word not in _STOP_WORDS]
     pairs = (" ".join(pair) for pair in itertools.pairwise(stems) if not set(single).isdisjoint(pair))
     return Counter([*single, *pairs])

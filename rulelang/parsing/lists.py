@@ -21,8 +21,10 @@ _WHOLE_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.00?|,00)")
 
 def link_in(block: list[Line]) -> s.Link | None:
     """The list that a block names, if it is such a line."""
-    *head, word, name = block[0].tokens if len(block[0].tokens) > 2 else block[0].tokens[:1] * 2
-    if len(block) > 1 or not head or (word.key, name.type) != ("from", "QUOTED"):
+    if len(block) > 1 or len(block[0].tokens) < 3:
+        return None
+    *head, word, name = block[0].tokens
+    if (word.key, name.type) != ("from", "QUOTED"):
         return None
     if not rows.opens_table([*head, evolve(word, key=":")]):
         return None

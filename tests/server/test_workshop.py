@@ -81,6 +81,21 @@ def test_english_in_a_card_gets_a_recipe_under_the_cards_name(variant):
     assert wish["near"][0]["name"] == "tribute"
 
 
+@pytest.mark.parametrize(
+    ("line", "english", "title"),
+    [
+        ('Make a card "Big Tax" where everybody pays me $3', True, "Big Tax"),
+        ("card that makes everybody pay me", True, ""),
+        ("chang card birthday:", False, ""),
+    ],
+)
+def test_a_sentence_is_told_from_a_slip(variant, line, english, title):
+    problem = checking.check(variant(f"extends deal\n{line}\n"))["problems"][0]
+    assert ("plain English" in problem["message"]) == english
+    if english:
+        assert (problem["wish"]["title"], problem["wish"]["near"][0]["name"]) == (title, "tribute")
+
+
 def test_a_setting_that_the_text_sets_is_set_anew_and_its_own_card_is_deleted(variant):
     own = variant('extends deal\nset birthday_gift = 3\nsetting x_fee = 1\ncard x:\n    title "{x_fee}"\n')
     found = starting.compose(own, "card", "birthday", {"set birthday_gift": "4"})

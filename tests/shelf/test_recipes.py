@@ -1,5 +1,6 @@
 """The shipped recipes, as files and as they are filled in."""
 
+import re
 from functools import cache
 
 import pytest
@@ -84,3 +85,11 @@ def test_the_command_starts_from_recipes_and_names_a_slip(cli, tmp_path, monkeyp
     assert {"tribute", "truce"} <= {part.name.key for part in load("my.rules").loaded.merged.parts}
     code, _, err = cli("new", "other", "--from", "deal", "--recipe", "tribut")
     assert code == 2 and "Did you mean `tribute`?" in err
+
+
+def test_the_manual_shows_their_lines_as_they_are():
+    page = (FOLDER.parents[1] / "docs" / "recipes.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?m)^\w+ (\w+).*\n((?:    .*\n)+)", page.split("```")[1])
+    assert len(blocks) > 10
+    for name, lines in blocks:
+        assert lines in named(name).filled(loaded("deal"), {})

@@ -15,7 +15,7 @@ from interpreter.server import problems
 from interpreter.server.workshop import starting
 from interpreter.server.workshop.variant import Variant, extends_line
 from rulelang import syntax as s
-from rulelang.diagnostics import Diagnostic, RulesError
+from rulelang.diagnostics import Diagnostic, RulesError, nearest
 from rulelang.editor.fixing import quick_fix
 from rulelang.editor.outline import outline
 from rulelang.parsing.indentation import indent_of
@@ -24,7 +24,9 @@ from rulelang.parsing.tokens import OPENERS
 from rulelang.source import Pos
 
 Data = dict[str, Any]
-_PROSE = re.compile(r"""\s*(?:[^\s=(){}\[\]|_"#]+\s+){1,}[^\s=(){}\[\]|_"#]+\s*""")
+_CODE = re.compile(r"[={}\[\]|_#]|\w\(|\w\.\w")  # What no sentence has.
+_CALLED = re.compile(r"""(?:called|named) ["“]?([^\W\d]\w*(?: [A-Z]\w*)*)|\bcard ["“]([^"”]+)["”]""")
+_WORDS_IN_A_SENTENCE = 5  # With so many, a line is English even if it starts as a declaration does.
 _COMMAND = re.compile(r"`rulelang explain [^`]*`[^.]*\.")  # The page has no terminal.
 _MOST_SENTENCES = 5
 
@@ -62,12 +64,17 @@ def _wishes(variant: Variant) -> dict[int, tuple[str, str]]:
     source, found = variant.source, {}
     parse(source, errors := list[Diagnostic]())
     for pos in (each.pos for each in errors if each.pos):
-        if _PROSE.fullmatch(pos.source_line):
-            found[pos.line] = pos.source_line, _title_around(variant, pos.line)
+        line = pos.source_line
+        if len(line.split()) > 1 and not _CODE.search(line) and not (indent_of(line) and '"' in line):
+            called = _CALLED.search(line)
+            found[pos.line] = (
+                line,
+                _title_around(variant, pos.line) or (called[1] or called[2] if called else ""),
+            )
     for part in variant.file.parts:
         if (part.kind, part.action) == ("card", "add") and not part.ways:
             for text in (entry.value for entry in part.entries if entry.name.key == "text"):
-                found[part.pos.line] = str(text), _title_around(variant, part.pos.line)
+                found[part.pos.line] = f"{text}.", _title_around(variant, part.pos.line)
     return dict(list(found.items())[:_MOST_SENTENCES])
 
 
@@ -93,7 +100,10 @@ def _nearest(variant: Variant, pos: Pos, sentence: str, title: str) -> Data:
         return {}
     first, last = (_card_around(variant, pos.line) or ("", pos.line, pos.line))[1:]
     found: Data = {"wish": {"sentence": sentence, "title": title, "first": first, "last": last, "near": near}}
-    if not indent_of(pos.source_line) and pos.source_line.split()[0].lower() not in OPENERS:
+    words = sentence.lower().split()
+    is_long = bool(near) and len(words) >= _WORDS_IN_A_SENTENCE and not re.search('[":]', sentence)
+    is_slip = words[0] in OPENERS or nearest(words[0], OPENERS, cutoff=0.8)
+    if sentence == pos.source_line and not indent_of(sentence) and (is_long or not is_slip):
         found |= {"message": "this line is plain English, which the game cannot follow", "detail": ""}
         found |= {"fixes": [], "column": 1, "width": len(pos.source_line)}
     return found
