@@ -172,6 +172,13 @@ class Game:
         return views.question(self._roster.machine, names, self._state, names.viewer(player))
 
     @property
+    def pending(self) -> m.Question | None:
+        """The `ask` of the rules at which the game waits. None while answers are open, and at the end."""
+        if self.over or (frame := self._state.stack[-1])[0] == ANSWERS:
+            return None
+        return self.rules.ruleset.questions[int(frame[2])]
+
+    @property
     def depth(self) -> int:
         """How many events are on the stack."""
         return len(self._state.events)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from interpreter.engine.machine import Machine
-from interpreter.engine.state import FIELDS, KIND, SEALED, State
+from interpreter.engine.state import ASK, FIELDS, KIND, SEALED, State
 from interpreter.errors import Fault
 from interpreter.game.names import Names, sees
 from rulelang.diagnostics import listing
@@ -68,7 +68,10 @@ class Wording:
     def event(self, index: int) -> str:
         record, names = self._g.events[index], self._names
         event, values = self._rules.events[record[KIND]], record[FIELDS:]
-        if event.sentence:
+        frame = self._g.stack[-1]
+        # Until its `from` fields have been chosen afresh, an event that is announced again has the old ones.
+        stale = index == len(self._g.events) - 1 and frame[0] == ASK and frame[2] == event.afresh
+        if event.sentence and not stale:
             with suppress(Fault):  # What it reads may be gone by now.
                 return self.text(event.sentence, {0: index})
         if record[KIND] == m.PLAY:
@@ -94,6 +97,7 @@ class Wording:
             for name, words in told.items()
         )
         start = f"{actor}'s {event.title or _words(event.name)}" if actor else _sentence(_words(event.name))
+        rest = "" if stale else rest
         return f"{start}{target and f' against {target}'}{rest and f', with {rest}'}."
 
     def prompt(self) -> str:

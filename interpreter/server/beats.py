@@ -60,6 +60,6 @@ def add_scenes(
                 at, told = (
                     (at + 1, 0) if happening.kind == "window" else (at, told + (happening.kind != "move"))
                 )
-            steps[at].append((still, told))
+            steps[at].append((still, min(told, len(found[at].lines[viewer]))))
         for beat, start, end, own in zip(found, [before, *ends], ends, steps, strict=False):
             beat.scenes[viewer] = scenes(viewer, start, [*own, (end, len(beat.lines[viewer]))], gauges)

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move
-from interpreter.game.questions import still_picking
+from interpreter.game.questions import asked_moves, still_picking
 from rulelang.ir import model as m
 
 View = dict[str, Any]
@@ -22,16 +22,15 @@ View = dict[str, Any]
 class Draft:
     picks: tuple[Move, ...]  # Those of the wanted moves that can be made, in order.
     options: tuple[Move, ...]  # What could come next; nothing if the draft is complete.
-    question: dict[str, Any] | None = None  # The one that those moves answer.
+    game: Game | None = None  # The imagined game in which those are asked for.
 
 
 def is_picking(game: Game, view: View) -> bool:
     """Whether the viewer is asked for one card at a time, by one verb; any other verbs stand alone."""
-    question = view["question"]
-    if not question or view["you"] not in question["waiting"]:
+    question = game.pending
+    if not question or view["you"] not in view["question"]["waiting"]:
         return False
-    verbs = question.get("verbs", ())
-    taking = [move for move in game.rules.ruleset.moves if move.verb in verbs and move.choices]
+    taking = [move for number in question.moves if (move := game.rules.ruleset.moves[number]).choices]
     return (
         len(taking) == 1
         and taking[0].performs is None
@@ -40,12 +39,11 @@ def is_picking(game: Game, view: View) -> bool:
 
 
 def goes_on(before: View, game: Game) -> bool:
-    """Whether the player who has just moved can add to the same draft."""
-    return (
-        is_picking(game, before)
-        and still_picking(before, game)
-        and is_picking(game, game.view(before["you"]))
-    )
+    """Whether the player who has just picked a card can add to the same draft, from cards that they see."""
+    if not still_picking(before, game) or not is_picking(game, view := game.view(before["you"])):
+        return False
+    cards = (card for move in asked_moves(game, view["you"], view["question"]) for card in move.arguments)
+    return all(card.name in view["zones"].get(card.zone, ()) for card in cards)
 
 
 def try_out(game: Game, player: str, wanted: Sequence[str]) -> Draft:
@@ -64,6 +62,4 @@ def try_out(game: Game, player: str, wanted: Sequence[str]) -> Draft:
             return Draft(tuple(picks), ())
         if not goes_on(before, game):
             return Draft(tuple(picks), ())
-    question = game.view(player)["question"]
-    options = (move for move in game.legal_moves(player) if move.verb in question.get("verbs", ()))
-    return Draft(tuple(picks), tuple(options), question)
+    return Draft(tuple(picks), tuple(asked_moves(game, player)), game)

@@ -43,7 +43,7 @@ def card_tree(looks: Looks, name: str | None) -> Node:
     return list(tree.open[0][0])
 
 
-def _choices(ruleset: m.Ruleset, choices: Sequence[m.Choice]) -> list[str]:
+def labels(ruleset: m.Ruleset, choices: Sequence[m.Choice]) -> list[str]:
     """What to call each argument. A name such as `c` says less than its type does."""
 
     def label(name: str, type: m.Type) -> str:
@@ -53,7 +53,7 @@ def _choices(ruleset: m.Ruleset, choices: Sequence[m.Choice]) -> list[str]:
 
 
 def _way(ruleset: m.Ruleset, way: int | None) -> list[str]:
-    return [] if way is None else _choices(ruleset, ruleset.ways[way].choices)
+    return [] if way is None else labels(ruleset, ruleset.ways[way].choices)
 
 
 def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
                 "text": looks.text("move", move.verb),
                 "anytime": move.anytime,
                 "performs": move.performs is not None,
-                "choices": _choices(ruleset, move.choices),
+                "choices": labels(ruleset, move.choices),
             }
             for move in ruleset.moves
         ],

@@ -53,6 +53,7 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "repeated": "{sentence} (×{count})",
     "dismiss": "Put this away",
     "chain": "What is going on, newest first",
+    "played_by": "{player}: {card}",
     "cancelled": "cancelled",
     # Seats
     "you": "you",
@@ -93,7 +94,9 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "choose_card": "Choose a card.",
     "choose_lit_card": "Choose a card that is lit.",
     "nothing_to_play": "Nothing more to play",
-    "in_secret": "{prompt}, in secret",
+    "in_secret": "Your picks stay secret until everybody is done.",
+    "tap_to_pick": "Tap a card to pick it, and again to put it back.",
+    "chosen_so_far": "So far you have chosen {picks}.",
     "none_picked": "None picked",
     "paid_of": "{paid} of {owed}",
     "enough": "That is enough. Tap a picked card to put it back.",

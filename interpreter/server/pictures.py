@@ -9,6 +9,7 @@ from typing import Any
 from interpreter.game import Game, Move
 from interpreter.looks import Looks
 from interpreter.server.drafts import View, is_picking
+from interpreter.server.legend import labels
 
 Picture = dict[str, Any]
 
@@ -34,6 +35,24 @@ def ticket(view: View, moves: Sequence[Move], *counts: int) -> str:
     return hashlib.blake2b(repr(known).encode(errors="replace"), digest_size=8).hexdigest()
 
 
+def asked(game: Game, view: View) -> dict[str, Any] | None:
+    """How to put the question, if the viewer is asked one. `choose` is another move in each."""
+    question, ruleset = game.pending, game.rules.ruleset
+    if not question or view["you"] not in view["question"]["waiting"]:
+        return None
+    moves = {number: ruleset.moves[number] for number in question.moves}
+    if question.chooses:
+        finishing = [move.verb for move in moves.values() if not move.choices]
+    else:  # Without `until`, every move is final.
+        finishing = [moves[number].verb for number in question.finals if question.finals != question.moves]
+    return {
+        "prompt": view["question"]["prompt"],
+        "worded": question.prompt is not None,
+        "finishing": finishing,
+        "labels": {move.verb: labels(ruleset, move.choices) for move in moves.values()},
+    }
+
+
 def gauges(looks: Looks, game: Game) -> dict[str, Any]:
     """The numbers beside the zones. They are a spectator's, so one reckoning serves every seat."""
     zones = looks.standing(game, None).zones
@@ -47,6 +66,7 @@ def picture(looks: Looks, game: Game, view: View, moves: Sequence[Move], gauges:
         "view": view | {"zones": zones},
         "gauges": {key: gauge for key, gauge in gauges.items() if key in zones},
         "moves": as_data(moves),
+        "asked": asked(game, view),
         "picking": picking,
         "owed": looks.standing(game, view["you"]).owed if picking else None,
     }

@@ -68,7 +68,8 @@ class SeatSession:
         moves = message.each("moves", str, limits.PICKS)
         draft = await self._table.look(self._table.match.draft, self._player, self._ticket(message), moves)
         picks, options = pictures.as_data(draft.picks), pictures.as_data(draft.options)
-        return {"picks": picks, "options": options, "question": draft.question}
+        asked = draft.game and pictures.asked(draft.game, draft.game.view(self._player))
+        return {"picks": picks, "options": options, "asked": asked}
 
     async def _why(self, message: Message) -> Reply:
         asked = (self._player, self._ticket(message), message.get("card", str), message.get("zone", str))

@@ -7,7 +7,7 @@ import shutil
 import threading
 
 import pytest
-from server.serving import PATIENCE, Command, Running
+from server.serving import PATIENCE, Command, Running, scenario
 
 from interpreter.server.director import Director
 
@@ -99,6 +99,21 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert not complaints
+
+
+@pytest.fixture
+def sit(server, visit):
+    """Ann's page, and a plain client for each of the others."""
+
+    def sit(game, players, *lines, rules="", pause=0, **options):
+        table = server.deal(players, scenario(game, players, *lines, rules=rules), pause=pause)
+        others = [server.client(seat["token"]) for seat in table["seats"][1:]]
+        page = visit(table["seats"][0]["link"], **options)
+        page.match = lambda: server.match(table)
+        page.locator(".prompt").wait_for()
+        return page, *others
+
+    return sit
 
 
 @pytest.fixture

@@ -174,7 +174,7 @@ def test_hearts_from_the_lobby(server, visit):
 
     page.get_by_role("button", name="Lobby").click()
     page.get_by_role("button", name="Deal again").click()
-    prompted(page, "Give, in secret")
+    prompted(page, "Pass 2 cards to the left")
 
 
 def test_crazy_eights_with_markup_in_its_texts(server, visit):

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from server.pages import expect, press, prompted, tap, told
-from server.serving import PATIENCE, eventually, scenario
+from server.serving import PATIENCE, eventually
 
 FIVE = "Ann Bob Cy Dee Maximiliane"
 LATE = (
@@ -30,21 +30,6 @@ OUT_OF_SIGHT = """([selector, margin]) => [...document.querySelectorAll(selector
     const covered = (y) => !part.contains(document.elementFromPoint((left + right) / 2, y));
     return left < margin || right > innerWidth - margin || covered(top + 1) || covered(bottom - 1);
 }).map((element) => element.ariaLabel ?? element.textContent)"""
-
-
-@pytest.fixture
-def sit(server, visit):
-    """Ann's page, and a plain client for each of the others."""
-
-    def sit(game, players, *lines, rules="", pause=0, **options):
-        table = server.deal(players, scenario(game, players, *lines, rules=rules), pause=pause)
-        others = [server.client(seat["token"]) for seat in table["seats"][1:]]
-        page = visit(table["seats"][0]["link"], **options)
-        page.match = lambda: server.match(table)
-        expect(page.locator(".prompt")).to_be_visible()
-        return page, *others
-
-    return sit
 
 
 def in_sight(page, selector, margin=0):
@@ -140,6 +125,7 @@ def test_after_a_boomerang_the_new_victims_set_is_lit(sit):
     bob.move("play deal_breaker Ann brown")
     press(page, "Play Boomerang")
     expect(page.locator(".pile.lit")).to_have_attribute("data-zone", "Bob.group[dark_blue]")
+    expect(page.locator(".layer").first).not_to_contain_text(re.compile("brown", re.IGNORECASE))
 
 
 def test_five_seats_stay_in_sight_upright_and_sideways(sit):

@@ -2,59 +2,25 @@
 
 import { h } from "../dom.js";
 import { say } from "../say.js";
-import { titleOf } from "../words.js";
 
 // These events and fields belong to the language, and every game has them.
 const isPlay = (event) => event.event === "play";
 const ACTOR = "actor";
 
-function fields({ legend, picture: { view } }, event, skipped) {
-  const telling = ([name, value]) =>
-    !skipped.includes(name) &&
-    value !== null &&
-    value !== 0 &&
-    value.length !== 0 &&
-    !legend.events.has(value);
-  return Object.entries(event.fields)
-    .filter(telling)
-    .map(([name, value]) =>
-      h(
-        "span.field",
-        { class: Array.isArray(value) && "many" },
-        name.length > 2 && `${name.replaceAll("_", " ")} `,
-        h("b", {}, legend.value(value, view.players)),
-      ),
-    );
-}
-
-function layer(controls, [first, ...caused], at) {
-  const { legend } = controls;
-  const actor = first.fields[ACTOR];
-  const newest = caused.at(-1);
-  const heading = isPlay(first) ? legend.cardTitle(first.fields.card) : titleOf(first.event);
+function layer({ legend }, [first, ...caused], at) {
+  const newest = caused.at(-1) ?? first;
   const cancelled = [first, ...caused].some((event) => event.cancelled);
+  const played = isPlay(first) && { player: first.fields[ACTOR], card: legend.cardTitle(first.fields.card) };
+  const heading = played && newest !== first ? say("played_by", played) : first.text;
   return h(
     "li.layer",
-    { key: `${at} ${heading}`, class: cancelled && "cancelled" },
-    isPlay(first) && legend.card(first.fields.card),
+    { key: `${at} ${first.event} ${first.fields.card}`, class: cancelled && "cancelled" },
+    played && legend.card(first.fields.card),
     h(
       ".layer-words",
       {},
-      h(
-        "p",
-        {},
-        actor && `${actor}: `,
-        h("b", {}, heading),
-        cancelled && h("span.tag", {}, say("cancelled")),
-      ),
-      newest
-        ? h(
-            "p.muted",
-            { title: legend.events.get(newest.event).text },
-            h("span.caused", {}, titleOf(newest.event)),
-            fields(controls, newest, [ACTOR]),
-          )
-        : h("p.muted", {}, fields(controls, first, isPlay(first) ? [ACTOR, "card"] : [ACTOR])),
+      h("p", {}, h("b", {}, heading), cancelled && h("span.tag", {}, say("cancelled"))),
+      newest !== first && h("p", { title: legend.events.get(newest.event).text }, newest.text),
     ),
   );
 }

@@ -72,9 +72,9 @@ export class Choosing {
   }
 
   /** What the rules call the argument that comes next. */
-  label(verb, answering) {
+  label(verb, answering, asked) {
     const { args } = this.step;
-    const own = this.legend.verbs.get(verb)?.choices ?? [];
+    const own = asked?.labels[verb] ?? this.legend.verbs.get(verb)?.choices ?? [];
     const card = this.legend.cards.get(
       args.slice(0, own.length).findLast((arg) => arg.kind === "card")?.name,
     );

@@ -23,7 +23,7 @@ export function counters({ legend, picture: { view } }, owner) {
     );
 }
 
-function team({ teams = [], you }, name) {
+function team({ teams, you }, name) {
   const at = teams.findIndex((names) => names.includes(name));
   if (at < 0 || name === you) return null;
   const words = teams[at].includes(you) ? say("partner") : say("team", { number: at + 1 });
@@ -36,7 +36,7 @@ function status({ view, seats }, name) {
   return [
     name === view.you && h("span.tag.minor", {}, say("you")),
     team(view, name),
-    view.out?.includes(name) && h("span.tag.warning", {}, say("out")),
+    view.out.includes(name) && h("span.tag.warning", {}, say("out")),
     bot
       ? h("span.tag.minor", { title: say("bot_named", { name: bot }) }, say("bot"))
       : !here && h("span.tag.warning", {}, say("away")),
@@ -80,7 +80,7 @@ function seat(screen, name) {
       key: name,
       class: [
         name === view.current && !view.over && "current",
-        view.out?.includes(name) && "out",
+        view.out.includes(name) && "out",
         option && "lit",
         controls.choosing.isStaged(option) && "chosen",
       ],

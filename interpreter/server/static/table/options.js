@@ -52,8 +52,10 @@ export function optionButtons(controls) {
         : verbButton(legend, verb, () => controls.take(option), forced && asked(verb) && apt(verb)),
     );
     if (!own.some(({ arg }) => arg)) return buttons;
-    const label = choosing.label(verb, picture.view.question?.kind === "answers").replaceAll("_", " ");
-    const prompted = !choosing.begun && picture.view.question?.verbs?.join() === verb;
+    const label = choosing
+      .label(verb, picture.view.question?.kind === "answers", picture.asked)
+      .replaceAll("_", " ");
+    const prompted = !choosing.begun && picture.asked?.worded && picture.view.question.verbs[0] === verb;
     const heading =
       !prompted && h("span.choices-label", {}, h("b", {}, titleOf(verb)), h("small", {}, label));
     return h(

@@ -5,11 +5,11 @@ import { sameArgument } from "./choosing.js";
 export class Picking {
   /** `on` has `draft(texts)`, which asks the server, `keep(picks)`, `confirm(texts, picks)` and `changed()`.
    *  `picks` are those of an earlier draft, which stand if they are still legal. */
-  constructor(moves, { owed, view: { question } }, picks, on) {
+  constructor(moves, { owed, asked }, picks, on) {
     Object.assign(this, {
       on,
       owed,
-      question,
+      asked,
       first: moves,
       options: moves,
       picks,
@@ -96,7 +96,7 @@ export class Picking {
       if (confirming && kept.length < picks.length) return this.change(() => this.picks);
       this.picks = picks.filter((pick) => pick.move.text === kept[0] && kept.shift());
       this.options = reply.options;
-      this.question = reply.question ?? this.question;
+      this.asked = reply.asked ?? this.asked;
       this.on.keep(this.picks);
       this.note();
       this.on.changed();

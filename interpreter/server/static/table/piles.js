@@ -20,7 +20,7 @@ export function heading(zone) {
 export function knownIn(view, zone) {
   const seen = (view.zones[zone.key] ?? []).filter(Boolean);
   const isSeen = ({ card }) => seen.includes(card) && seen.splice(seen.indexOf(card), 1);
-  return (view.known?.[zone.key] ?? []).filter((each) => !isSeen(each));
+  return (view.known[zone.key] ?? []).filter((each) => !isSeen(each));
 }
 
 /** Cards that change what a pile is worth or what can be done to it, and that a fan would hide. */

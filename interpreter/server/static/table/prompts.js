@@ -19,9 +19,11 @@ function viewButton(legend, card, reader) {
   return button(say("view"), () => reader.open(card.title, draw), "quiet");
 }
 
-/** The verbs that end a repeated question: those after its `until`. */
-function finishers({ verbs, finishing }) {
-  return finishing.length < verbs.length ? finishing : [];
+/** What has been picked in a sealed question, or in a choice of several. */
+function picksOf(legend, { picks, players }) {
+  const names = picks.map((text) => text.split(/[ @]/)[1]).filter(Boolean);
+  const kindOf = (name) => (players.includes(name) ? "player" : legend.rows.has(name) ? "row" : "name");
+  return names.map((name) => legend.word({ kind: kindOf(name), name }));
 }
 
 function absent(seats) {
@@ -30,7 +32,7 @@ function absent(seats) {
 
 function ended({ picture: { view } }) {
   const names = view.winners.filter((name) => name !== view.you);
-  const results = Object.entries(view.results ?? {});
+  const results = Object.entries(view.results);
   const usual = ([name, result]) =>
     result === (view.winners.includes(name) ? 1 : view.winners.length ? -1 : 0);
   const lost = results.length > 0 && results.every(([, result]) => result < 0);
@@ -125,7 +127,7 @@ function paused(controls) {
       say("more_time"),
     ),
   ];
-  const watching = view.out?.includes(view.you) || seats.some((seat) => seat.name === view.you && seat.bot);
+  const watching = view.out.includes(view.you) || seats.some((seat) => seat.name === view.you && seat.bot);
   return {
     title: say("any_answers"),
     detail,
@@ -158,11 +160,11 @@ function picking(controls, reader) {
     ),
   );
   const verb = picking.verb ?? picking.bare[0].verb;
-  // The prompt stays as it was asked, unless the draft has gone on to another verb.
-  const question = picture.view.question.verbs.includes(verb) ? picture.view.question : picking.question;
-  const asked = question.prompt ?? titleOf(verb);
-  // Only a move that the rules name after `until` finishes a draft. Any other gives it up, and stands apart.
-  const finishes = (move) => finishers(picking.question).includes(move.verb);
+  // The prompt follows the draft from question to question, but does not count down beside the total.
+  const wording = ({ prompt }) => prompt.replace(/\d+|s\b/g, "");
+  const asked = wording(picking.asked) === wording(picture.asked) ? picture.asked : picking.asked;
+  // A move that does not finish a draft gives it up, and stands apart.
+  const finishes = (move) => picking.asked.finishing.includes(move.verb);
   const bare = (move, primary) => verbButton(legend, move.verb, () => picking.add(move), primary);
   const [finishing, leaving] = [
     picking.bare.filter(finishes),
@@ -171,14 +173,15 @@ function picking(controls, reader) {
   const confirm = { key: "confirm", disabled: !picking.complete, onclick: () => picking.confirm() };
   const last = legend.cards.get(picked.at(-1)?.args[0].name);
   return {
-    title: question.kind === "sealed" ? say("in_secret", { prompt: asked }) : asked,
+    title: asked.prompt,
     detail: [
       picking.complete &&
         picture.owed !== null &&
         legend.worth(namesFor(verb)) >= picture.owed &&
         say("enough"),
       picking.swapping && last?.text,
-      legend.verbs.get(verb).text,
+      picture.view.question.kind === "sealed" && say("in_secret"),
+      picking.verb && asked.worded ? say("tap_to_pick") : legend.verbs.get(verb).text,
     ].find(Boolean),
     asides: last && [viewButton(legend, last, reader), button(say("undo"), () => picking.undo(), "quiet")],
     actions: [
@@ -196,15 +199,19 @@ function asked(controls) {
   const { legend, picture } = controls;
   const { question } = picture.view;
   const moves = picture.moves.filter((move) => question.verbs.includes(move.verb));
-  const open = moves.filter((move) => !finishers(question).includes(move.verb));
+  const open = moves.filter((move) => !picture.asked.finishing.includes(move.verb));
   const verbs = [...new Set((open.length ? open : moves).map((move) => move.verb))];
   const cards = open.some(({ args }) => args[0]?.kind === "card");
   // The prompt may name moves that are all used up, so what is left speaks for itself.
   const spent = !open.length;
-  const title = spent ? say("nothing_to_play") : (question.prompt ?? say("your_move"));
+  const picks = picksOf(legend, picture.view);
   return {
-    title: question.kind === "sealed" ? say("in_secret", { prompt: title }) : title,
-    detail: (verbs.length === 1 && legend.verbs.get(verbs[0]).text) || (cards && say("choose_lit_card")),
+    title: spent ? say("nothing_to_play") : question.prompt,
+    detail: [
+      picks.length > 0 && say("chosen_so_far", { picks }),
+      verbs.length === 1 && legend.verbs.get(verbs[0]).text,
+      cards && say("choose_lit_card"),
+    ].find(Boolean),
     actions: optionButtons(controls),
     kind: "asked",
     spent,
@@ -216,14 +223,14 @@ function waiting(controls) {
   const { view, seats } = picture;
   const titles = (names) =>
     names.filter((name) => legend.cards.has(name)).map((name) => legend.cardTitle(name));
-  const sealed = titles(view.picks.map((text) => text.split(/[ @]/)[1]));
+  const sealed = picksOf(legend, view);
   const kept = titles(drafts.waiting.map(({ move }) => move.args[0]?.name));
   const away = absent(seats).filter((name) => view.question.waiting.includes(name));
   return {
     title: say("waiting_for", { names: view.question.waiting }),
     detail: [
       seats.some((seat) => seat.name === view.you && seat.bot) && say("bot_stands_in"),
-      view.out?.includes(view.you) && say("you_are_out"),
+      view.out.includes(view.you) && say("you_are_out"),
       away.length > 0 && say("are_away", { names: away, count: away.length }),
       view.picks.length > 0 && say(sealed.length ? "sealed_pick" : "sealed_nothing", { cards: sealed }),
       kept.length > 0 && say("picks_kept", { cards: kept }),

@@ -88,7 +88,9 @@ export class TableScreen {
     if (same || !before) return;
     const asked = this.parts.dock.querySelector(".prompt.asked");
     if (asked || buttons !== this.parts.dock.querySelector(".actions").textContent) this.guard.unsettle();
-    if (asked && this.byKeyboard) this.focusChoice();
+    const { activeElement } = document;
+    const within = this.element.contains(activeElement) && activeElement.matches(":focus-visible");
+    if (asked && (within || (this.byKeyboard && activeElement === document.body))) this.focusChoice();
   }
 
   takeUp(picture) {
