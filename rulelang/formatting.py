@@ -119,7 +119,7 @@ class _Block:
         for column, (start, end) in enumerate(pairwise([*bars, len(tokens)])):
             bar, *cell = tokens[start:end]
             words = bar.words.text if isinstance(bar, Bar) and bar.words else ""
-            worded = re.search(r"[^\W\d]", words) or headings[column : column + 1] in (["title"], ["text"])
+            worded = re.search(r"[^\d,\s]", words) or headings[column : column + 1] in (["title"], ["text"])
             is_value = any(token.type == "QUOTED" for token in cell)
             cells.append(words if words and worded and not is_value else self._joined(cell) if cell else "")
         return cells
@@ -179,7 +179,7 @@ def _spelled(token: Token) -> str:
     if token.type == "QUOTED" or (token.type == "FILE" and not re.match(r"[\w./\\-]", token.text)):
         inner, _ = inside_quotes(token)
         return f'"{inner}"' if _FITS_PLAIN_QUOTES.fullmatch(inner) else token.text
-    return token.text if token.type in ("WORD", "NUMBER", "FILE") else token.key
+    return token.text if token.type in ("WORD", "NUMBER", "FILE", "PLAIN") else token.key
 
 
 def _margin(text: str) -> int:

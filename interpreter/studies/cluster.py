@@ -61,8 +61,13 @@ class Cluster:
         try:
             warnings.filterwarnings("ignore", "Mismatched versions")  # Only those that matter are told.
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS)
-        except Exception as cause:  # Dask has no class of its own for these.
+        except (OSError, ValueError) as cause:
             raise misuse(f"no Dask scheduler answers at `{address}`: {cause}") from None
+        except Exception as cause:  # It answered, but the two could not even exchange their versions.
+            raise misuse(
+                f"the scheduler at `{address}` probably has another version of Dask than this computer's "
+                f"{self._dask.__version__}, and they need the same ({type(cause).__name__}: {cause})"
+            ) from None
         self._compare_versions()
 
     @contextlib.contextmanager

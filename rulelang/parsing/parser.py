@@ -239,7 +239,7 @@ def _with_plain_cells(row: list[Token]) -> list[Token]:
     for start, end in pairwise([*bars, len(row)]):
         bar, *cell = row[start:end]
         words = bar.words if isinstance(bar, rows.Bar) else None
-        if words and cell[-1].pos.line != words.line:
+        if words and (not cell or cell[-1].pos.line != words.line):
             bar = evolve(bar, words=None)  # type: ignore[call-arg]
         elif words and (len(cell) > 1 or cell[0].type == "SIGN"):
             try:

@@ -135,6 +135,8 @@ class Layout:
                 tokens = [plain(cell, Diagnostic(comment_at, "a cell cannot hold `#`, except in a text"))]
             elif _COMMENT.match(f" {comment_at.text}") or tokens[-1].type == "QUOTED":
                 cell = tokens[0].pos.through(tokens[-1].pos)
+        if any(token.key == "|" for token in tokens):
+            tokens = [plain(cell, Diagnostic(cell, "a cell cannot hold `|`, except in a text"))]
         is_text = all(token.type == "QUOTED" for token in tokens)
         return [Bar("SIGN", bar.text, bar, "|", None if is_text else cell), *tokens]
 

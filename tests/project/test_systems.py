@@ -165,3 +165,12 @@ def test_a_failure_among_other_versions_names_them(scheduler, worker, message):
 
     with pytest.raises(Exception, match=message):
         scheduler(worker, cancelled).collect()
+
+
+def test_a_scheduler_too_old_to_greet_is_not_called_silent(write, cli, monkeypatch):
+    def greet(*_, timeout):
+        raise TypeError("Scheduler.identity() got an unexpected keyword argument 'n_workers'")
+
+    monkeypatch.setitem(sys.modules, "distributed", SimpleNamespace(Client=greet, __version__="2026.1.0"))
+    code, _, err = cli("simulate", write(GAME), "--scheduler", "tcp://127.0.0.1:1")
+    assert code == 2 and "probably has another version of Dask than this computer's 2026.1.0" in err

@@ -118,3 +118,17 @@ def test_a_table_that_cannot_be_read_says_why(toy, rows, message):
     with pytest.raises(RulesError) as failure:
         load(Source("my.rules", f"extends toy\ncards are gem:\n{rows}"))
     assert message in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("rows", "signs"),
+    [
+        ('name | sign\n a | ;\n b | 1/2\n c | "x"', (";", "1/2", "x")),
+        ("name,sign\n a,|\n b,x", ("|", "x")),
+        ("| name | sign |\n | a | x\\|y |\n | b | \u200d |", ("x|y", "")),
+    ],
+)
+def test_a_cell_of_signs_stays_as_it_was_written(toy, rows, signs):
+    text = f"extends toy\ntable suit:\n {rows}"
+    for each in (text, format_text(text)):
+        assert load(Source("my.rules", each)).ruleset.columns[0].values == signs
