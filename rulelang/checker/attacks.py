@@ -24,7 +24,8 @@ def sentence(cx: Context, body: s.Block, fields: dict[str, m.Expr | None]) -> m.
     found, pending = [], list(body)
     for line in pending:
         if isinstance(line, s.Statement) and line.op != "against":
-            found += [line.args[0]] * (line.op == "shown")
+            if line.op == "shown":
+                found.append(line.args[0])
             pending += line.body + line.otherwise
     if not found:
         return None
