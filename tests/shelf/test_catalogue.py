@@ -5,7 +5,16 @@ from rulelang.files.catalogue import catalogue, game_of, games, house_rules
 
 
 def test_the_games():
-    assert [game.name for game in games()] == ["bid", "crazy_eights", "deal", "deal_official", "hearts"]
+    assert [game.name for game in games()] == [
+        "bid",
+        "cheat",
+        "crazy_eights",
+        "deal",
+        "deal_official",
+        "hearts",
+        "leduc",
+        "spades",
+    ]
 
 
 def test_an_edition_has_the_house_rules_of_its_game():

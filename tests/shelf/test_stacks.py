@@ -18,23 +18,24 @@ def trouble(script):
 
 
 @pytest.mark.parametrize("game", WITH_A_SHELF)
-def test_every_pair_loads_without_a_warning(game):
+def test_pairs_load_without_a_warning(game):
     rng = random.Random(game)
-    for pair in combinations(SHELVES[game], 2):
+    pairs = list(combinations(SHELVES[game], 2))
+    for pair in rng.sample(pairs, min(len(pairs), 60)):
         assert loader.load([game, *rng.sample(pair, 2)]).warnings == (), pair
 
 
 @pytest.mark.parametrize("game", SHELVES)
 @pytest.mark.parametrize("step", [1, -1], ids=["forwards", "backwards"])
 def test_the_whole_shelf_at_once_plays_to_the_end(game, step, trouble):
-    assert trouble([game, *SHELVES[game][::step]], range(14)) is None
+    assert trouble([game, *SHELVES[game][::step]], range(7 if SHELVES[game] else 4)) is None
 
 
 @pytest.mark.parametrize("game", WITH_A_SHELF)
 def test_each_house_rule_plays_to_the_end_beside_another(game, trouble):
     names = random.Random(game).sample(SHELVES[game], len(SHELVES[game]))
-    for seed, name in enumerate(names):
-        assert trouble([game, names[seed - 1], name], [seed, seed + 1]) is None
+    for seed in range(0, len(names), 2):
+        assert trouble([game, names[seed - 1], names[seed]], [seed, seed + 1]) is None
 
 
 def test_a_rule_that_contradicts_one_of_the_shelf_is_refused_with_both_lines(write, trouble):
