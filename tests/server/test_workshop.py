@@ -104,6 +104,14 @@ def test_a_setting_that_the_text_sets_is_set_anew_and_its_own_card_is_deleted(va
     assert starting.removal(own, "card", "x") == {"text": "", "replaces": [(3, 3), (4, 5)]}
 
 
+def test_english_is_not_completed(variant):
+    found = [
+        assisting.complete(variant(f"extends deal\n{line}"), 1, len(line))["items"]
+        for line in ("skip a turn", "set turn")
+    ]
+    assert (found[0], found[1][0]["text"]) == ([], "turn_limit")
+
+
 def test_help_at_the_cursor_reads_no_file_outside_the_served_folder(variant, tmp_path):
     for path, target, found in (("private", "../private", []), ("served/near", "near", ["secret_number"])):
         (tmp_path / f"{path}.rules").write_text("extends deal\nsetting secret_number = 7", encoding="utf-8")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.server.messages import Refused
 from interpreter.server.workshop.variant import Variant
+from rulelang.editor.cursor import cursor_for_typing
 from rulelang.editor.lexer import coloured
 from rulelang.files import lookup
 
@@ -47,9 +48,12 @@ def complete(variant: Variant, line: int, character: int) -> Data:
     """Lines and characters count from 0, as in a browser. `start` is where the typed word begins."""
     from lsprotocol import types as lsp
 
-    found, start = [], character
+    features, position, found, start = _features(variant), lsp.Position(line, character), [], character
+    typing = cursor_for_typing(features.ruler.pos(features.source, position))
+    if not typing or not (typing[0].in_text or typing[0].expected()):
+        return {"start": start, "items": []}  # It may be English, and the list would hide its recipes.
     before = [*variant.text.split("\n")[line : line + 1], ""][0].encode("utf-16-le")
-    for item in _features(variant).completions(lsp.Position(line, character)):
+    for item in features.completions(position):
         assert isinstance(item.text_edit, lsp.TextEdit)
         start = item.text_edit.range.start.character
         typed = before[2 * start : 2 * character].decode("utf-16-le", "ignore").lower()
