@@ -117,6 +117,8 @@ class _Search:
         owned = [zone for zone in ruleset.zones if zone.owned and zone.index is None]
         self._hand = min(owned, key=lambda zone: zone.sight != "owner").name if owned else None
         self._answers = {each.name for each in ruleset.cards if each.answer is not None}
+        own = {layer.file.source for layer in rules.loaded.merged.layers if not layer.base}
+        self._new = {each.name for each in ruleset.cards if each.pos.source in own}
         self._has_effect = card.play is not None or card.answer is not None
         self._verbs = [
             move.verb for move in ruleset.moves if move.performs is not None or not self._has_effect
@@ -148,7 +150,11 @@ class _Search:
                     return
 
     def _holding(self, layout: Layout, holder: str) -> Layout:
-        """Nobody holds an answer, so that the card takes effect."""
+        """Nobody holds an answer, so that the card takes effect.
+
+        The variant's other new cards are left out, so that a scenario that is kept outlasts them.
+        """
+        layout = {zone: [card for card in cards if card not in self._new] for zone, cards in layout.items()}
         name, hand = self._card.name, f"{holder}.{self._hand}"
         given = {
             zone: [card for card in cards if card not in self._answers or not zone.endswith(f".{self._hand}")]

@@ -162,15 +162,19 @@ export class Trials {
       h("label.inline", {}, h("input", everySeat), "I play every seat"),
       h("button.action", { disabled, onclick: toLobby }, "Seat friends"),
       h(
-        "button.action",
-        {
-          disabled: disabled || running,
-          title: "Bots hunt for a way in which the rules break down.",
-          onclick: () => this.fuzz(),
-        },
-        running ? "Fuzzing…" : "Fuzz",
+        ".toolbar",
+        {},
+        h(
+          "button.action",
+          {
+            disabled: disabled || running,
+            title: "Bots hunt for a way in which the rules break down.",
+            onclick: () => this.fuzz(),
+          },
+          running ? "Fuzzing…" : "Fuzz",
+        ),
+        this.number("Time to fuzz for", "seconds", this.seconds, FUZZ_SECONDS, (seconds) => `${seconds} s`),
       ),
-      this.number("Time to fuzz for", "seconds", this.seconds, FUZZ_SECONDS, (seconds) => `${seconds} s`),
     );
   }
 

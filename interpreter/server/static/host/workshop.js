@@ -195,6 +195,8 @@ export class Workshop {
       h("button.action.wide-only", { onclick: () => this.drafts.download() }, "Download"),
     );
     const clean = current && !checked.problems.length;
+    const count = checked?.scenarios.length;
+    const passed = count > 0 && (count === 1 ? " The scenario passes." : ` All ${count} scenarios pass.`);
     const dismiss = () => {
       draft.note = null;
       this.draw();
@@ -207,7 +209,7 @@ export class Workshop {
       draft.note &&
         h("p.advice", { role: "alert" }, draft.note, " ", h("button.place", { onclick: dismiss }, "OK")),
       clean
-        ? h("p.clean", { role: "status" }, "✓ No errors or warnings.")
+        ? h("p.clean", { role: "status" }, "✓ No errors or warnings.", passed)
         : !checked?.problems.length && h("p.muted", {}, "Checking…"),
       checked?.problems.length > 0 &&
         h(

@@ -6,7 +6,7 @@ import { titleOf } from "../words.js";
 
 const byName = (items) => new Map(items.map((item, order) => [item.name, { ...item, order }]));
 
-function build([tag, classes, ...children]) {
+export function build([tag, classes, ...children]) {
   return h(
     tag,
     { class: classes },
