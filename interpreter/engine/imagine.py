@@ -77,7 +77,7 @@ class Imagination:
         layout, g, viewer = self._layout, real.copy(), 1 << seat
         g.trusting, g.dirty = True, -1
         for at, (owner, counter) in enumerate(layout.counter_places(g.seats) if self._private else ()):
-            if counter.sight == "down" or (counter.sight == "owner" and owner != seat):
+            if not layout.counter_seen_by(owner, counter) & viewer:
                 g.counters[at] = counter.value
         # A hand's order is secret. Its cards are put in the order in which the rules have hold of them.
         ranks: dict[int, int] = {}

@@ -285,7 +285,7 @@ class Machine:
             )
         if not self._never_stuck[question]:
             for seat in waiting:
-                if seat not in g.offered:
+                if not g.offered.get(seat):
                     if found := self.sealed_moves(g, question, seat, given, picks[players.index(seat)]):
                         g.offered[seat] = self._with_anytime(g, seat, found)
                     elif not self._nothing_to_do(question, seat):

@@ -42,6 +42,21 @@ def out(game: Game) -> Collection[int]:
     return game._state.seating.out
 
 
+def generator(game: Game) -> int:
+    return game._state.rng
+
+
+def move_numbers(game: Game, player: str) -> list[int]:
+    """For each legal move, its position in `Ruleset.moves`; -1 for a pass."""
+    return [binding[0] for binding in game._options(game._seat(player)).values()]
+
+
+def hint(rules: Rules, name: str) -> Callable[[Game, int], int]:
+    """A hint that takes a player or nothing, as a function of a seat."""
+    takes = len(rules.machine.program.functions[rules.machine.program.hints[name]].parameters)
+    return lambda game, seat: int(game.hint(name, *game.players[seat : seat + takes]))
+
+
 def question(game: Game) -> tuple[str, int | None]:
     """The pending question's kind, as in a view, and any position in `Ruleset.questions`."""
     if game.over:

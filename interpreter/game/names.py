@@ -84,12 +84,7 @@ class Names:
     @cached_property
     def counters_seen_by(self) -> tuple[int, ...]:
         return tuple(
-            EVERYONE
-            if counter.sight == "up"
-            else 1 << owner
-            if counter.sight == "owner" and owner is not None
-            else 0
-            for owner, counter in self.layout.counter_places(len(self.players))
+            self.layout.counter_seen_by(*pair) for pair in self.layout.counter_places(len(self.players))
         )
 
     def _owned(self, owner: int | None, name: str) -> str:

@@ -16,7 +16,7 @@ EVERYONE = -1  # A set of seats is a bit mask.
 # things than bits, several share one, which only makes an engine test a rule that it could have skipped.
 VOLATILE, TURN_CHANGED, ATTACHMENTS_CHANGED = 1, 2, 4
 _FIRST_BIT = 3
-_ZONE_BITS, _COUNTER_BITS, _RULE_BITS, _SEAT_BITS = 12, 10, 14, 8
+_ZONE_BITS, _COUNTER_BITS, _RULE_BITS, SEAT_BITS = 12, 10, 14, 8
 MEMOS = 16
 
 
@@ -64,7 +64,7 @@ class Layout:
         self._counter_bits = _FIRST_BIT + min(len(rules.zones), _ZONE_BITS)
         self._rule_bits = self._counter_bits + min(len(rules.counters), _COUNTER_BITS)
         self._seat_bits = self._rule_bits + min(whenevers, _RULE_BITS)
-        self._memo_bits = self._seat_bits + min(rules.players[1], _SEAT_BITS)
+        self._memo_bits = self._seat_bits + min(rules.players[1], SEAT_BITS)
         self.all_zone_bits = (1 << self._counter_bits) - (1 << _FIRST_BIT)
         self.homes = tuple(self.zone_starts[rules.cards[kind].home] for kind in self.kinds)
         self.start = {
@@ -78,6 +78,12 @@ class Layout:
             return 1 << place.owner
         return EVERYONE if sight == "up" else 0
 
+    @staticmethod
+    def counter_seen_by(owner: int | None, counter: m.Variable) -> int:
+        if counter.sight == "owner" and owner is not None:
+            return 1 << owner
+        return EVERYONE if counter.sight == "up" else 0
+
     def zone_bit(self, zone: int) -> int:
         return 1 << (_FIRST_BIT + zone % _ZONE_BITS)
 
@@ -88,7 +94,7 @@ class Layout:
         return 1 << (self._rule_bits + whenever % _RULE_BITS)
 
     def seat_bit(self, seat: int) -> int:
-        return 1 << (self._seat_bits + seat % _SEAT_BITS)
+        return 1 << (self._seat_bits + seat % SEAT_BITS)
 
     def memo_bit(self, memo: int) -> int:
         return 1 << (self._memo_bits + memo)
