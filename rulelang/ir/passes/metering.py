@@ -71,7 +71,8 @@ def _exactly(amount: int) -> Size:
     return Size(amount, amount)
 
 
-_ONE, _UNKNOWN = _exactly(1), _exactly(limits.LIST_LENGTH)
+_ONE = _exactly(1)
+_UNKNOWN = _exactly(_FLAT + 1)  # Such a list is most often short, so work on it is measured, not priced.
 Lengths = Mapping[int, Size]  # Of the lists in slots, where they are known.
 Estimate = tuple[Size, Size]  # The work, and the length of the result.
 
@@ -94,7 +95,7 @@ class _Estimates:
                 work = self._work(expr, parts, length)
             for part, _ in parts[:1] if expr.op in LOOPS or expr.op is Op.IF else parts:
                 work = work.plus(part)
-            known[expr] = work.at_most(_FLAT + 1), length.at_most(limits.LIST_LENGTH)
+            known[expr] = work.at_most(_FLAT + 1), length.at_most(_FLAT + 1)
         return known[expr]
 
     def _call(self, expr: Expr, lengths: list[Size]) -> Estimate:

@@ -1,0 +1,1 @@
+"""Generated rules, and the checks that every way to play them agrees."""
