@@ -16,7 +16,7 @@ from rulelang.checker.scenarios import check_scenario
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, in_order, misuse
 from rulelang.files.lookup import Layer, Origin, gather, parse_file
 from rulelang.ir import model as m
-from rulelang.lint import unused
+from rulelang.lint import passes
 from rulelang.parsing.parser import parse_value
 from rulelang.source import Source, fold
 from rulelang.variants import cells, later, stacks
@@ -120,7 +120,7 @@ def _attempt(
     context, checked = new_context(merged, found := list[Diagnostic]()), None
     ruleset = check(context)
     if not _errors([*problems, *found]):
-        unused.warn(context, ruleset)
+        passes.warn(context, ruleset)
     problems = [*problems, *stacks.with_causes(found, layers)]
     if not _errors(found):
         named = {layers[-1].file.source} if layers[-1].named else set()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from attrs import define, evolve, field
 
-from rulelang import limits
+from rulelang import limits, vocabulary
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, nearest
 from rulelang.ir import model as m
@@ -16,13 +16,7 @@ from rulelang.source import Label, Pos
 from rulelang.variants.merge import Merged
 
 T = TypeVar("T")
-STATE = {
-    "current": m.PLAYER,
-    "next_player": m.PLAYER,
-    "turn_number": m.NUMBER,
-    "players": m.PLAYERS,
-    "answers_open": m.TRUTH,
-}
+STATE = dict(zip(vocabulary.STATE, (m.PLAYER, m.PLAYER, m.NUMBER, m.PLAYERS, m.TRUTH), strict=True))
 LITERALS = {
     "yes": True,
     "true": True,
@@ -32,7 +26,7 @@ LITERALS = {
     "nobody": None,
     "empty": None,
 }
-BUILT_IN_EVENTS = ("turn", "play", "win")
+BUILT_IN_EVENTS = vocabulary.EVENTS
 TYPES = {
     "number": m.NUMBER,
     "truth": m.TRUTH,

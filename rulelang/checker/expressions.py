@@ -13,7 +13,7 @@ from rulelang.checker.conversions import alike, as_list, fit, mismatch
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import Pos
-from rulelang.variants import later
+from rulelang.vocabulary import LATER_FUNCTIONS
 
 _ELSEWHERE = {
     "me": "`me` is the player who makes a move or plays a card, and there is none here: "
@@ -273,7 +273,7 @@ def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
 
 
 def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope) -> m.Expr:
-    if (name.key not in operators.FUNCTIONS or name.key in later.FUNCTIONS) and (
+    if (name.key not in operators.FUNCTIONS or name.key in LATER_FUNCTIONS) and (
         symbol := cx.get("define", name.key)
     ):
         return _use_definition(cx, symbol, pos, args)

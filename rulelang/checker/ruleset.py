@@ -17,8 +17,8 @@ from rulelang.diagnostics import Diagnostic, error
 from rulelang.ir import model as m
 from rulelang.ir.hints import FIGURE, HINTS
 from rulelang.source import Label
-from rulelang.variants import later
 from rulelang.variants.merge import Merged
+from rulelang.vocabulary import LATER_FUNCTIONS
 
 T = TypeVar("T")
 
@@ -130,7 +130,7 @@ def _table(cx: Context, symbol: Symbol) -> m.Table:
 
 def _define(cx: Context, symbol: Symbol) -> int:
     part = symbol.part
-    if part.name.key in operators.FUNCTIONS and part.name.key not in later.FUNCTIONS:
+    if part.name.key in operators.FUNCTIONS and part.name.key not in LATER_FUNCTIONS:
         raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
     if part.value is None and part.body is None:
         raise error(part.pos, f"{part.label} has only a text: give it a value after `=`, or a block")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from rulelang import syntax as s
 from rulelang.checker import declarations
@@ -11,29 +12,19 @@ from rulelang.ir import model as m
 from rulelang.source import Pos
 
 Warnings = Iterator[tuple[Pos, str]]
+_FINAL = {
+    "end_turn": "end the turn",
+    "restart": "start again",
+    "drawn": "the game is drawn",
+    "lost": "the game is lost",
+}
 
 
 def warnings(cx: Context, ruleset: m.Ruleset, silent: Collection[int]) -> Warnings:
     """`silent` are the events that nothing announces."""
-    yield from _cards_that_do_nothing(ruleset)
     yield from _questions_left_open(cx, ruleset, silent)
     yield from _lines_that_reach_no_card(cx)
-    yield from _choices_of_hidden_cards(ruleset)
-
-
-def _cards_that_do_nothing(ruleset: m.Ruleset) -> Warnings:
-    def acts(card: m.Card) -> bool:
-        return card.play is not None or card.answer is not None
-
-    cards = [card for card in ruleset.cards if card.kinds and not card.removed]
-    lead: dict[str, int] = {}  # By how many the cards of a kind that act outnumber those that do not.
-    for card in cards:
-        for kind in card.kinds:
-            lead[kind] = lead.get(kind, 0) + (1 if acts(card) else -1)
-    for card in cards:
-        if not acts(card) and lead[card.kinds[0]] > 1:
-            others = f"unlike the others of kind {card.kinds[0]}"
-            yield card.pos, f"card {card.name} has no `play:` block, {others}: a text alone does nothing"
+    yield from _lines_never_reached(ruleset)
 
 
 def _questions_left_open(cx: Context, ruleset: m.Ruleset, silent: Collection[int]) -> Warnings:
@@ -68,29 +59,11 @@ def _lines_that_reach_no_card(cx: Context) -> Warnings:
                 yield entry.pos, f"this changes nothing, as {cause}: write `change every {part.name}:`"
 
 
-def _choices_of_hidden_cards(ruleset: m.Ruleset) -> Warnings:
-    owners: list[m.Move | m.Way] = [*ruleset.moves, *ruleset.ways]
-    hidden = [
-        choice.source.pos
-        for owner in owners
-        for choice in owner.choices
-        if _is_hidden(ruleset, choice.source)
-    ]
-    if hidden and not any(
-        line.op == "show" for each in ruleset.procedures for line in m.statements(each.body)
-    ):
-        how = "pick one with `random(…)`, or `show` them first"
-        yield from ((pos, f"choosing from these tells the player hidden cards: {how}") for pos in hidden)
-
-
-def _is_hidden(ruleset: m.Ruleset, cards: m.Expr) -> bool:
-    """Whether these are plainly cards that the player who chooses cannot see."""
-    while cards.op in ("cards", "among", "each", "take"):
-        cards = cards.args[0]
-    if cards.op not in ("zone", "all_cards"):
-        return False
-    sight = ruleset.zones[cards.value].sight
-    if sight != "owner":
-        return bool(sight == "down")
-    owner = cards.args[0]
-    return owner.op in ("left", "right") or (owner.op == "local" and owner.value != 0)
+def _lines_never_reached(ruleset: m.Ruleset) -> Warnings:
+    for procedure in ruleset.procedures:
+        inner = (block for line in m.statements(procedure.body) for block in (line.body, line.otherwise))
+        for block in (procedure.body, *inner):
+            for line, following in pairwise(block):
+                # A line that `as usual` brings from another file may be left behind on purpose.
+                if line.op in _FINAL and following.pos.source is line.pos.source:
+                    yield following.pos, f"this line is never reached: put it above `{_FINAL[line.op]}`"

@@ -1,11 +1,15 @@
-"""Warns of what is legal but probably wrong."""
+"""Warnings about parts that nothing uses."""
 
 from __future__ import annotations
 
 from rulelang import syntax as s
 from rulelang.checker.context import BUILT_IN_EVENTS, Context
 from rulelang.ir import model as m
-from rulelang.lint import idle, misread, pitfalls
+
+
+def silent_events(cx: Context, ruleset: m.Ruleset) -> set[int]:
+    """Those that nothing announces."""
+    return {number for number, event in enumerate(ruleset.events) if cx.announced.isdisjoint(event.family)}
 
 
 def warn(cx: Context, ruleset: m.Ruleset) -> None:
@@ -17,12 +21,13 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
             if not symbol.used and not offered:
                 cx.warn(symbol.part.name.pos, f"nothing uses {symbol.part.label}")
                 _idle_value(cx, symbol.part)
-    silent = {number for number, event in enumerate(ruleset.events) if cx.announced.isdisjoint(event.family)}
+    silent = silent_events(cx, ruleset)
     for symbol in cx.all("event")[len(BUILT_IN_EVENTS) :]:
         if symbol.index in silent:
             cx.warn(symbol.part.name.pos, f"nothing announces {symbol.part.label}")
     waiting = [("answers", way.answers, way.procedure) for way in ruleset.ways]
     waiting += [("waits for", hook.event, hook.procedure) for hook in ruleset.hooks]
+    waiting += [("answers", move.answered, move.procedure) for move in ruleset.moves]
     for verb, event, procedure in waiting:
         if event is not None and event in silent:
             name = ruleset.events[event].name
@@ -37,9 +42,6 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for card in ruleset.cards:
         if not card.text and not card.removed:
             cx.warn(card.pos, f"card {card.name} has no `text`")
-    for pos, message in (*idle.warnings(cx.merged.layers), *pitfalls.warnings(cx, ruleset, silent)):
-        cx.warn(pos, message)
-    cx.problems += misread.warnings(cx, ruleset)
 
 
 def _idle_value(cx: Context, part: s.Part) -> None:

@@ -14,8 +14,8 @@ from attrs import evolve
 
 from rulelang import syntax as s
 from rulelang.files.lookup import SHIPPED, Layer
+from rulelang.vocabulary import LATER_FUNCTIONS
 
-FUNCTIONS = ("partners", "openly")  # The built-in functions that have come since the first release.
 _OWN_NAMES = ("move", "rule", "step", "trait")  # Each of these kinds has a set of names to itself.
 
 
@@ -45,7 +45,7 @@ def with_own_names(layers: Sequence[Layer]) -> Sequence[Layer]:
         if file and (part.action == "add" or (part.action == "put" and kind != part.kind)):
             if part.name.key not in _released().get(file, ()):
                 declaring.setdefault(part.name.key, set()).add(layer.number)
-        elif part.action == "add" and part.kind == "define" and part.name.key in FUNCTIONS:
+        elif part.action == "add" and part.kind == "define" and part.name.key in LATER_FUNCTIONS:
             defining.setdefault(part.name.key, set()).add(layer.number)
     for key, owners in declaring.items():
         layers = _renamed(layers, key, "shipped", set(range(len(layers))) - _heirs(layers, owners))

@@ -13,7 +13,7 @@ from typing import Any
 
 from attrs import define, evolve, field, frozen
 
-from rulelang import limits
+from rulelang import limits, vocabulary
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, misuse, nearest
 from rulelang.files.lookup import Layer
@@ -28,6 +28,15 @@ _REMEMBERED = ("card", "move")
 
 
 @frozen
+class Overwrite:
+    """A `change` that gives a block, a way to play or a rule's clauses without building on the old ones."""
+
+    change: s.Part
+    old: Any
+    new: Any
+
+
+@frozen
 class Merged:
     layers: tuple[Layer, ...]
     heading: s.Heading
@@ -35,6 +44,7 @@ class Merged:
     removed: Mapping[str, Pos]  # Where each removed name was removed.
     originals: Mapping[Key, s.Expr]  # The first value of whatever a variant gave another.
     overrides: Mapping[s.Name, s.Expr] = field(factory=dict)  # The settings that were given last of all.
+    overwrites: tuple[Overwrite, ...] = ()
 
 
 @define
@@ -78,6 +88,7 @@ class _Merger:
         self.layers, self.problems = layers, problems
         self.drafts: dict[Key, _Draft] = {}
         self.originals: dict[Key, s.Expr] = {}
+        self.overwrites: list[Overwrite] = []
         self._said: dict[tuple[int, Key, usual.Aspect], Pos] = {}
 
     def apply(self, layer: Layer, part: s.Part) -> None:
@@ -215,6 +226,9 @@ class _Merger:
                 continue
             if part.action == "change" and self._is_idle(layer, draft, aspect, value):
                 self._warn(pos, f"this changes nothing: {part.label} already says the same")
+            if aspect[0] in ("body", "ways", "clauses") and (old := self._earlier(draft, aspect)):
+                # To settle a clash, a file repeats one of two blocks, so it drops nothing by mistake.
+                self.overwrites += [Overwrite(part, old, value)] * (len(draft.claims.get(aspect, ())) < 2)
             self._claim(draft, aspect, _Say(layer, pos, value, sweeping=part.action == "every"))
             if aspect[0] in _EFFECTS and part.kind != "setting":
                 draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
@@ -222,7 +236,11 @@ class _Merger:
             kept = [say for say in draft.rulings if say.layer is layer or not _below(say.layer, layer)]
             draft.rulings = kept + [_Say(layer, part.pos, text) for text in part.rulings]
         if part.ways and part.action == "change" and not _gives_text(layer, part):
-            self._warn(part.pos, f"this changes what {part.label} does, but not its `text`")
+            message = f"this changes what {part.label} does, but not its `text`"
+            advice = 'Give it a new `text`, or add to the old one: `text "{usual} Then …"`.'
+            if not all(usual.builds(("ways", ""), way) for way in part.ways):
+                advice += "\nThe new lines replace the old ones, unless `as usual` is among them."
+            self.problems.append(Diagnostic(part.pos, message, "warning", advice=advice))
 
     def _only_once(self, layer: Layer, part: s.Part, aspect: usual.Aspect, pos: Pos) -> None:
         first = self._said.setdefault((layer.number, (part.kind, part.name.key), aspect), pos)
@@ -239,8 +257,11 @@ class _Merger:
             or (claims and not self._knows(layer, claims[0].layer))
         ):
             return False
-        earlier = [found for each in (draft, *self._kinds(draft)) if (found := each.value(aspect))]
-        return bool(earlier) and bool(earlier[0] == value)
+        return bool((earlier := self._earlier(draft, aspect)) and earlier == value)
+
+    def _earlier(self, draft: _Draft, aspect: usual.Aspect) -> Any:
+        """What a part says so far, or takes from its kinds."""
+        return next(filter(None, (each.value(aspect) for each in (draft, *self._kinds(draft)))), None)
 
     @staticmethod
     def _claim(draft: _Draft, aspect: usual.Aspect, say: _Say, rival_origin: bool = False) -> None:
@@ -292,13 +313,10 @@ class _Merger:
 
 def _built_in(part: s.Part) -> RulesError | None:
     """A variant tries to change what no rules file declares."""
-    from rulelang.checker.context import BUILT_IN_EVENTS, STATE  # The checker imports this module.
-    from rulelang.checker.operators import FUNCTIONS
-
     name = part.name
-    if name.key in BUILT_IN_EVENTS and part.kind == "event":
+    if name.key in vocabulary.EVENTS and part.kind == "event":
         advice = f"Write a rule with `before {name}:`, `instead of {name}:` or `after {name}:`."
-    elif name.key in {*FUNCTIONS, *STATE} - {"players"} and part.kind in (
+    elif name.key in {*vocabulary.FUNCTIONS, *vocabulary.STATE} - {"players"} and part.kind in (
         "define",
         "setting",
         "counter",
@@ -349,4 +367,5 @@ def merge(layers: Sequence[Layer], settings: Mapping[s.Name, s.Expr], problems: 
         {name: draft.removal.pos for (_, name), draft in merger.drafts.items() if draft.removal},
         merger.originals,
         settings,
+        tuple(merger.overwrites),
     )

@@ -1,0 +1,9 @@
+"""The names that are built into the language, which no rules file declares."""
+
+EVENTS = ("turn", "play", "win")
+STATE = ("current", "next_player", "turn_number", "players", "answers_open")
+LATER_FUNCTIONS = ("partners", "openly")  # Added since the first release, so a file's own definition wins.
+FUNCTIONS = (
+    "sum", "numbers", "sorted", "attached", "host", "left", "right", "opponents", "seats_from", "count",
+    "first", "top", "last", "random", "min", "max", *LATER_FUNCTIONS,
+)  # fmt: skip
