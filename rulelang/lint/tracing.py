@@ -16,8 +16,8 @@ from rulelang.ir import model as m
 from rulelang.source import Label, Pos
 
 ME, OTHERS = "me", "others"  # The player who acts, with their partners; and any of the rest.
-_MOST_NODES = 300_000  # Definitions can multiply the work. Past this, the remaining blocks go untraced.
-_MOST_DEPTH = 60
+# Definitions can multiply the work, so whatever lies past these limits goes untraced.
+_MOST_NODES, _MOST_NODES_IN_A_TRACE, _MOST_DEPTH = 300_000, 10_000, 60
 
 
 @frozen(cache_hash=True)
@@ -111,6 +111,7 @@ class _Tracer:
     def __init__(self, ruleset: m.Ruleset) -> None:
         self.rules, self.traces, self.reached = ruleset, list[Trace](), set[int]()
         self._numbers, self._nodes, self._depth = count(1), 0, 0
+        self._limit = 0
         self._current, self._known = _ME, dict[str, Value]()
         self._hooks: dict[int, list[m.Hook]] = {}
         for hook in ruleset.hooks:
@@ -122,6 +123,7 @@ class _Tracer:
     def begin(self, card: str | None) -> None:
         self.traces.append(Trace(card))
         self._current, self._known = _ME, {}
+        self._limit = min(_MOST_NODES, self._nodes + _MOST_NODES_IN_A_TRACE)
 
     def way(self, way: m.Way) -> None:
         label = self.rules.procedures[way.procedure].label
@@ -190,7 +192,7 @@ class _Tracer:
         self._depth += 1
         for line in block if self._depth < _MOST_DEPTH else ():
             self._nodes += 1
-            if self._nodes > _MOST_NODES:
+            if self._nodes > self._limit:
                 break
             if line.op in ("if", "while", "for", "find"):
                 self.traces[-1].expressions += [(arg, route) for arg in line.args]
@@ -275,7 +277,7 @@ class _Tracer:
     def _value(self, expr: m.Expr, slots: Slots, route: Route) -> Value:
         self._nodes += 1
         op = expr.op
-        if op in ("const", "openly") or self._nodes > _MOST_NODES:
+        if op in ("const", "openly") or self._nodes > self._limit:
             return _NONE
         if op in ("local", "chosen"):
             return slots.get(expr.value if op == "local" else -1, _NONE)

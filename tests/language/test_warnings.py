@@ -23,12 +23,8 @@ def messages(*origins):
 
 def test_no_shipped_file_warns_even_as_a_file_of_ones_own(write):
     paths = [path for folder in FOLDERS for path in sorted(folder.glob("*.rules"))]
-    copies = {path.stem: write(path.read_text(encoding="utf-8"), f"my_{path.name}") for path in paths[::-1]}
-    found = {
-        name: [each.message for each in load(path).warnings if "meant" in each.advice]
-        for name, path in copies.items()
-        if "\nextends" in f"\n{path.read_text(encoding='utf-8')}"
-    }
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    found = {name: messages(write(text)) for name, text in texts.items() if "\nextends" in f"\n{text}"}
     games = [path.stem for path in SHIPPED.glob("*.rules")]
     found |= {name: messages(write(rules_text(load(name).loaded))) for name in games}
     assert len(found) > 30 and not {name: each for name, each in found.items() if each}
@@ -85,7 +81,5 @@ def test_a_block_that_no_move_performs(write, change, message):
 
 def test_definitions_that_multiply_the_work_still_load(write):
     lines = [f"define d{n}(p: player):\n    d{n + 1}(p)\n    d{n + 1}(p)" for n in range(24)]
-    assert load(
-        SANDBOX,
-        write("\n".join([*lines, "define d24(p: player): p.points = 1\nstep s after act: d0(current)"])),
-    )
+    lines += ["define d24(p: player): p.points = 1", "step s after act: d0(current)"]
+    assert messages(SANDBOX, write("\n".join(lines))) == messages(SANDBOX)
