@@ -87,6 +87,7 @@ def test_what_is_legal_but_probably_wrong(variant, warnings):
     problems = diagnose([TOY, Source("my.rules", variant)])
     assert all(problem.severity == "warning" for problem in problems)
     found = [f"{problem.pos.line}: {problem.message}" for problem in problems]
+    found = [text for text in found if "no move performs" not in text]  # The toy game plays no cards.
     assert [text[: len(start)] for text, start in zip(found, warnings, strict=True)] == warnings
 
 
