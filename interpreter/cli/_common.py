@@ -90,6 +90,20 @@ def add_most_moves(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_engine(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=("auto", "python", "native"),
+        default="auto",
+        help="native is the C engine; auto uses it where it can be built and saves time (default: auto)",
+    )
+
+
+def tell(text: str) -> None:
+    """Print a remark that is no part of the result."""
+    print(printable(text), file=sys.stderr)
+
+
 def settings(args: argparse.Namespace) -> dict[str, object]:
     found: dict[str, object] = {}
     for pair in args.set:
