@@ -163,7 +163,10 @@ class Writer:
 
     def _told_hole(self, scope):
         type = self.chance.choice([*forms.STORED, "card?", "card?", "player", "zone"])
-        return self.fill(f"{{<{type}>}}", scope.without("qr"), 1)
+        try:
+            return self.fill(f"{{<{type}>}}", scope.without("qr"), 1)
+        except NoFit:
+            return "{gift}"
 
     def _prompt_hole(self, scope):
         return self.fill(' "Now <told>"', self.public(scope)) if self.maybe(0.3) else ""
