@@ -73,6 +73,11 @@ class Game:
         return self._state.turn
 
     @property
+    def turns_begun(self) -> int:
+        """The turns of all deals so far. Unlike `turn`, it never starts afresh."""
+        return self._state.earlier_turns + self._state.turn
+
+    @property
     def current(self) -> str:
         """The player whose turn it is."""
         return self.players[self._state.current]
@@ -222,6 +227,32 @@ class Game:
         names = self._roster.names
         pairs = zip(names.zones, self._state.zones, strict=True)
         return {name: [names.cards[card] for card in cards] for name, cards in pairs if name}
+
+    def counters(self) -> dict[str, Any]:
+        """Every counter's value, as a view spells it. This knows every secret."""
+        machine, names, state = self._roster.machine, self._roster.names, self._state
+        pairs = zip(names.counters, state.counters, strict=True)
+        return {name: views.plain(machine, names, state, REFEREE, type, v) for (name, type), v in pairs}
+
+    def without_memory(self, player: str) -> Game:
+        """For checks: a copy in which the player knows only the cards that lie in their sight."""
+        state, others = self._state.copy(), ~(1 << self._seat(player))
+        state.shown = {card: seats & others for card, seats in state.shown.items()}
+        state.placed = {card: seats & others for card, seats in state.placed.items()}
+        state.loose = {
+            zone: tuple((kind, seats & others) for kind, seats in known)
+            for zone, known in state.loose.items()
+        }
+        return Game(self.rules, self._roster, state)
+
+    def with_hands_reversed(self, player: str) -> Game:
+        """For checks: a copy in which each hand that the player cannot see is held in the opposite order."""
+        state, layout, viewer = self._state.copy(), self._roster.machine.layout, 1 << self._seat(player)
+        state.dirty = -1
+        for zone, cards in enumerate(state.zones):
+            if not layout.piles[zone] and not layout.seen_by[zone] & viewer:
+                state.zones[zone] = cards[::-1]
+        return Game(self.rules, self._roster, state)
 
     @property
     def set_aside(self) -> tuple[str, ...]:

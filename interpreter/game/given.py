@@ -100,6 +100,12 @@ def _value(names: Names, name: str, type: m.Type, value: Any) -> Any:
         return names.seat(value)
     if type.kind == "row" and not type.many and value in names.rules.tables[type.of].rows:
         return names.rules.tables[type.of].rows.index(value)
+    if (
+        type.kind == "name"
+        and not type.many
+        and value in (known := [each.name for each in names.rules.names])
+    ):
+        return known.index(value)
     fits = not isinstance(value, int) or limits.SMALLEST_NUMBER <= value <= limits.LARGEST_NUMBER
     if type in (m.NUMBER, m.TRUTH, m.TEXT) and value.__class__ is m.blank(type).__class__ and fits:
         return value

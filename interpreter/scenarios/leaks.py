@@ -1,19 +1,23 @@
-"""Finds what lets a player learn of cards that they cannot see."""
+"""Finds what lets a player learn of cards or counters that they cannot see."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
+
+from attrs import evolve
 
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move, parse_zone
-from interpreter.scenarios import mentions
+from interpreter.scenarios import histories, mentions
 from interpreter.scenarios.breaches import Breach, Tick, breach, no_limit
 from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _IMAGININGS = 8
+_FOLLOWED = 4  # So many of them are also played on, beside the game.
 _MOST_MOVES = 24
 
 
@@ -33,37 +37,89 @@ def secrets(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Ite
             continue
         if changed := sorted(set(mine) ^ set(theirs)):
             for move in {move.verb: move for move in reversed(changed)}.values():
-                yield _by_move(player, move, other if move in mine else game)
-        elif (sample is None or sample % 5 == 0) and game.view(player) != other.view(player):
-            yield breach("secrets", f"{player}'s view depends on cards that {player} cannot see")
-        elif _readers(game.rules.ruleset) and not game.over:
+                yield from _by_move(player, move, other if move in mine else game)
+            continue
+        if (sample is None or sample % 5 < 2) and (found := _by_view(game, other, player, seed)):
+            yield found
+            continue
+        if _readers(game.rules.ruleset) and not game.over:
             yield from _by_effect(game, other, player, sample, tick)
+        if seed < _FOLLOWED and (sample is None or sample % 11 < 2):
+            yield from histories.ahead(game, other if seed % 2 else game, player, seed, tick)
 
 
-def _by_move(player: str, move: Move, without: Game) -> Breach:
+def _hidden_from(player: str, rules: m.Ruleset) -> str:
+    counters = any(counter.sight != "up" for counter in rules.counters)
+    return f"cards{' or counters' * counters} that {player} cannot see"
+
+
+def _leak(message: str, pos: Pos | None, value: str) -> Breach:
+    found = breach("secrets", message, pos)
+    advice = f"If the players are meant to learn that, write `openly({value})`."
+    return evolve(found, problem=evolve(found.problem, advice=advice))
+
+
+def _unmeant(game: Game, player: str) -> dict[str, Any]:
+    """The view, without the sentences that tell something `openly`."""
+    rules, view = game.rules.ruleset, game.view(player)
+    for event in view["stack"]:
+        if mentions.is_open(rules, (each.sentence for each in rules.events if each.name == event["event"])):
+            del event["text"]
+    if game.pending and mentions.is_open(rules, [game.pending.prompt]):
+        del view["question"]["prompt"]
+    return view
+
+
+def _by_view(game: Game, other: Game, player: str, seed: int) -> Breach | None:
+    view = _unmeant(game, player)
+    if view != _unmeant(other, player):
+        return breach("secrets", f"{player}'s view depends on {_hidden_from(player, game.rules.ruleset)}")
+    if seed % 2:
+        return None
+    twin = game.with_hands_reversed(player)
+    with contextlib.suppress(RuleFailure):
+        if view != _unmeant(twin, player):
+            return breach("secrets", f"{player}'s view depends on the order of another player's hand")
+        if histories.imagined(game, player) != histories.imagined(twin, player):
+            message = f"what a bot in {player}'s seat imagines depends on the order of another player's hand"
+            return breach("secrets", message)
+    return None
+
+
+def _by_move(player: str, move: Move, without: Game) -> Iterator[Breach]:
     """Points at the line that refuses the move in the game `without` it."""
-    place = None
+    rules, place = without.rules.ruleset, None
     try:
         without.resolve(player, move)
     except IllegalMove as refused:
         place = refused.pos
     except RuleFailure:
         pass
-    message = f"whether {player} may `{move}` depends on cards that {player} cannot see"
-    return breach("secrets", message, place or mentions.declared_at(without.rules.ruleset, move))
+    parts = mentions.parts_of(rules, move)
+    refusing = [each.test for part in parts for each in part.conditions if each.pos == place]
+    if not mentions.is_open(rules, refusing or [each.source for part in parts for each in part.choices]):
+        message = f"whether {player} may `{move}` depends on {_hidden_from(player, rules)}"
+        yield _leak(message, place or mentions.declared_at(rules, move), "…")
 
 
 @lru_cache(maxsize=16)
-def _readers(rules: m.Ruleset) -> dict[str, Pos]:
-    """The counters that are changed in a block that looks at cards which only their owner sees."""
-    found: dict[str, Pos] = {}
+def _readers(rules: m.Ruleset) -> dict[str, m.Stmt]:
+    """The lines that change a counter, in a block that looks at a hand or at a secret counter."""
+    found: dict[str, m.Stmt] = {}
     for procedure in rules.procedures:
         statements = list(m.statements(procedure.body))
-        looks = [arg for each in statements if each.op not in ("put", "say") for arg in each.args]
-        if any(zone.sight == "owner" for zone in mentions.zones_read(rules, looks)):
-            for each in statements:
-                if each.op == "assign" and each.args[0].op == "counter":
-                    found[rules.counters[each.args[0].value].name] = each.pos
+        changes = [each for each in statements if each.op == "assign" and each.args[0].op == "counter"]
+        looks = [
+            arg
+            for each in statements
+            if each.op not in ("put", "say")
+            for arg in each.args[each.op == "assign" :]
+        ]
+        if any(mentions.secret_reads(rules, looks)):
+            for each in changes:
+                value = each.args[1:]
+                if any(mentions.secret_reads(rules, value)) or not mentions.is_open(rules, value):
+                    found[rules.counters[each.args[0].value].name] = each
     return found
 
 
@@ -88,6 +144,11 @@ def _by_effect(game: Game, other: Game, player: str, sample: int | None, tick: T
         if seen != also or real.over:
             continue
         for name, value in counters.items():
-            if value != others[name] and (pos := readers.get(parse_zone(name).name)):
-                message = f"everyone sees `{name}`, and it depends on cards that {player} cannot see"
-                yield breach("secrets", message, pos)
+            if value != others[name] and (line := readers.get(parse_zone(name).name)):
+                rules = game.rules.ruleset
+                who = "everyone" if rules.counters[line.args[0].value].sight == "up" else player
+                message = f"{who} sees `{name}`, and it depends on {_hidden_from(player, rules)}"
+                plain = line.args[1].op not in ("+", "-", "*") and any(
+                    mentions.secret_reads(rules, line.args[1:])
+                )
+                yield _leak(message, line.pos, line.args[1].pos.text if plain else "…")

@@ -20,6 +20,26 @@ def reads(rules: m.Ruleset, roots: Iterable[m.Expr]) -> Iterator[m.Expr]:
                 pending.append(rules.definitions[expr.value].value)
 
 
+def secret_reads(rules: m.Ruleset, roots: Iterable[m.Expr]) -> Iterator[m.Expr]:
+    """The hands and secret counters that some expressions look at, other than inside `openly(…)`."""
+    pending, seen = list(roots), set[int]()
+    while pending:
+        expr = pending.pop()
+        pending += () if expr.op == "openly" else expr.args
+        if expr.op == "call" and expr.value not in seen:
+            seen.add(expr.value)
+            pending.append(rules.definitions[expr.value].value)
+        elif (expr.op in ("zone", "all_cards") and rules.zones[expr.value].sight == "owner") or (
+            expr.op == "counter" and rules.counters[expr.value].sight != "up"
+        ):
+            yield expr
+
+
+def is_open(rules: m.Ruleset, roots: Iterable[m.Expr | None]) -> bool:
+    """Whether any of the expressions tells something `openly`."""
+    return any(expr.op == "openly" for expr in reads(rules, filter(None, roots)))
+
+
 def zones_read(rules: m.Ruleset, roots: Iterable[m.Expr]) -> set[m.Zone]:
     return {rules.zones[expr.value] for expr in reads(rules, roots) if expr.op in ("zone", "all_cards")}
 

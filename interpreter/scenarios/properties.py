@@ -151,8 +151,17 @@ PROPERTIES: dict[str, Property] = {
 }
 
 
+def complaint(breaches: Iterator[Breach]) -> str | None:
+    """The first that is serious, with any advice in a second line."""
+    for found in breaches:
+        if found.serious:
+            advice = found.problem.advice if found.kind == "secrets" else ""
+            return f"{found.sentence}\n{advice}" if advice else found.sentence
+    return None
+
+
 def _first(property: Property, game: Game) -> str | None:
-    return next((found.sentence for found in property(game) if found.serious), None)
+    return complaint(property(game))
 
 
 # Each gives a sentence that says what is wrong, or None.

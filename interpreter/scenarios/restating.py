@@ -49,7 +49,11 @@ def restatements(rules: Rules, played: Script, positions: Sequence[Game]) -> Ite
     openings = {seed: game for seed in _SEEDS if (game := opening(rules, played.players, seed))}
     questions = [question_of(game) for game in openings.values()]
     cuts = [at for at, game in enumerate(positions) if game.turn and question_of(game) in questions][::-1]
-    far = [at for at in cuts[_NEAREST_CUTS:] if not at or positions[at - 1].turn != positions[at].turn]
+    far = [
+        at
+        for at in cuts[_NEAREST_CUTS:]
+        if not at or positions[at - 1].turns_begun != positions[at].turns_begun
+    ]
     strides = [at for number, at in enumerate(far, 1) if number < 5 or number.bit_count() <= 2]
     for at in dict.fromkeys([*cuts[:_NEAREST_CUTS], *strides, *far[-1:]]):
         for seed, first in openings.items():
@@ -60,7 +64,7 @@ def _counters(game: Game) -> dict[str, Any]:
     view = game.view(None)
     types = {each.name: each.type.kind for each in game.rules.ruleset.counters}
     counters = {
-        name: value for name, value in view["counters"].items() if types[parse_zone(name).name] != "card"
+        name: value for name, value in game.counters().items() if types[parse_zone(name).name] != "card"
     }
     return counters | {"turn_number": game.turn, "next_player": view["next_player"]}
 
@@ -70,9 +74,12 @@ def _from_position(script: Script, game: Game, first: Game) -> Script:
     ruleset, players = game.rules.ruleset, script.players
     zones = {name: tuple(cards) for name, cards in game.zones().items() if cards}
     homes = mentions.homes(ruleset)
-    shift = players.index(game.view(None)["current"]) - players.index(first.view(None)["current"])
+    shift = players.index(game.current) - players.index(first.current)
     script = evolve(script, zones=zones, piles=homes, counters=_counters(game))
-    script = script.turned_to(players[shift])
+    # No `given` puts a player out, so where the rules allow a smaller table, they leave it.
+    order = players[shift:] + players[:shift]
+    left = [player for player in order if player not in game.view(None)["out"]]
+    script = script.reseated(left if len(left) in game.rules.player_counts and not ruleset.teams else order)
     usual = _counters(first)
     changed = {
         name: value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 
 from attrs import evolve, frozen
@@ -10,12 +10,14 @@ from attrs import evolve, frozen
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Rules
 from interpreter.game.names import Names, counted_names
-from interpreter.scenarios.properties import CHECKS
+from interpreter.scenarios.histories import Step, behind
+from interpreter.scenarios.properties import CHECKS, complaint
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, listing
 from rulelang.ir import model as m
 
 _COMPARISONS = ("=", "same", "<", "<=", ">", ">=")
+_MOVES_BEHIND = 12  # `check secrets` looks back over so many.
 
 
 @frozen
@@ -51,9 +53,11 @@ class Runner:
             game = rules.start(checked)
             if watch:
                 watch(game)
+            looks_back = any(scene.op == "check" and scene.value == "secrets" for scene in checked.scenes)
+            steps = deque[Step](maxlen=_MOVES_BEHIND if looks_back else 0)
             for scene in checked.scenes:
                 pos = scene.pos
-                if problem := _play(game, rules.roster(checked.players).names, scene):
+                if problem := _play(game, rules.roster(checked.players).names, scene, steps):
                     message, _, advice = problem.partition("\n")
                     return Outcome(scenario, (Diagnostic(pos, message, advice=advice),), game)
                 if watch and scene.op == "move":
@@ -69,16 +73,16 @@ class Runner:
         return Outcome(scenario, (), game)
 
 
-def _play(game: Game, names: Names, scene: m.Scene) -> str | None:
+def _play(game: Game, names: Names, scene: m.Scene, steps: deque[Step]) -> str | None:
     """Carry out one line. Gives what is wrong, if anything is."""
     if scene.op in ("move", "cannot"):
-        return _move(game, game.players[scene.value[0]], scene.value[1], legal=scene.op == "move")
+        return _move(game, game.players[scene.value[0]], scene.value[1], scene.op == "move", steps)
     if scene.op == "holds":
         return _holds(game, names, scene)
     if scene.op == "expect":
         return _expect(game, names, scene.args[0])
     if scene.op == "check":
-        return CHECKS[scene.value](game)
+        return CHECKS[scene.value](game) or complaint(behind(list(steps) if scene.value == "secrets" else []))
     players = [game.players[seat] for seat in scene.value]
     if scene.op == "waiting":
         wanted, holds = f"to be waiting for {listing(players) or 'nobody'}", set(players) == set(game.to_act)
@@ -94,13 +98,15 @@ def _status(game: Game) -> str:
     return f"it has been won by {listing(game.winners)}" if game.winners else "it is drawn"
 
 
-def _move(game: Game, player: str, text: str, legal: bool) -> str | None:
+def _move(game: Game, player: str, text: str, legal: bool, steps: deque[Step]) -> str | None:
     try:
         move = game.resolve(player, text)
     except IllegalMove as refused:
         return str(refused) if legal or refused.reason != "illegal" else None
     if not legal:
         return f"expected that {player} cannot `{text}`, but found that `{move}` is legal"
+    if steps.maxlen:
+        steps.append(Step(game.copy(), player, move))
     game.apply(player, move)
     return None
 

@@ -71,7 +71,7 @@ def _stall(game: Game, seed: int, longest: int, tick: Tick) -> list[Made]:
                 if failure.kind == "endless" and game.depth > limits.STACK_DEPTH - 10:
                     return walk  # Answers have filled the stack.
                 continue
-            if after.turn == game.turn and not after.over:
+            if after.turns_begun == game.turns_begun and not after.over:
                 walk.append((game, player, move))
                 game = after
                 break
@@ -138,7 +138,8 @@ def ending(
 
 def _closed(game: Game, tick: Tick) -> bool:
     def key(game: Game) -> str:
-        return json.dumps([game.zones(), [game.view(player) | {"turn": 0} for player in game.players]])
+        views = [game.view(player) | {"turn": 0} for player in game.players]
+        return json.dumps([game.zones(), game.counters(), views])
 
     seen, pending = {key(game)}, [game]
     for position in pending:

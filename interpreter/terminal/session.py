@@ -46,7 +46,7 @@ class Session:
         self._unasked = False  # The holder has not yet had time to read the screen.
         self._calls: list[str] = []  # Who gets the keyboard whether or not they can answer.
         self._news = News(self._painter, record, self._people)
-        self._last_asked = dict.fromkeys(self._people, record.game.turn)
+        self._last_asked = dict.fromkeys(self._people, record.game.turns_begun)
         self._drawn = False  # The table on the screen is up to date, apart from picks.
         self._stay = False  # The next question is put even if it has one answer.
         self._waited = time.monotonic()
@@ -139,14 +139,14 @@ class Session:
         if len(asked) != 1 or self._stay or any(questions.was_choice(record, at) for at in picks):
             return None
         # Moves that are open at any time need a prompt, so there is one at least once a round.
-        overdue = game.turn - self._last_asked[player] >= len(game.players)
+        overdue = game.turns_begun - self._last_asked[player] >= len(game.players)
         return None if overdue and len(game.legal_moves(player)) > 1 else asked[0]
 
     # Asking
 
     def _ask(self, player: str) -> None:
         record = self._record
-        self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turn
+        self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turns_begun
         if not self._drawn:
             self._draw(player)
         self._autosave.warn()
