@@ -10,6 +10,7 @@ from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learned import LearnedBot
 from interpreter.bots.learning import Lesson, learn, learns_quickly
 from interpreter.bots.learning.rounds import OnGames, Runner, in_this_process
+from interpreter.bots.native.twins import Kind, Twin
 from interpreter.bots.own import OwnBot
 from interpreter.bots.search import SearchBot
 from interpreter.bots.seat import Bot as Bot
@@ -122,6 +123,25 @@ def make_bots(
         if lessons and name in lessons and isinstance(bot, LearnedBot):
             bot.weights = lessons[name].weights
     return bots
+
+
+def twins_of(names: Sequence[str], lessons: Mapping[str, Lesson] | None = None) -> list[Twin] | None:
+    """The bots as C knows them. None if one is a user's own, or has a budget in seconds.
+
+    A `learned` that is not in `lessons` comes without its weights, which is enough to choose an engine.
+    """
+    twins = []
+    for name in names:
+        bot = make_bot(name, 0) if is_shipped(name) else None
+        if isinstance(bot, SearchBot) and bot.iterations:
+            twins.append(Twin(Kind.SEARCH, iterations=bot.iterations))
+        elif isinstance(bot, LearnedBot) and lessons and name in lessons:
+            twins.append(Twin(Kind.GREEDY, lessons[name].weights))
+        elif bot and not isinstance(bot, SearchBot):
+            twins.append(Twin(Kind.RANDOM if isinstance(bot, RandomBot) else Kind.GREEDY))
+        else:
+            return None
+    return twins
 
 
 def play_out(game: Game, bots: Mapping[str, Bot]) -> Iterator[tuple[str, Move, Story]]:

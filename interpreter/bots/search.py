@@ -24,7 +24,7 @@ class SearchBot(GreedyBot):
 
     def __init__(self, seed: int, iterations: int = ITERATIONS, seconds: float | None = None) -> None:
         super().__init__(seed)
-        self._iterations, self._seconds = iterations if seconds is None else math.inf, seconds
+        self.iterations, self._seconds = iterations if seconds is None else None, seconds
         self._margins: list[int] = []
 
     def _think(self, seat: Seat, world: Game, seed: int, forecast: Forecast) -> list[PlannedMove]:
@@ -36,7 +36,7 @@ class SearchBot(GreedyBot):
             return super()._think(seat, world, seed, forecast)
         done = 0
         with suppress(RuleFailure):  # Some later move breaks a rule, which is for real play to report.
-            while done < self._iterations and time.thread_time() < deadline and tree.iterate():
+            while done != self.iterations and time.thread_time() < deadline and tree.iterate():
                 done += 1
         return tree.plan(tree.best().candidate)
 

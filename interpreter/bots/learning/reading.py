@@ -89,7 +89,7 @@ class FeatureReader:
                 [card in cards for cards in self._piles(game, seat, of) for card in flat.attached(game)]
             )
         if source is Source.DEFINITION:
-            return flat.compiled(self._rules, _call(self._rules.ruleset, of))
+            return flat.compiled(self._rules, definition_value(self._rules.ruleset, of))
         return self._counter(source, of)
 
     def _counter(self, source: Source, number: int) -> _Reader:
@@ -108,7 +108,7 @@ class FeatureReader:
         return read
 
 
-def _call(rules: m.Ruleset, number: int) -> m.Expr:
+def definition_value(rules: m.Ruleset, number: int) -> m.Expr:
     """A definition's feature, for the player in slot 0."""
     definition = rules.definitions[number]
     pos, type = definition.pos, definition.value.type
