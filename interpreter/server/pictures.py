@@ -47,6 +47,7 @@ def asked(game: Game, view: View) -> dict[str, Any] | None:
         finishing = [moves[number].verb for number in question.finals if question.finals != question.moves]
     return {
         "prompt": view["question"]["prompt"],
+        "line": question.pos.brief,
         "worded": question.prompt is not None,
         "finishing": finishing,
         "labels": {move.verb: labels(ruleset, move.choices) for move in moves.values()},

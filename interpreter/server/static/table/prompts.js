@@ -161,8 +161,7 @@ function picking(controls, reader) {
   );
   const verb = picking.verb ?? picking.bare[0].verb;
   // The prompt follows the draft from question to question, but does not count down beside the total.
-  const wording = ({ prompt }) => prompt.replace(/\d+|s\b/g, "");
-  const asked = wording(picking.asked) === wording(picture.asked) ? picture.asked : picking.asked;
+  const asked = picking.asked.line === picture.asked.line ? picture.asked : picking.asked;
   // A move that does not finish a draft gives it up, and stands apart.
   const finishes = (move) => picking.asked.finishing.includes(move.verb);
   const bare = (move, primary) => verbButton(legend, move.verb, () => picking.add(move), primary);
