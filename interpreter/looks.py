@@ -165,6 +165,8 @@ class Looks:
 
     def word(self, kind: str, name: str) -> str:
         """The title of a move's argument: `word(argument.kind, argument.name)`."""
+        if kind == "name":
+            return next((each.title for each in self._ruleset.names if each.name == name), name)
         known = self.faces.get(name) if kind == "card" else self.families.get(name) if kind == "row" else None
         return known.title if known else name
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from interpreter.cli._common import say
 from interpreter.game import Game, Happening
+from interpreter.play.results import results_line
 from rulelang.diagnostics import listing
 
 
@@ -26,8 +27,12 @@ class Teller:
         self._before: Game | None = None
 
     def begin(self, game: Game, seed: int) -> None:
+        teams = game.view(None)["teams"]
         if self._json:
-            _write({"kind": "start", "game": game.rules.title, "players": game.players, "seed": seed})
+            start = {"kind": "start", "game": game.rules.title, "players": game.players, "seed": seed}
+            _write(start | ({"teams": teams} if teams else {}))
+        elif teams:
+            say(f"{game.rules.title}: {' against '.join(map(listing, teams))} (seed {seed})")
         else:
             say(f"{game.rules.title}, between {listing(game.players)} (seed {seed})")
         self.tell(game)
@@ -42,7 +47,12 @@ class Teller:
         if self._trace:
             for happening in everything:
                 say(_traced(happening))
-            return
+        else:
+            self._narrate(game)
+        if results := results_line(game):
+            say(results)
+
+    def _narrate(self, game: Game) -> None:
         told = [each for each in game.story.told_to(self._viewer) if each.kind not in ("window", "move")]
         if not told and self._before is not None and (line := _unspoken(self._before, game, self._viewer)):
             told = [Happening("say", line)]
@@ -52,12 +62,12 @@ class Teller:
 
 
 def _unspoken(before: Game, after: Game, viewer: str | None) -> str | None:
-    """The text of a move that the rules have no sentence for, unless it is sealed or a bare verb."""
+    """The text of a move that the rules have no sentence for, unless it is a pick or a bare verb."""
     made = next(each for each in after.story.in_full() if each.kind == "move")
     move = before.resolve(made.player or "", made.text)
     if any(each.kind == "move" for each in after.story.told_to(viewer)):
         return f"{made.player}: {move}"
-    if not move.arguments or (before.question(None) or {}).get("kind") == "sealed":
+    if not move.arguments or (before.pending and (before.pending.sealed or before.pending.picks is not None)):
         return None
     words = (str(each) if each.kind != "card" or each.place else "(a card)" for each in move.arguments)
     return " ".join([f"{made.player}:", move.verb, *words])
@@ -85,7 +95,7 @@ def _record(game: Game, happening: Happening) -> dict[str, Any]:
     if happening.kind == "trace":
         record["stack"] = happening.stack
     if happening.kind == "end":
-        record["winners"] = game.winners
+        record |= {"winners": game.winners, "results": game.results, "out": game.view(None)["out"]}
     return record
 
 

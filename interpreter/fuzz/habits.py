@@ -107,7 +107,7 @@ class Players:
         self.moves, self._wait, self._aim, self._wanted = 0, wait, aim, wanted
         self._habits = dict(zip(game.players, habits, strict=True))
         self._rng = random.Random(seed)
-        self._began = self._turn = game.turns_begun
+        self._began = self._turn = game.turn
         self._made: Counter[str] = Counter()  # In this turn, by verb.
         self._finishing = mentions.finishing_verbs(ruleset)
         self._anytime = {move.verb for move in ruleset.moves if move.anytime}
@@ -123,8 +123,8 @@ class Players:
         waiting, rng = game.to_act, self._rng
         if not waiting:
             return None
-        if game.turns_begun != self._turn:
-            self._turn = game.turns_begun
+        if game.turn != self._turn:
+            self._turn = game.turn
             self._made.clear()
             self._lurking = self._lurking and any(
                 parse_zone(name).name in self._face_down and not self._answering.isdisjoint(cards)

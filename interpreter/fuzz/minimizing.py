@@ -128,7 +128,7 @@ class Minimizer:
         """`given` lays out the first question. If later turns lack that, find a setting that skips it."""
         rules = self._loader.load(variation)
         first = restating.opening(rules, played.players, 0)
-        later = [restating.question_of(game) for game in positions if game.turns_begun > 1]
+        later = [restating.question_of(game) for game in positions if game.turn > 1]
         if first is None or not later or restating.question_of(first) in later:
             return []
         choices = [

@@ -130,7 +130,7 @@ class Search:
 
     def _go_on(self, playout: Playout, players: Players, most: int) -> None:
         game, failed, coverage = playout.game, list[PlayerMove](), self._totals.coverage
-        turn, length = game.turns_begun, 0
+        turn, length = game.turn, 0
         while players.moves < most and not game.over and not playout.abandoned:
             self._budget.spend()
             try:
@@ -153,7 +153,7 @@ class Search:
             failed, playout.trail = [], (playout.trail, step)
             self._totals.moves += 1
             coverage.note_move(before, step[1], game)
-            turn, length = game.turns_begun, length + 1 if game.turns_begun == turn else 0
+            turn, length = game.turn, length + 1 if game.turn == turn else 0
             if not length and not game.over:
                 playout.turns.append((game.copy(), playout.trail))
             if length == _LONG_TURN or depth < _DEEP_STACK <= game.depth:

@@ -73,9 +73,9 @@ class Game:
         return self._state.turn
 
     @property
-    def turns_begun(self) -> int:
-        """The turns of all deals so far. Unlike `turn`, it never starts afresh."""
-        return self._state.earlier_turns + self._state.turn
+    def turn_number(self) -> int:
+        """The turn as the rules count it. Unlike `turn`, it starts afresh with each deal."""
+        return self._state.turn - self._state.earlier_turns
 
     @property
     def current(self) -> str:

@@ -85,8 +85,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._spelled: tuple[int, ...] = ()
         if game.over or cut_short:
             self.agent_selection = self.agents[0]
-            if game.winners:
-                self.rewards = {agent: 1.0 if agent in game.winners else -1.0 for agent in self.agents}
+            if game.over:
+                self.rewards = {agent: float(game.results[agent]) for agent in self.agents}
                 self._accumulate_rewards()
         else:
             self.agent_selection = agent = game.to_act[0]
@@ -114,9 +114,9 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._fill_in()
             return
         [(spelling, move)] = fitting.items()
-        asked = self.game.question(agent) or {}
+        asked, pending = self.game.question(agent) or {}, self.game.pending
         self.game.apply(agent, move)
-        if asked.get("kind") == "sealed" and move.verb in asked["verbs"]:
+        if pending and (pending.sealed or pending.picks is not None) and move.verb in asked["verbs"]:
             self._picked[agent].append(spelling)
         self._moves_made += 1
         self._ask()

@@ -22,9 +22,10 @@ class ViewEncoder:
     def __init__(self, game: Game, words: Vocabulary) -> None:
         rules, self._words = game.rules.ruleset, words
         self._counters = {counter.name: counter.type for counter in rules.counters}
-        self._fields = {
-            event.name: {each.name: each.type for each in event.fields if each.name} for event in rules.events
-        }
+        self._hidden = {zone.name: zone.sight for zone in rules.zones if zone.sight != "up"}
+        self._fields: dict[str, dict[str, m.Type]] = {event.name: {} for event in rules.events}
+        for event in rules.events:
+            self._fields[event.name] |= {f.name: f.type for f in event.fields if f.name and f.sight == "up"}
         self.names = tuple(dict.fromkeys(self._names(game)))
         self._places = {name: place for place, name in enumerate(self.names)}
 
@@ -47,6 +48,11 @@ class ViewEncoder:
         yield from (f"question {kind}" for kind in ("move", "sealed", "answers"))
         yield from (f"asked {verb}" for verb in words.verbs)
         yield from (f"{part} {word}" for part in ("picked", "spelled") for word in words.all)
+        yield from (*self._named("partner", m.PLAYER), *self._named("out", m.PLAYER))
+        for name in words.zones:
+            if sight := self._hidden.get(parse_zone(name).name):
+                yield from self._named(f"known {name}", m.CARD)
+                yield from self._named(f"known {name} top", m.CARD) if sight == "down" else ()
 
     def _named(self, label: str, type: m.Type) -> list[str]:
         if type.kind in ("number", "truth"):
@@ -59,7 +65,7 @@ class ViewEncoder:
     def vector(
         self, view: dict[str, Any], picked: Sequence[int], spelled: Sequence[int]
     ) -> NDArray[np.float32]:
-        """`picked` has the words of the agent's sealed picks, and `spelled` those of the move under way."""
+        """`picked` has the words of the agent's picks, and `spelled` those of the move under way."""
         found, words = np.zeros(len(self.names), np.float32), self._words.all
         for name, amount in (
             *self._table(view),
@@ -85,6 +91,13 @@ class ViewEncoder:
             yield from self._valued(
                 f"counter {relative(name, agent)}", self._counter_type(name), value, agent
             )
+        partners = [each for team in view["teams"] if agent in team for each in team if each != agent]
+        yield from self._valued("partner", m.PLAYER, partners, agent)
+        yield from self._valued("out", m.PLAYER, view["out"], agent)
+        for name, known in view["known"].items():
+            label = f"known {relative(name, agent)}"
+            yield from ((f"{label} {each['card']}", 1) for each in known)
+            yield from ((f"{label} top {each['card']}", 1) for each in known if each["at"] == 0)
         if asked:
             yield f"question {asked['kind']}", 1
             yield from self._valued("waiting", m.PLAYER, asked["waiting"], agent)
@@ -97,7 +110,9 @@ class ViewEncoder:
         for name, event in {each["event"]: each for each in view["stack"]}.items():
             yield f"event {name} cancelled", event["cancelled"]
             for field, type in self._fields[name].items():
-                yield from self._valued(f"event {name}.{field}", type, event["fields"][field], view["you"])
+                yield from self._valued(
+                    f"event {name}.{field}", type, event["fields"].get(field), view["you"]
+                )
 
     def _valued(self, label: str, type: m.Type, value: Any, agent: str) -> Iterator[Component]:
         for item in value if isinstance(value, list) else [value]:

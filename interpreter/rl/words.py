@@ -24,14 +24,13 @@ class Vocabulary:
         self.zones = [self.relative(zone, game.players[0]) for zone in game.zones()]
         self.verbs = list(dict.fromkeys([*(move.verb for move in rules.moves), "pass"]))
         rows = [row for table in rules.tables for row in table.rows]
-        numbered = any(
-            choice.source.type == m.NUMBERS
-            for choices in (*(move.choices for move in rules.moves), *(way.choices for way in rules.ways))
-            for choice in choices
-        )
+        offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
+        chosen = {choice.source.type.kind for offer in offers for choice in offer.choices}
+        self.names = [each.name for each in rules.names]
         groups = {
             "verb": self.verbs, "card": self.cards, "zone": self.zones, "player": self.seats, "row": rows,
-            "truth": ["no", "yes"], "digit": [*"0123456789-", "end"] if numbered else [],
+            "truth": ["no", "yes"], "digit": [*"0123456789-", "end"] if "number" in chosen else [],
+            "name": self.names if "name" in chosen else [],
         }  # fmt: skip
         self.all = tuple(dict.fromkeys(f"{kind} {name}" for kind, names in groups.items() for name in names))
         self._numbers = {word: number for number, word in enumerate(self.all)}
@@ -50,7 +49,8 @@ class Vocabulary:
             return list(self._rules.tables[type.of].rows)
         if type.kind == "event":
             return [event.name for event in self._rules.events]
-        return {"player": self.seats, "card": self.cards, "zone": self.zones}.get(type.kind, [])
+        known = {"player": self.seats, "card": self.cards, "zone": self.zones, "name": self.names}
+        return known.get(type.kind, [])
 
     def spelling(self, move: Move, agent: str) -> tuple[int, ...]:
         words = [word for argument in move.arguments for word in self._argument(argument, agent)]

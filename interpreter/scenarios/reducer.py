@@ -31,13 +31,13 @@ class Follower:
     def follow(self, turns: Turns, then: PlayerMove | None = None) -> None:
         """The last turn is left open, and ready for the move `then` if it can be."""
         for number, moves in enumerate(turns):
-            turn = self.game.turns_begun
+            turn = self.game.turn
             for step in moves:
-                if self.game.turns_begun == turn and self._make_way(step):
+                if self.game.turn == turn and self._make_way(step):
                     self._apply(step)
             if number < len(turns) - 1:
                 for _ in range(_LONGEST_FINISH):
-                    if self.game.turns_begun != turn or not (idle := self._idle(self.game)):
+                    if self.game.turn != turn or not (idle := self._idle(self.game)):
                         break
                     self._apply(idle)
         if then:
@@ -75,7 +75,7 @@ class Follower:
             game = game.copy()
             game.apply(*idle)
             idled.append(idle)
-            if game.turns_begun != self.game.turns_begun:
+            if game.turn != self.game.turn:
                 return False
         self.game = game
         self.made += idled
@@ -90,7 +90,7 @@ def by_turn(start: Game, moves: Sequence[PlayerMove]) -> tuple[Turns, list[Game]
             (step[0], game.resolve(*step) if step[1] not in game.legal_moves(step[0]) else step[1])
         )
         game.apply(*step)
-        if game.turns_begun != starts[-1].turns_begun:
+        if game.turn != starts[-1].turn:
             turns.append([])
             starts.append(game.copy())
     return turns, starts

@@ -48,12 +48,10 @@ def restatements(rules: Rules, played: Script, positions: Sequence[Game]) -> Ite
     """The script from each position that `given` can lay out: the latest first, then in growing strides."""
     openings = {seed: game for seed in _SEEDS if (game := opening(rules, played.players, seed))}
     questions = [question_of(game) for game in openings.values()]
-    cuts = [at for at, game in enumerate(positions) if game.turn and question_of(game) in questions][::-1]
-    far = [
-        at
-        for at in cuts[_NEAREST_CUTS:]
-        if not at or positions[at - 1].turns_begun != positions[at].turns_begun
+    cuts = [at for at, game in enumerate(positions) if game.turn_number and question_of(game) in questions][
+        ::-1
     ]
+    far = [at for at in cuts[_NEAREST_CUTS:] if not at or positions[at - 1].turn != positions[at].turn]
     strides = [at for number, at in enumerate(far, 1) if number < 5 or number.bit_count() <= 2]
     for at in dict.fromkeys([*cuts[:_NEAREST_CUTS], *strides, *far[-1:]]):
         for seed, first in openings.items():
@@ -66,7 +64,7 @@ def _counters(game: Game) -> dict[str, Any]:
     counters = {
         name: value for name, value in game.counters().items() if types[parse_zone(name).name] != "card"
     }
-    return counters | {"turn_number": game.turn, "next_player": view["next_player"]}
+    return counters | {"turn_number": game.turn_number, "next_player": view["next_player"]}
 
 
 def _from_position(script: Script, game: Game, first: Game) -> Script:

@@ -71,7 +71,7 @@ def _stall(game: Game, seed: int, longest: int, tick: Tick) -> list[Made]:
                 if failure.kind == "endless" and game.depth > limits.STACK_DEPTH - 10:
                     return walk  # Answers have filled the stack.
                 continue
-            if after.turns_begun == game.turns_begun and not after.over:
+            if after.turn == game.turn and not after.over:
                 walk.append((game, player, move))
                 game = after
                 break

@@ -10,7 +10,6 @@ from rich.text import Text
 from interpreter.bots.base import default_for, learners
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Move
-from interpreter.game.questions import asked_moves
 from interpreter.play.record import Record
 from interpreter.terminal import help, questions, why
 from interpreter.terminal.autosave import Autosave
@@ -19,7 +18,7 @@ from interpreter.terminal.dry_run import DryRun
 from interpreter.terminal.menu import Menu, Menus, card_of
 from interpreter.terminal.typed import MoveReader
 from rulelang import limits
-from rulelang.diagnostics import did_you_mean, listing, nearest
+from rulelang.diagnostics import did_you_mean, nearest
 from rulelang.source import fold
 
 _NUMBERS = re.compile(r"[0-9]{1,6}(?:[\s,]+[0-9]{1,6})*,?")
@@ -64,11 +63,11 @@ class Asker:
     def _show(self) -> None:
         game, screen = self._game, self._screen
         question = game.question(self._player) or {}
-        verbs = list(dict.fromkeys(move.verb for move in asked_moves(game, self._player)))
-        what = "answer or pass" if question["kind"] == "answers" else listing(verbs, "or").replace("_", " ")
+        what = question.get("prompt", "answer or pass").removesuffix(", in secret").removesuffix(".")
         line = f"{self._player}{', in secret' * (question['kind'] == 'sealed')}: {what}"
-        if debt := questions.owed(game, self._player):
+        if game.pending and not game.pending.prompt and (debt := questions.owed(game, self._player)):
             line += f" {self._painter.looks.amount(debt)}{' more' * bool(self._picks)}"
+        line += "." * (line[-1] not in "?!")
         texts = {
             self._painter.looks.text("move", move.verb)
             for e in self._menu.values()
@@ -80,7 +79,7 @@ class Asker:
         screen.show()
         if self._picks:
             self._tell_picks("Picked: ", self._picks)
-        screen.show(Text.assemble((f"{line}.", "bold"), " ", (about, "dim")))
+        screen.show(Text.assemble((line, "bold"), " ", (about, "dim")))
         self._menus.show(self._menu)
         tip = "`back` takes back a pick." if self._picks else "Pick several at once, as in `1 2`."
         if (self._dry_run.gathers or self._picks) and self._painter.once(self._player, tip):

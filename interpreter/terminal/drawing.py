@@ -37,15 +37,29 @@ def padded(text: Text, width: int) -> Text:
     return Text.assemble(text, " " * (width - text.cell_len))
 
 
+def _has_details(event: View) -> bool:
+    return any(value not in (None, [], "") for name, value in event["fields"].items() if name != "actor")
+
+
+def _ordinal(number: int) -> str:
+    ending = "th" if number // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def _recalled(view: View, key: str) -> list[str | None]:
+    """A zone's cards, with those that the viewer remembers in a hand in place of as many hidden ones."""
+    cards: list[str | None] = view["zones"][key]
+    known = [each["card"] for each in view["known"].get(key, ())]
+    found = list((Counter[str](filter(None, cards)) | Counter[str](known)).elements())
+    return [*found, *[None] * (len(cards) - len(found))] if known else cards
+
+
 class Painter:
     def __init__(self, screen: Screen, rules: Rules) -> None:
         self.screen, self.looks = screen, looks(rules)
         self._order = {name: number for number, name in enumerate(self.looks.faces)}
         self._settings = {setting.name: setting.value for setting in rules.ruleset.settings}
-        self._defaults = {
-            event.name: {field.name: field.value for field in event.fields if not field.required}
-            for event in rules.ruleset.events
-        }
+        self._secret = {counter.name for counter in rules.ruleset.counters if counter.sight != "up"}
         self._explained: set[tuple[str | None, str]] = set()
         # If only one zone is indexed by family, the family's name is enough to label it.
         self._by_family = sum(zone.index is not None for zone in rules.ruleset.zones) == 1
@@ -109,8 +123,8 @@ class Painter:
         first = seats.index(player) + 1 if player else 0
         for seat in seats[first:] + seats[:first]:  # The viewer sits nearest to the prompt.
             own = [place for place in places if place.owner == seat]
-            closed = [place for place in own if not any(view["zones"][place.key])]
-            who = "you" if seat == player else f"{bots[seat]} bot" if seat in bots else ""
+            closed = [place for place in own if place.sight == "down" or not any(_recalled(view, place.key))]
+            who = ", ".join(self._roles(view, seat, bots))
             name = Text.assemble((seat, "bold"), (f" ({who})" if who else "", "dim"))
             counts = [self._pile(view, place, None) for place in closed]
             self.screen.flow([name, *counts, *self._counters(view, seat)], gap=" · ")
@@ -119,6 +133,11 @@ class Painter:
                     label = padded(labels[place.key], min(widths[0], _LABEL_WIDTH))
                     gauge = padded(numbers[place.key], widths[1] + bool(widths[1]))
                     self.row(self._contents(view, place), Text.assemble("  ", label, " ", gauge))
+
+    def _roles(self, view: View, seat: str, bots: Mapping[str, str]) -> list[str]:
+        partners = [each for team in view["teams"] if seat in team for each in team if each != seat]
+        found = ["you"] if seat == view["you"] else [f"{bots[seat]} bot"] if seat in bots else []
+        return found + [f"with {listing(partners)}"] * bool(partners) + ["out"] * (seat in view["out"])
 
     def _label(self, place: Place) -> Text:
         if place.family is None:
@@ -133,7 +152,10 @@ class Painter:
         return Text.assemble((words, "bold green" if gauge.complete else ""))
 
     def _contents(self, view: View, place: Place) -> list[Text]:
-        cards: list[str | None] = view["zones"][place.key]
+        cards = _recalled(view, place.key)
+        if place.sight == "down":
+            known = self._known_of_pile(view, place)
+            return known + self.cards([None] * (len(cards) - len(view["known"].get(place.key, ()))))
         hosts = {each["card"]: each["host"] for each in view["attached"] if each["zone"] == place.key}
         loose = [card for at, card in enumerate(cards) if at not in hosts]
         joined = [
@@ -142,15 +164,26 @@ class Painter:
         ]
         return self.cards(sorted(loose, key=self.order) if place.owner else loose) + joined
 
+    def _known_of_pile(self, view: View, place: Place) -> list[Text]:
+        """The cards whose places are known come first, from the top."""
+        known = view["known"].get(place.key, ())
+        placed = [
+            Text.assemble((f"{_ordinal(each['at'] + 1)} ", "dim"), self.card(each["card"]))
+            for each in known
+            if each["at"] is not None
+        ]
+        loose = self.cards(each["card"] for each in known if each["at"] is None)
+        return placed + [Text.assemble(("somewhere ", "dim"), each) for each in loose[:1]] + loose[1:]
+
     def _pile(self, view: View, place: Place, gauge: Gauge | None) -> Text:
         cards = view["zones"][place.key]
         line = Text.assemble((f"{place.title} ", "dim"))
-        if all(cards) and (len(cards) <= _MOST_IN_A_PILE or len(set(cards)) == 1):
+        if place.sight == "down" or not all(cards):
+            line += Text(", ").join([Text(str(len(cards))), *self._known_of_pile(view, place)])
+        elif len(cards) <= _MOST_IN_A_PILE or len(set(cards)) == 1:
             line += Text(" " if self.screen.colour else ", ").join(self._contents(view, place))
-        elif all(cards):
-            line += Text.assemble(f"{len(cards)}, ", ("top ", "dim"), self.card(cards[0]))
         else:
-            line += Text(", ").join([Text(str(len(cards))), *self.cards(filter(None, cards))])
+            line += Text.assemble(f"{len(cards)}, ", ("top ", "dim"), self.card(cards[0]))
         return Text.assemble(line, " ", self._gauge(gauge)) if gauge else line
 
     def _counters(self, view: View, owner: str | None) -> list[Text]:
@@ -159,8 +192,10 @@ class Painter:
             place = self.looks.counter(key)
             # A player's copy of a setting is shown only once a rule has changed it.
             usual = place.name in self._settings and value == self._settings[place.name]
-            if place.owner == owner and value not in (None, [], "") and not usual:
-                found.append(Text.assemble((f"{place.title} ", "dim"), self.value(value)))
+            secret = place.name in self._secret
+            if place.owner == owner and (secret or value not in (None, [], "")) and not usual:
+                words = "?" if value is None else self.value(value)
+                found.append(Text.assemble((f"{place.title} ", "dim"), words, (" (secret)" * secret, "dim")))
         return found
 
     def zone(self, view: View, key: str) -> None:
@@ -194,29 +229,15 @@ class Painter:
     def chain(self, view: View) -> None:
         """The events that are going on within the turn, oldest first."""
         events = [event for event in view["stack"] if event["event"] != "turn"]
-        lines = [self._event(event) for event in events]
+        lines = [
+            Text.assemble(event["text"], (" Cancelled." * event["cancelled"], "bold")) for event in events
+        ]
         answering = view["question"]["kind"] == "answers"
         # A lone event whose only field is its actor would only repeat the story.
-        if answering or len(lines) > 1 or (lines and "(" in lines[0].plain):
+        if answering or len(lines) > 1 or (lines and _has_details(events[0])):
             self.screen.show()
             for depth, line in enumerate(lines):
                 self.screen.show(line, lead=" " * (4 + 2 * min(depth, 8)) + "└ " if depth else "Open: ")
         about = self.looks.text("event", events[-1]["event"]) if events and not answering else ""
         if self.once(view["you"], about):
             self.screen.show(about, "dim")
-
-    def _event(self, event: View) -> Text:
-        fields = dict(event["fields"])
-        actor = fields.pop("actor", None)
-        if event["event"] == "play":
-            card = fields.pop("card")
-            line = Text.assemble(f"{actor} plays ", self.card(card) if card else "a hidden card")
-        else:
-            line = Text.assemble(f"{actor}'s " if actor else "", (event["event"].replace("_", " "), "bold"))
-        words = [
-            f"{name.replace('_', ' ')} {self.value(value)}" if len(name) > 1 else self.value(value)
-            for name, value in fields.items()
-            if value not in (None, [], "", self._defaults[event["event"]].get(name))
-            and not (isinstance(value, str) and value in self._defaults)  # An event has a line of its own.
-        ]
-        return Text.assemble(line, f" ({', '.join(words)})" * bool(words), ", cancelled" * event["cancelled"])

@@ -124,7 +124,7 @@ class Menus:
             place = f" in {self._place(argument, named)}" if argument.place else ""
             return self._painter.card(argument.name) + place
         family = self._looks.families.get(argument.name) if argument.kind == "row" else None
-        return self._painter.family(family) if family else Text(argument.name)
+        return self._painter.family(family) if family else Text(self._word(argument))
 
     def _word(self, argument: Argument) -> str:
         return self._looks.word(argument.kind, argument.name)

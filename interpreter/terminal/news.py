@@ -107,7 +107,8 @@ def _arrivals(before: Game, after: Game, player: str | None) -> Iterator[str]:
     known, earlier = looks(after.rules), before.view(player)["zones"]
     for key, cards in after.view(player)["zones"].items():
         new = Counter(cards) - Counter(earlier[key])
-        if new:
+        # A card that is shown where it lay has not arrived.
+        if new and (len(cards) != len(earlier[key]) or None not in earlier[key]):
             hidden = new.pop(None, 0)
             names = [f"{count} × " * (count > 1) + known.faces[name].title for name, count in new.items()]
             place = known.zone(key)

@@ -13,6 +13,8 @@ def closing_move(game: Game, player: str) -> Move | None:
     question = game.question(player) or {}
     verbs = ["pass"] if question.get("kind") == "answers" else question.get("finishing", ())
     found = [move for move in asked_moves(game, player) if move.verb in verbs]
+    if chooses_several(game):  # Its last pick would end it too.
+        found = [move for move in found if not move.arguments]
     return found[0] if len(found) == 1 and not found[0].arguments else None
 
 
@@ -24,9 +26,13 @@ def owed(game: Game, player: str) -> int | None:
     return looks(game.rules).standing(game, player).owed if is_kind(game, "move") else None
 
 
+def chooses_several(game: Game) -> bool:
+    return game.pending is not None and game.pending.picks is not None
+
+
 def gathers(game: Game, player: str) -> bool:
     """Whether the question is for several picks that count together."""
-    return is_kind(game, "sealed") or owed(game, player) is not None
+    return is_kind(game, "sealed") or chooses_several(game) or owed(game, player) is not None
 
 
 def reveals(before: Game, after: Game, player: str) -> bool:
@@ -43,6 +49,8 @@ def is_pick(before: Game, after: Game, player: str) -> bool:
         return False
     if is_kind(before, "sealed"):
         return True
+    if chooses_several(before):
+        return len(after.view(player)["picks"]) > len(before.view(player)["picks"])
     if debt := owed(before, player):
         return (owed(after, player) or debt) < debt
     # Otherwise it must fill in an event and leave the table as it was.

@@ -14,6 +14,7 @@ from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game.moves import Move
 from interpreter.game.questions import asked_moves
 from interpreter.play.record import Record
+from interpreter.play.results import results_line
 from interpreter.play.saves import SaveFile
 from interpreter.terminal import hot_seat, questions, why
 from interpreter.terminal.asking import Asker, Command
@@ -46,7 +47,7 @@ class Session:
         self._unasked = False  # The holder has not yet had time to read the screen.
         self._calls: list[str] = []  # Who gets the keyboard whether or not they can answer.
         self._news = News(self._painter, record, self._people)
-        self._last_asked = dict.fromkeys(self._people, record.game.turns_begun)
+        self._last_asked = dict.fromkeys(self._people, record.game.turn)
         self._drawn = False  # The table on the screen is up to date, apart from picks.
         self._stay = False  # The next question is put even if it has one answer.
         self._waited = time.monotonic()
@@ -139,14 +140,14 @@ class Session:
         if len(asked) != 1 or self._stay or any(questions.was_choice(record, at) for at in picks):
             return None
         # Moves that are open at any time need a prompt, so there is one at least once a round.
-        overdue = game.turns_begun - self._last_asked[player] >= len(game.players)
+        overdue = game.turn - self._last_asked[player] >= len(game.players)
         return None if overdue and len(game.legal_moves(player)) > 1 else asked[0]
 
     # Asking
 
     def _ask(self, player: str) -> None:
         record = self._record
-        self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turns_begun
+        self._stay, self._unasked, self._last_asked[player] = False, False, record.game.turn
         if not self._drawn:
             self._draw(player)
         self._autosave.warn()
@@ -256,4 +257,6 @@ class Session:
         self._painter.table(self._record.game, viewer, self._record.bots)
         self._screen.show()
         self._news.tell_the_end(viewer)
+        if results := results_line(self._record.game):
+            self._screen.show(results, "bold")
         self._painter.reasons(why.ending(self._record)[:1])

@@ -75,8 +75,9 @@ def test_every_legal_move_has_its_own_words_and_the_winner_is_rewarded(name, wri
         _, rewards[agent], terminated, truncated, _ = table.last()
         assert (terminated, truncated) == (True, False)
         table.step(None)
-    assert game.winners
-    assert rewards == {player: 1 if player in game.winners else -1 for player in game.players}
+    assert game.over and rewards == game.results
+    if game.rules.ruleset.result is None:
+        assert rewards == {player: 1 if player in game.winners else -1 for player in game.players}
 
 
 def test_a_move_is_spelled_and_words_without_a_choice_are_filled_in(write):
@@ -137,3 +138,58 @@ def test_each_reset_deals_anew_and_follows_from_the_seed():
 def test_the_missing_extra_is_named():
     code = "import sys; sys.modules['pettingzoo'] = None; import interpreter.rl"
     assert b"[rl]" in subprocess.run([sys.executable, "-c", code], capture_output=True).stderr
+
+
+def make(table, *moves):
+    for move in moves:
+        before = table.game.copy()
+        while table.game.story.in_full() == before.story.in_full() and not table.game.over:
+            table.step(table.action_for(move))
+
+
+def test_rewards_are_the_results():
+    table = env("leduc")
+    table.reset(seed=0)
+    make(table, "raise", "raise", "fold")
+    assert table.rewards == {"player_0": -3, "player_1": 3}
+    assert seen(table, "player_1")["out left_1"] == 1
+
+
+def test_names_choices_partners_knowledge_and_secret_counters(write):
+    rules = """extends two_teams
+counter gold of each player is seen by its owner = 7
+counter wish: name
+move scheme along with play:
+    ask me to choose wanted from [money, house]
+    wish = wanted
+    me.gold += 1
+    show top(deck) to me
+    ask me to choose 1 to 3 as junk from me.hand
+    put junk in discard
+"""
+    table = env(write(rules), players=4)
+    table.reset(seed=0)
+    make(table, "scheme")
+    assert allowed(table) == sorted(["name money", "name house"], key=table.vocabulary.index)
+    zones = table.game.zones()
+    top, card = zones["deck"][0], zones["player_0.hand"][0]
+    make(table, "choose house", f"choose {card}")
+    mine, theirs = seen(table, "player_0"), seen(table, "player_1")
+    shared = {"counter wish house": 1, "partner left_2": 1}
+    own = {"counter me.gold": 8, f"known deck {top}": 1, f"known deck top {top}": 1, f"picked card {card}": 1}
+    assert mine.items() >= (shared | own).items() and theirs.items() >= shared.items()
+    assert not [name for name in theirs if name.startswith(("known", "picked", "counter left_3.gold"))]
+    assert "verb done" in allowed(table)
+
+
+@pytest.mark.parametrize("stack", [("cheat",), ("spades",), ("deal", "heist", "tough_luck", "trading")])
+def test_every_position_of_the_newer_constructs_has_an_observation(stack):
+    table = env(*stack, max_moves=150)
+    table.reset(seed=1)
+    for agent in table.agent_iter():
+        observed, _, terminated, truncated, _ = table.last()
+        assert table.observation_space(agent).contains(observed)
+        table.action_space(agent).seed(len(table.game.zones()["deck"]) + table.game.turn)
+        table.step(
+            None if terminated or truncated else table.action_space(agent).sample(observed["action_mask"])
+        )

@@ -80,8 +80,8 @@ def test_a_question_with_one_answer_is_answered_and_told(play, position, moves):
 
 def test_a_payment_is_picked_taken_back_and_confirmed(play, position, moves):
     out = play(position(*DEBT), "1", "back", "3 1", "back", "1 1", "")
-    assert "Ann: pay 2M" in out and "Bob's charge (target Ann, amount 2)" in out
-    assert "Picked: 1M = 1M Ann: pay 1M more" in out.after("1")
+    assert "Ann: Pay 2M to Bob." in out and "Bob charges Ann 2M." in out
+    assert "Picked: 1M = 1M Ann: Pay 1M to Bob" in out.after("1")
     assert "Pay: Baltic Avenue, 1M = 2M" in out.after("3 1")
     assert moves()[2:4] == ["Ann: pay money_1@bank"] * 2 and "Ann: pay baltic@brown" not in moves()
 
@@ -89,9 +89,9 @@ def test_a_payment_is_picked_taken_back_and_confirmed(play, position, moves):
 def test_passing_and_ending_are_not_picks(play, position):
     debt = [line.replace("money_3", "just_say_no, 3 of money_3") for line in DEBT]
     out = play(position(*debt), "0")
-    assert "Ann: pay 2M." in out and "Picked" not in out
+    assert "Ann: Pay 2M to Bob." in out and "Picked" not in out
     out = play(position(HAND, "set hand_limit = 2"), "0")
-    assert "Ann: discard." in out and "Picked" not in out
+    assert "Ann: Discard " in out and "Picked" not in out
 
 
 def test_no_card_is_paid_beyond_the_debt(play, position, moves):

@@ -114,8 +114,8 @@ def test_deal_with_a_chain_a_payment_a_kill_and_a_resume(terminal, position, mov
     assert table.type("1").startswith("── Pass the keyboard to Bob") and "\x1b[3J" in table.raw
     assert "Ann's charge (target Bob, amount 6)" in table.type("") and "Boardwalk" not in table.text
     assert "Bob plays Just Say No" in table.type("1", "") and "Hotel" not in table.text
-    assert "Bob: pay 6M" in table.type("play", "")
-    assert "Picked: 4M = 4M Bob: pay 2M more" in table.type("2")
+    assert "Bob: Pay 6M" in table.type("play", "")
+    assert "Picked: 4M = 4M Bob: Pay 2M to Ann" in table.type("2")
 
     table.child.kill(signal.SIGKILL)
     table.wait()
@@ -146,7 +146,7 @@ def test_bid_with_a_nope_a_trade_and_a_tied_auction(terminal, position, moves, c
     )
     table = terminal(f"{start} --people 2 --open-answers")
     table.type("", "draw 2", "", "nope", "")
-    assert "Ann plays Draw 2 └ Bob plays Nope" in table.text
+    assert "Ann plays Draw 2. └ Bob plays Nope" in table.text
     assert "Bob's Nope is cancelled. Ann draws 2 × 2M" in table.type("1")
     table.type("trade", "give kent", "0", "take baltic, done", "")
     assert "Ann offers Kentucky Avenue for Baltic Avenue" in table.text

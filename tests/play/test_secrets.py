@@ -112,7 +112,7 @@ def test_a_later_question_waits_for_those_who_might_answer(play, position):
 
     holds, lacks = round_with("just_say_no", "0"), round_with("money_2", "")
     assert hand_overs(holds) == hand_overs(lacks) == ["Ann", "Bob", "Ann", "Cy"]
-    assert screens(holds, "Cy") == screens(lacks, "Cy") and "Cy: pay 2M" in holds
+    assert screens(holds, "Cy") == screens(lacks, "Cy") and "Cy: Pay 2M" in holds
 
 
 def test_a_game_that_goes_on_in_mid_answer_calls_everyone(play, position):
