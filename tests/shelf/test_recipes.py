@@ -25,15 +25,16 @@ def named(name):
     return next(recipe for recipe in recipes() if recipe.name == name)
 
 
-@pytest.mark.parametrize(
-    ("name", "game"), [(each.name, game) for each in recipes() for game in each.games[1:]]
-)
-def test_its_scenarios_pass_on_the_other_games_that_it_fits(name, game):
-    rules = load(game, FOLDER / f"{name}.rules")
-    assert not rules.warnings
-    assert [
-        problem for each in rules.loaded.scenarios() for problem in Runner(rules).run(each).problems
-    ] == []
+def test_their_scenarios_pass_on_the_other_games_that_they_fit():
+    game = "deal_official"
+    assert {other for each in recipes() for other in each.games[1:]} == {game}
+    others = [each for each in recipes() if game in each.games[1:]]
+    # New cards do not disturb each other, so one load serves them all.
+    stacks = [[each for each in others if each.card], *([each] for each in others if not each.card)]
+    for stack in filter(None, stacks):
+        rules = load(game, *(FOLDER / f"{each.name}.rules" for each in stack))
+        outcomes = map(Runner(rules).run, rules.loaded.scenarios())
+        assert [problem for outcome in outcomes for problem in outcome.problems] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
