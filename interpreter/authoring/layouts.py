@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,6 +25,7 @@ Layout = dict[str, list[str]]  # The cards of each zone, by the name that a view
 _ROUNDS_BEFORE = 3  # By then, there is something on the table for a card to act on.
 _MOST_GAMES, _MOST_MOVES = 40, 400
 _MOST_COMPARED = 12
+_LONGEST_APPROACH = 20  # Moves.
 
 
 @frozen
@@ -127,27 +129,31 @@ class _Search:
 
     def openings(self, layout: Layout) -> Iterator[tuple[Tryout, bool]]:
         """Each way to reach the card from a layout, and whether playing it there is eventful."""
-        first = self._players[0]
         for holder in self._players[: 1 if self._card.play is not None else 2] if self._hand else ():
             given = self._holding(layout, holder)
-            try:
-                game = self._rules.new_game(self._players, 0, given or None)
-                leads = [] if self._card.play is not None else game.legal_moves(first)
-            except RuleFailure:
-                continue
-            for lead in (None, *leads):
-                after = game.copy()
-                try:
-                    if lead:
-                        after.apply(first, lead)
-                    moves = self._plays(after, holder)
-                except RuleFailure:
-                    continue
-                if moves:
-                    lines = given_lines(given) + ([move_line(first, lead)] if lead else [])
-                    text = scenario_text(f"trying {self._card.title}", self._players, 0, lines)
-                    yield Tryout(text, holder), self._is_eventful(after, holder, moves[0])
-                    return
+            with contextlib.suppress(RuleFailure):
+                for leads, game in self._approaches(self._rules.new_game(self._players, 0, given or None)):
+                    if moves := self._plays(game, holder):
+                        lines = [*given_lines(given), *(move_line(*lead) for lead in leads)]
+                        text = scenario_text(f"trying {self._card.title}", self._players, 0, lines)
+                        yield Tryout(text, holder), self._is_eventful(game, holder, moves[0])
+                        break
+
+    def _approaches(self, start: Game) -> Iterator[tuple[list[tuple[str, Move]], Game]]:
+        """Moves that may lead to the card, with where they lead: none, any one, or a run such as the bids."""
+        yield [], start.copy()
+        if self._card.play is not None:
+            return
+        first = self._players[0]
+        for move in start.legal_moves(first):
+            game = start.copy()
+            game.apply(first, move)
+            yield [(first, move)], game
+        leads = []
+        run = () if self._has_effect else bots.play_out(start, bots.make_bots(["random"], self._players, 0))
+        for player, move, _ in itertools.islice(run, _LONGEST_APPROACH):
+            leads.append((player, move))
+            yield leads, start.copy()
 
     def _holding(self, layout: Layout, holder: str) -> Layout:
         """Nobody holds an answer, so that the card takes effect.

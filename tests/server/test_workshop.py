@@ -96,6 +96,14 @@ def test_a_sentence_is_told_from_a_slip(variant, line, english, title):
         assert (problem["wish"]["title"], problem["wish"]["near"][0]["name"]) == (title, "tribute")
 
 
+@pytest.mark.parametrize("kind", ["", " is action"])
+def test_a_card_with_nothing_but_a_text_is_warned_of_and_offered_a_recipe(variant, kind):
+    text = f'extends deal\ncard toll{kind}:\n    text "Every opponent pays you 1M."\n'
+    (problem,) = checking.check(variant(text))["problems"]
+    assert "a text alone does nothing" in problem["message"]
+    assert problem["wish"]["near"][0]["name"] == "tribute"
+
+
 def test_a_setting_that_the_text_sets_is_set_anew_and_its_own_card_is_deleted(variant):
     own = variant('extends deal\nset birthday_gift = 3\nsetting x_fee = 1\ncard x:\n    title "{x_fee}"\n')
     found = starting.compose(own, "card", "birthday", {"set birthday_gift": "4"})
