@@ -15,7 +15,7 @@ from attrs import evolve, field, frozen
 from rulelang import loader
 from rulelang import syntax as s
 from rulelang.checker import declarations
-from rulelang.diagnostics import RulesError, listing
+from rulelang.diagnostics import RulesError, listing, plural
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 from rulelang.variants.merge import Key
@@ -99,6 +99,8 @@ def in_words(rules: m.Ruleset, type: m.Type, value: Any) -> str:
         return ", ".join(in_words(rules, m.CARD if type == m.SORT else type.item, item) for item in value)
     if type.kind == "row":
         return rules.tables[type.of].titles[int(value)]
+    if type == m.NAME:
+        return rules.names[int(value)].title
     if type == m.CARD:
         return rules.cards[int(value)].title
     return ("yes" if value else "no") if type == m.TRUTH else str(value)
@@ -123,7 +125,7 @@ def _card(loaded: loader.Loaded, key: str, plain: _Part) -> _Part:
     values = _values(rules, rules.traits, card.traits)
     values |= {"kind": ", ".join(map(_spaced, card.kinds)) or "nothing", "pile": rules.zones[card.home].name}
     usual = _values(rules, rules.traits, [trait.value for trait in rules.traits])
-    effect = lines.get(("ways", "play")), lines.get(("ways", "answer"))
+    effect = {key: line for (group, key), line in lines.items() if group == "ways"}
     return evolve(plain, title=card.title, values=values, text=card.text, effect=effect, usual=usual)
 
 
@@ -144,6 +146,10 @@ def _parts(loaded: loader.Loaded) -> dict[Key, _Part]:
             each = _card(loaded, part.name.key, each)
         elif part.kind == "players":
             each = evolve(each, values={"value": " to ".join(map(str, dict.fromkeys(rules.players)))})
+        elif part.kind == "teams":
+            each = evolve(each, values={"value": str(rules.teams)})
+        elif part.kind == "against":
+            each = evolve(each, values={"value": listing(_spaced(name.text) for name in part.parents or ())})
         elif variable := variables.get(key):
             value = in_words(rules, variable.type, variable.value)
             each = evolve(each, values={"value": value}, effect=variable.owned)
@@ -155,6 +161,9 @@ def _parts(loaded: loader.Loaded) -> dict[Key, _Part]:
             each = evolve(
                 each, values={"value": _SIGHTS[part.sight or "up"]}, effect=(part.owned, part.index)
             )
+        elif part.kind == "counter":
+            effect = evolve(part, text=None, rulings=None, sight=None)
+            each = evolve(each, values={"sight": _SIGHTS[part.sight or "up"]}, effect=effect)
         elif part.kind not in ("kind", "table"):  # Those show in their cards and rows.
             needs = tuple(sorted(part.needs, key=lambda need: need.name.key))
             each = evolve(each, effect=evolve(part, text=None, rulings=None, anchor=None, needs=needs))
@@ -201,7 +210,7 @@ def _changed(old: _Part, new: _Part, details: Sequence[Detail]) -> str:
             clauses.append(
                 f"has {detail.after} {'copy' if detail.after == '1' else 'copies'} instead of {detail.before}"
             )
-        elif aspect == "value" and new.kind not in ("card", "row"):
+        elif aspect in ("value", "sight") and new.kind not in ("card", "row"):
             clauses.append(f"is {change}")
         elif new.kind == "card" and detail.after.startswith(f"{detail.before}, "):
             clauses.append(f"adds {detail.after[len(detail.before) + 2 :]} to its {_spaced(aspect)}")
@@ -219,7 +228,11 @@ def _added(new: _Part) -> str:
         facts = [f"{new.values['copies']} {'copy' if new.values['copies'] == '1' else 'copies'}"]
     elif "value" in new.values and new.kind != "row":
         facts = [new.values["value"]]
+    elif new.kind == "counter" and new.values["sight"] != _SIGHTS["up"]:
+        facts = [new.values["sight"]]
     said = new.said
+    if new.kind == "teams":
+        return f"the players form {plural(int(facts[0]), 'team')}."
     return (
         f"{new.subject} is new" + (f" ({'; '.join(facts)})" if facts else "") + (f": {said}" if said else ".")
     )

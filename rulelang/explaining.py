@@ -27,6 +27,20 @@ _BUILT_IN = {
     "win": "the game ends with its `winners`, of whom the `actor` is the first",
 }
 
+# Words of the language that a card's author may ask about.
+_CONSTRUCTS = {
+    "against": "`against victim:` runs its block as an attack that the victim can answer. "
+    "`against each victim in LIST:` does so for each in turn.",
+    "choose": "`ask PLAYER to choose loot from LIST` names the chosen item for the rest of the block. "
+    "`choose 1 to 3 as junk from LIST` chooses several.",
+    "out": "`PLAYER is out` takes a player out of the game, or tests for that in a condition.",
+    "teams": "`teams 2` seats two teams in turn. A win is the whole team's.",
+    "partners": "`partners(p)` is the rest of a player's team, whom `opponents(p)` leaves out.",
+    "result": "`result(p: player) = …` is each player's number when the game ends.",
+    "openly": "`openly(VALUE)` says that telling a value is meant, though it comes from hidden cards.",
+    "happened": "In an `after` rule, `happened` tests that the effect was not replaced.",
+}
+
 
 def explain(loaded: Loaded, word: str) -> str:
     """`word` is a name, a card's title, or a word of some text. UsageError gives the nearest name."""
@@ -56,7 +70,7 @@ def suggestion(loaded: Loaded, part: s.Part) -> str:
     if part.kind in ("setup", "turn") and inner:
         name = fresh_name(loaded, "my_step")
         return f'step {name} after {inner[-1].name} "Say what happens.":\n{INDENT}say "Something happens."\n'
-    return part_text(part, inner[:1], "" if part.kind == "players" else "change")
+    return part_text(part, inner[:1], "" if part.kind in ("players", "teams", "against") else "change")
 
 
 def fresh_name(loaded: Loaded, name: str) -> str:
@@ -71,6 +85,13 @@ def _names_in(part: s.Part) -> Iterator[s.Name]:
     return (n for n in s.walk(part) if isinstance(n, s.Name) and n is not part.name and n is not part.home)
 
 
+def _construct(node: s.Node) -> str | None:
+    """The word by which a line is asked for, if that is no name."""
+    if isinstance(node, s.Ask):
+        return "choose" if node.choice else None
+    return node.op if isinstance(node, s.Statement) and node.op in _CONSTRUCTS else None
+
+
 def _locals_of(part: s.Part) -> set[str]:
     """The names that mean something of the part's own."""
     found = set()
@@ -79,8 +100,8 @@ def _locals_of(part: s.Part) -> set[str]:
             found.add(node.name.key)
         elif isinstance(node, s.Loop):
             found.add(node.variable.key)
-        elif isinstance(node, s.Statement) and node.op in ("let", "for") and isinstance(node.args[0], s.Name):
-            found.add(node.args[0].key)
+        elif isinstance(node, s.Statement) and node.op in ("let", "for", "against"):
+            found.update(each.key for each in node.args[:1] if isinstance(each, s.Name))
     return found
 
 
@@ -104,15 +125,20 @@ class _Explainer:
         yield from map(self._declared, named)
         if key in _BUILT_IN:
             yield f"Every game has the event `{key}`: {_BUILT_IN[key]}."
+        if key in _CONSTRUCTS and all(part.kind in s.NAMELESS for part in named):
+            yield textwrap.fill(_CONSTRUCTS[key], WIDTH)
         if not named and (removal := self.loaded.merged.removed.get(key)):
             yield f"`{word}` is removed by {self.provenance.place(removal)}."
         yield from (self._declared(kind, "It takes lines from ") for kind in self._kinds(named))
         if used := self._used(named):
             yield self._listed("It uses:", used)
         mentions = [(part, n.pos) for part in self.parts for n in _names_in(part) if n.key == key]
+        mentions += [(part, n.pos) for part in self.parts for n in s.walk(part) if _construct(n) == key]
         if others := [(part, pos) for part, pos in mentions if not any(part is each for each in named)]:
             yield self._listed(f"`{key}` is mentioned by:", others)
-        if not (named or mentions or key in self.loaded.merged.removed or key in BUILT_IN_EVENTS):
+        if not (
+            named or mentions or key in self.loaded.merged.removed or key in (*BUILT_IN_EVENTS, *_CONSTRUCTS)
+        ):
             yield self._listed(f"Nothing is called `{word}`, but these speak of it:", self._spoken(word))
         similar = [p.name.text for p in self.parts if f"_{key}_" in f"_{p.name.key}_" and p.name.key != key]
         if similar and (named or mentions):

@@ -6,14 +6,14 @@ from attrs import field, frozen
 
 from rulelang.differences import Difference, base_of, differences
 from rulelang.loader import Loaded
-from rulelang.source import Pos, fold
+from rulelang.source import Label, Pos, fold
 
-_KINDS_THAT_RUN = ("card", "move", "rule", "step", "event", "define")
+_KINDS_THAT_RUN = ("card", "move", "rule", "step", "event", "define", "result")
 
 
 @frozen
 class Novelty:
-    kind: str  # card, move, rule, step, event or define
+    kind: str  # card, move, rule, step, event, define or result
     name: str
     title: str
     added: bool  # Otherwise the base has it too, in another form.
@@ -22,7 +22,7 @@ class Novelty:
     @property
     def label(self) -> str:
         """The part as procedures and coverage name it, such as `card jail`."""
-        return f"{self.kind} {self.name}"
+        return Label(self.kind, "" if self.kind == "result" else self.name)
 
 
 def _affects_play(difference: Difference) -> bool:

@@ -10,14 +10,17 @@ from attrs import frozen
 from interpreter.game import Rules
 from interpreter.looks import Face, Looks, looks, one_line, title_of
 from interpreter.rulebook.blocks import Bullet, Bullets, Element, Paragraph, Row, Title, grid
+from interpreter.rulebook.liveness import dead_parts
 from interpreter.rulebook.outline import Outline
 from rulelang.diagnostics import listing, plural
 from rulelang.differences import Difference, base_of, differences, in_words, summary
 from rulelang.ir import model as m
+from rulelang.source import fold
 
 _SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
+_SECRETS = {"owner": "Only its owner sees it.", "down": "Nobody sees it."}
 # The kinds of part that are left out unless they have a text.
-_BACKSTAGE = ("define", "event", "kind", "trait", "counter", "table")
+_BACKSTAGE = ("define", "event", "kind", "trait", "counter", "table", "against")
 
 
 def _chapter(title: str, blocks: Iterable[Element]) -> list[Element]:
@@ -39,7 +42,7 @@ def house_rules(rules: Rules) -> list[Bullet]:
 
 def _is_wordless(difference: Difference) -> bool:
     """Whether a block or formula has changed, and the rules do not say how."""
-    blocks = ("define", "event", "rule", "step", "move")
+    blocks = ("define", "event", "rule", "step", "move", "result")
     said = difference.text if difference.change == "added" else any(d.after for d in difference.details)
     return difference.kind in blocks and difference.change != "removed" and not said
 
@@ -57,10 +60,12 @@ def changes_of(rules: Rules) -> Changes | None:
     base = base_of(rules.loaded)
     if base is None:
         return None
+    dead = dead_parts(rules.loaded)
     found = [
         each
         for each in differences(base, rules.loaded)
         if each.kind not in ("hint", "always")
+        and (each.change == "removed" or (each.kind, fold(each.name)) not in dead)
         and (
             each.kind not in _BACKSTAGE or each.change == "changed" or (each.change == "added" and each.text)
         )
@@ -88,8 +93,12 @@ def _changes(changes: Changes | None) -> list[Element]:
     return _chapter(f"What differs from {changes.base}", blocks)
 
 
-def _aim(outline: Outline, shown: Looks) -> Iterator[Element]:
-    for key in outline.doing("wins"):
+def _aim(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+    if ruleset.teams == 1:
+        yield Paragraph("The players are one team, and win or lose together.")
+    elif ruleset.teams:
+        yield Paragraph(f"The players form {ruleset.teams} teams, seated in turn. A win is the whole team's.")
+    for key in outline.doing("wins", "over"):
         if key[0] in ("card", "kind"):
             names = [face.title for face in shown.faces.values() if face.name == outline.parts[key].name.text]
             yield Paragraph(f"{(names or [outline.term(key)])[0]} can win the game.")
@@ -97,6 +106,14 @@ def _aim(outline: Outline, shown: Looks) -> Iterator[Element]:
         yield Paragraph(" ".join([outline.text(key), *outline.terms(key)]))
         if key[0] == "rule":
             outline.skip(key)
+    yield from (
+        Paragraph(" ".join([outline.text(key), *outline.terms(key)]).strip())
+        for key in outline.keys("result")
+    )
+    if outline.has("out"):
+        last = "team" if ruleset.teams else "player"
+        wins = f" The last {last} left wins." * (ruleset.teams != 1 and ruleset.result is None)
+        yield Paragraph(f"A player who is out takes no further part.{wins}")
 
 
 def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
@@ -110,7 +127,9 @@ def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
     return found
 
 
-def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
+def _parts(
+    outline: Outline, ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks
+) -> Iterator[Element]:
     counts = {kind: sum(card.copies for card in cards) for kind, cards in sorts.items()}
     kinds = listing(f"{count:,} {kind.lower()}" for kind, count in counts.items())
     total = plural(sum(counts.values()), "card")
@@ -127,7 +146,13 @@ def _parts(ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks) -> 
         about = f"{shown.text('zone', zone.name)} {start}".strip()
         rows.append(Row((title_of(zone.name), whose, _SIGHTS[zone.sight], about)))
     yield grid(("Place", "Whose", "The cards are", "What it holds"), rows)
-    counters = (Bullet(title_of(each.name), shown.text("counter", each.name)) for each in ruleset.counters)
+    counters = (
+        Bullet(
+            title_of(each.name), f"{shown.text('counter', each.name)} {_SECRETS.get(each.sight, '')}".strip()
+        )
+        for each in ruleset.counters
+        if ("counter", fold(each.name)) not in outline.dead
+    )
     yield _items(item for item in counters if item.text)
     yield from _families(ruleset, shown)
 
@@ -157,7 +182,10 @@ def _phase(outline: Outline, phase: str) -> list[Element]:
     steps = [key for key in outline.keys("step") if (home := outline.parts[key].home) and home.key == phase]
     items = _items(map(outline.item, steps)).items
     text = " ".join(map(outline.text, outline.keys(phase)))
-    return [Paragraph(text), Bullets(items, numbered=len(items) > 1)]
+    kept = [f"“{outline.term(key)}”" for key in steps if outline.parts[key].timing]
+    early = f"Even a turn that is ended early has the step{'s' * (len(kept) > 1)} {listing(kept)}."
+    ending = [Paragraph(early)] if kept and outline.has("end_turn") else []
+    return [Paragraph(text), Bullets(items, numbered=len(items) > 1), *ending]
 
 
 def _answers(ruleset: m.Ruleset, shown: Looks) -> Bullet | None:
@@ -173,8 +201,8 @@ def _answers(ruleset: m.Ruleset, shown: Looks) -> Bullet | None:
 def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Bullet | None]:
     for key in outline.keys("move"):
         timing = outline.parts[key].timing
-        if timing and timing.op == "anytime" and (item := outline.item(key)):
-            yield Bullet(f"{item.term} (at any time)", item.text, item.inner)
+        if timing and timing.op == "anytime":
+            yield outline.item(key)
     for key in outline.keys("kind") + outline.keys("card"):
         yield from (Bullet("", text) for text in outline.terms(key))
     yield _answers(ruleset, shown)
@@ -200,22 +228,25 @@ def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
         yield grid(("Card", "Copies", "Value", "What it does"), rows)
 
 
-def _numbers(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+def _numbers(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
     rows = [
         Row((title_of(name), one_line(in_words(ruleset, type, value)), shown.text("setting", name)))
         for name, type, value in ((each.name, each.type, each.value) for each in ruleset.settings)
+        if ("setting", fold(name)) not in outline.dead
     ]
     if rows:
         yield grid(("Setting", "Value", "Meaning"), rows)
 
 
-def _rulings(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
-    found: dict[str, Bullet] = {}
+def _rulings(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+    found: dict[object, Bullet] = {}
     for note in ruleset.notes:
         face = shown.faces.get(note.name) if note.kind == "card" else None
-        if face is None or face.copies:
+        if (face is None or face.copies) and (note.kind, fold(note.name)) not in outline.dead:
             for text in map(one_line, note.rulings):
-                found.setdefault(text, Bullet(face.title if face else "", text))
+                # A ruling that speaks of "this" needs its part's name, and is not a repeat of another's.
+                own = title_of(note.name) * text.startswith("This ")
+                found.setdefault((own, text), Bullet(face.title if face else own, text))
     if found:
         yield Paragraph("These settle cases that the source of the rules leaves open.")
         yield _items(sorted(found.values(), key=lambda item: bool(item.term)))
@@ -226,17 +257,17 @@ def book(rules: Rules, changes: Changes | None = None) -> list[Element]:
     sorts, (least, most) = _sorts(rules), ruleset.players
     players = plural(most, "player") if least == most else f"{least} to {most} players"
     # A part is told in the first chapter built that leads to it, so the turn's is built first.
-    aim, turn = list(_aim(outline, shown)), _phase(outline, "turn")
+    aim, turn = list(_aim(outline, ruleset, shown)), _phase(outline, "turn")
     return [
         Title(1, shown.title),
         Paragraph(f"{shown.description} For {players}.".strip()),
         *_changes(changes or changes_of(rules)),
         *_chapter("The aim", aim),
-        *_chapter("The parts", _parts(ruleset, sorts, shown)),
+        *_chapter("The parts", _parts(outline, ruleset, sorts, shown)),
         *_chapter("Set-up", _phase(outline, "setup")),
         *_chapter("The turn", turn),
         *_chapter("More rules", [_items(_more(outline, ruleset, shown))]),
         *_chapter("The cards", _cards(sorts, shown)),
-        *_chapter("Rulings", _rulings(ruleset, shown)),
-        *_chapter("Settings", _numbers(ruleset, shown)),
+        *_chapter("Rulings", _rulings(outline, ruleset, shown)),
+        *_chapter("Settings", _numbers(outline, ruleset, shown)),
     ]

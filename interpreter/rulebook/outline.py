@@ -6,17 +6,22 @@ from collections.abc import Iterator
 
 from interpreter.looks import one_line, title_of
 from interpreter.rulebook.blocks import Bullet
+from interpreter.rulebook.liveness import dead_parts
 from rulelang import syntax as s
 from rulelang.loader import Loaded
 from rulelang.source import fold
 from rulelang.variants.merge import Key
+
+_TIMINGS = {"anytime": "at any time", "answer": "in answer to"}
 
 
 class Outline:
     """Turns the parts' texts into bullets. Each part is used at most once."""
 
     def __init__(self, loaded: Loaded) -> None:
-        self.parts = {(p.kind, p.name.key): p for p in loaded.merged.parts if p.action != "remove"}
+        self.dead = dead_parts(loaded)
+        written = {(p.kind, p.name.key): p for p in loaded.merged.parts if p.action != "remove"}
+        self.parts = {key: part for key, part in written.items() if key not in self.dead}
         self._texts = {(note.kind, fold(note.name)): one_line(note.text) for note in loaded.ruleset.notes}
         self._leads = {key: list(dict.fromkeys(self._leads_of(part))) for key, part in self.parts.items()}
         self._told: set[Key] = set()
@@ -28,16 +33,18 @@ class Outline:
             if isinstance(node, s.Ask):
                 verbs = [verb.key for verb in (*node.verbs, *node.until)]
                 found = [("move", verb) for verb in verbs]
-                found += [
-                    key
-                    for key, move in self.parts.items()
-                    if move.timing and move.timing.other and move.timing.other.key in verbs
-                ]
+                found += self._moves("with", verbs)
             elif isinstance(node, s.Statement) and node.op == "announce":
                 found = [("event", each.key) for each in s.walk(node.args[0]) if isinstance(each, s.Name)][:1]
+                found += self._moves("answer", [name for _, name in found])
             elif isinstance(node, s.Name) and node is not part.name:
                 found = [("define", node.key)]
             yield from (key for key in found if key in self.parts)
+
+    def _moves(self, timing: str, names: list[str]) -> list[Key]:
+        """The moves that come along with these moves, or that answer these events."""
+        timed = ((key, part.timing) for key, part in self.parts.items())
+        return [key for key, t in timed if t and t.op == timing and t.other and t.other.key in names]
 
     def text(self, key: Key) -> str:
         return self._texts.get(key, "")
@@ -45,12 +52,15 @@ class Outline:
     def keys(self, kind: str) -> list[Key]:
         return [key for key in self.parts if key[0] == kind]
 
-    def doing(self, op: str) -> list[Key]:
+    def has(self, op: str) -> bool:
+        return any(isinstance(node, s.Statement) and node.op == op for node in s.walk(*self.parts.values()))
+
+    def doing(self, *ops: str) -> list[Key]:
         """The parts that have such a statement or, where those have no text, the nearest that lead there."""
         pending = [
             key
             for key, part in self.parts.items()
-            if any(isinstance(node, s.Statement) and node.op == op for node in s.walk(part))
+            if any(isinstance(node, s.Statement) and node.op in ops for node in s.walk(part))
         ]
         for key in pending:
             if not self.text(key):
@@ -75,7 +85,11 @@ class Outline:
 
     def term(self, key: Key) -> str:
         # A definition's name means nothing to players, so only its text is shown.
-        return "" if key[0] == "define" else title_of(self.parts[key].name.text)
+        part = self.parts[key]
+        when = _TIMINGS.get(part.timing.op, "") if part.timing else ""
+        if when and part.timing and part.timing.other:
+            when += f" {title_of(part.timing.other.text).lower()}"
+        return "" if key[0] == "define" else title_of(part.name.text) + f" ({when})" * bool(when)
 
     def terms(self, key: Key) -> list[str]:
         """The texts of the values that a part relies on."""

@@ -114,6 +114,8 @@ class Context:
         if part.kind in s.VALUES and (other := self.values.get(part.name.key)):
             message = f"`{part.name}` is already the name of {article(other.part.kind)}"
             advice = f"A row needs a name of its own, such as `{part.name}_{part.home}`." if part.home else ""
+            if not advice and other.part.pos.source is not part.pos.source:
+                advice = "Rename this one, in every line of its file that has the name."
             related = ((other.part.pos, "it is declared here"),)
             raise RulesError([Diagnostic(part.name.pos, message, related=related, advice=advice)])
         symbols = self.symbols.setdefault(part.kind, {})

@@ -62,6 +62,14 @@ def clash(
         name = pos.brief.rpartition(":")[0].removesuffix(".txt").removesuffix(".rules")
         return layer.shipped or (name if name.replace("-", "_").isidentifier() else f'"{name}"')
 
+    adding = [
+        each.name.pos
+        for layer, pos in (first, second)
+        for each in layer.file.parts
+        if each.action == "add" and each.pos is pos and each.kind not in s.NAMELESS
+    ]
+    if len(adding) == 2:
+        return _same_name(part, adding[0], adding[1])
     # An edition that they are stacked on must be named too, unless one of them brings it.
     game = next(layer for layer in layers if layer.file.heading is heading(layers))
     brought = heading(layers).role == "game" or any(
@@ -77,6 +85,17 @@ def clash(
         advice += '\nTexts do not clash if each adds to the old one: "{usual} More words."'
     message = f"two variants clash: they change {'the text of ' * in_text}{part.label} in different ways"
     return Diagnostic(second[1], message, related=((first[1], "the other change is here"),), advice=advice)
+
+
+def _same_name(part: s.Part, first: Pos, second: Pos) -> Diagnostic:
+    """Each variant declares a part of its own, so choosing one of them would break the other variant."""
+    file = second.brief.rpartition(":")[0]
+    message = f"two variants clash: each has its own {part.label}"
+    advice = f"Rename one of them, as in `{part.name}_2`, in every line of {file} that has the name."
+    if part.kind == "always":
+        advice = "Give one of them other words."
+    advice += "\nOnly if they are meant to be one, write a file that extends both and declares it again."
+    return Diagnostic(second, message, related=((first, "the other is here"),), advice=advice)
 
 
 def with_causes(problems: Sequence[Diagnostic], layers: Sequence[Layer]) -> list[Diagnostic]:
