@@ -157,7 +157,7 @@ class _Block:
         if left.key in ("(", "[", ".") or right.key in (")", "]", ".", ",", ":"):
             return False
         if right.key in ("(", "[") and _place(left.pos) not in self._entries:
-            is_value = left.type in ("WORD", "NUMBER", "QUOTED") or left.key in (")", "]")
+            is_value = left.type in ("WORD", "NUMBER", "QUOTED") or left.key in (")", "]", "result")
             return not is_value and _place(left.pos) not in self._signs
         return _place(left.pos) not in self._signs
 

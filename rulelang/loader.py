@@ -109,7 +109,20 @@ def _attempt(
     layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
 ) -> tuple[Loaded | None, list[Diagnostic]]:
     """The rules, if what is left without the wrong lines holds together, and all that is wrong."""
-    layers = later.with_own_names(cells.with_words(layers, problems))
+    worded = cells.with_words(layers, problems)
+    named = later.with_own_names(worded)
+    loaded, found = _checked(named, overrides, list(problems))
+    if named is not worded and not _errors(problems) and _errors(found):
+        # A file may use a name of one that is merely stacked with it, or that `uses` it.
+        again, others = _checked(later.with_own_names(worded, everywhere=True), overrides, list(problems))
+        if not _errors(others):
+            return again, others
+    return loaded, found
+
+
+def _checked(
+    layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
+) -> tuple[Loaded | None, list[Diagnostic]]:
     syntax_errors = list(problems)
     try:
         merged = merge(layers, overrides, problems)

@@ -6,7 +6,7 @@ under another name, so the merged rules are ordinary rules, and can be shown and
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,12 @@ from rulelang.files.lookup import SHIPPED, Layer
 from rulelang.vocabulary import LATER_FUNCTIONS
 
 _OWN_NAMES = ("move", "rule", "step", "trait")  # Each of these kinds has a set of names to itself.
+# The built-in words that a declaration of these kinds hides.
+_HIDDEN_BY: dict[str, Collection[str]] = {
+    **dict.fromkeys(LATER_FUNCTIONS, ("define",)),
+    "happened": s.VALUES,
+    "name": ("trait", "zone", "table", "event"),
+}
 
 
 @cache
@@ -30,7 +36,8 @@ def _key(part: s.Part) -> tuple[str, str]:
     return "" if part.kind in s.VALUES else part.kind, part.name.key
 
 
-def with_own_names(layers: Sequence[Layer]) -> Sequence[Layer]:
+def with_own_names(layers: Sequence[Layer], everywhere: bool = False) -> Sequence[Layer]:
+    """With `everywhere`, a user's name also holds in their files that do not extend the one that has it."""
     shipped = {
         _key(part): (layer.shipped, part.kind)
         for layer in layers
@@ -38,20 +45,24 @@ def with_own_names(layers: Sequence[Layer]) -> Sequence[Layer]:
         if layer.shipped and part.action in ("add", "put") and part.kind in (*s.VALUES, *_OWN_NAMES)
     }
     declaring: dict[str, set[int]] = {}
-    defining: dict[str, set[int]] = {}
+    hiding: dict[str, set[int]] = {}
     written = [(layer, part) for layer in layers if not layer.shipped for part in layer.file.parts]
+    written = [(layer, part) for layer, part in written if part.action in ("add", "put")]
     for layer, part in written:
         file, kind = shipped.get(_key(part), ("", ""))
-        if file and (part.action == "add" or (part.action == "put" and kind != part.kind)):
+        owners = {each.number for each in layers} if everywhere else {layer.number}
+        if file and (part.action == "add" or kind != part.kind):
             if part.name.key not in _released().get(file, ()):
-                declaring.setdefault(part.name.key, set()).add(layer.number)
-        elif part.action == "add" and part.kind == "define" and part.name.key in LATER_FUNCTIONS:
-            defining.setdefault(part.name.key, set()).add(layer.number)
+                declaring.setdefault(part.name.key, set()).update(owners)
+        elif part.kind in _HIDDEN_BY.get(part.name.key, ()):
+            hiding.setdefault(part.name.key, set()).update(owners)
     for key, owners in declaring.items():
         layers = _renamed(layers, key, "shipped", set(range(len(layers))) - _heirs(layers, owners))
-    for key, owners in defining.items():  # A built-in has no other name, so here theirs gives way.
+    for key, owners in hiding.items():  # A built-in has no other name, so here theirs gives way.
         if any(key in _names(layer) for layer in layers if layer.shipped):
             layers = _renamed(layers, key, "own", _heirs(layers, owners))
+    if any(_key(part) == ("", "out") for _, part in written):
+        layers = [_rewritten(layer, _spelled_out) if layer.shipped else layer for layer in layers]
     return layers
 
 
@@ -73,16 +84,30 @@ def _renamed(layers: Sequence[Layer], key: str, prefix: str, chosen: Collection[
     while name in taken:
         name += "_"
 
-    def renamed(node: Any) -> Any:
-        if isinstance(node, s.Name):
-            return s.Name(node.pos, name, name) if node.key == key else node
+    def renamed(node: s.Node) -> s.Node:
+        return s.Name(node.pos, name, name) if isinstance(node, s.Name) and node.key == key else node
+
+    return [_rewritten(layer, renamed) if at in chosen else layer for at, layer in enumerate(layers)]
+
+
+def _spelled_out(node: s.Node) -> s.Node:
+    """The test `p is out` in words that no file can declare."""
+    match node:
+        case s.Operation(pos=pos, op="is" | "is not", args=(who, s.Name(key="out"))):
+            absent = s.Operation(pos, "not in", (who, s.Name(pos, "players", "players")))
+            somebody = s.Operation(pos, "is not", (who, s.Name(pos, "nobody", "nobody")))
+            test = s.Operation(pos, "and", (somebody, absent))
+            return test if node.op == "is" else s.Operation(pos, "not", (test,))
+    return node
+
+
+def _rewritten(layer: Layer, change: Callable[[s.Node], s.Node]) -> Layer:
+    """The layer with `change` applied to every node, from the leaves up."""
+
+    def visit(node: Any) -> Any:
         if isinstance(node, tuple):
-            return tuple(map(renamed, node))
-        return s.rebuild(node, renamed) if isinstance(node, s.Node) else node
+            return tuple(map(visit, node))
+        return change(s.rebuild(node, visit)) if isinstance(node, s.Node) else node
 
-    def changed(file: s.File) -> s.File:
-        return evolve(file, parts=renamed(file.parts), scenarios=renamed(file.scenarios))
-
-    return [
-        evolve(layer, file=changed(layer.file)) if at in chosen else layer for at, layer in enumerate(layers)
-    ]
+    file = layer.file
+    return evolve(layer, file=evolve(file, parts=visit(file.parts), scenarios=visit(file.scenarios)))

@@ -16,7 +16,10 @@ ROLES = {
     "own_counter": ("counter W of each player", "current.W += 2\ntally += current.W"),
     "zone": ("zone W is face up", "put top(deck) in W\nshuffle W\ntally += count(W)\nput W under deck"),
     "own_zone": ("zone W of each player is face up", "tally += count(current.W) + 1"),
-    "trait": ("trait W = 2\ncard with_W:\n    copies 0\n    W 5", "tally += with_W.W + first(deck + discard).W"),
+    "trait": (
+        "trait W = 2\ncard with_W:\n    copies 0\n    W 5",
+        "tally += with_W.W + first(deck + discard).W",
+    ),
     "value": ("define W = 4", "tally += W"),
     "player_value": ("define W = current", "if current is W: tally += 1\nif W is not nobody: tally += 1"),
     "function": ("define W(p: player) = count(p.hand) + 1", "tally += W(current)"),
@@ -35,7 +38,10 @@ ROLES = {
     ),
     "row": ("table of_W:\n    name | n\n    W | 3", "for r in of_W where r is W: tally += W.n"),
     "column": ("table of_W:\n    name | W\n    in_W | 3", "tally += in_W.W"),
-    "rule": ("rule W:\n    before turn: tally += 1\nrule after_W after W:\n    before turn: tally += 2", "tally += 1"),
+    "rule": (
+        "rule W:\n    before turn: tally += 1\nrule after_W after W:\n    before turn: tally += 2",
+        "tally += 1",
+    ),
     "step": ("step W after draw_cards: tally += 1\nstep after_W after W: tally += 2", "tally += 1"),
     "local": ("", "let W = current\nif current is W: tally += count(W.hand)\nW = left(W)\nask W to end"),
     "loop": ("", "for W in players: tally += count(W.hand)\nif some W in [1, 2] has W > 1: tally += W"),
@@ -44,7 +50,10 @@ ROLES = {
         "event with_W(W: number): tally += W\nrule on_W:\n    after with_W when W > 1: tally += with_W.W",
         "announce with_W(2)",
     ),
-    "condition": ("move with_W:\n    needs W: no\nrule on_W:\n    waive W of with_W", "ask current to with_W"),
+    "condition": (
+        "move with_W:\n    tally += 1\n    needs W: no\nrule on_W:\n    waive W of with_W",
+        "ask current to with_W",
+    ),
 }
 
 

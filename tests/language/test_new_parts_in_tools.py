@@ -19,7 +19,7 @@ FEATURES = Path(__file__).with_name("features")
 VARIANT = """extends deal
 teams 2
 players 4
-result (p: player) = count(p.bank) "Your bank counts."
+result(p: player) = count(p.bank) "Your bank counts."
 counter gold of each player is seen by its owner
 move doubt in answer to charge "Doubt it.": me.gold += 1
 
@@ -112,3 +112,9 @@ def test_two_variants_with_a_part_of_one_name_are_told_to_rename_it():
 
     (problem,) = diagnose([variant("a.rules", "hand"), variant("b.rules", "bank")])
     assert "Rename one of them, as in `toss_2`, in every line of b.rules" in problem.advice
+
+
+def test_a_file_that_extends_both_may_declare_the_part_again(write):
+    for name, copies in (("a", 1), ("b", 2)):
+        write(f"extends deal\ncard new: copies {copies}", f"{name}.rules")
+    assert load(write("extends a, b\ncard new: copies 3")).ruleset.cards[-1].copies == 3

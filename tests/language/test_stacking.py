@@ -65,7 +65,6 @@ def test_a_game_uses_shared_parts(write):
         ("change row pear: price 1", "change row pear: price 2", "row pear"),
         ("change event gain: mark(1)", "change event gain: mark(2)", "event gain"),
         ("change step act: ask current to end", "change step act: ask current to play or end", "step act"),
-        ("card new: copies 1", "card new: copies 2", "card new"),
     ],
 )
 def test_a_clash_names_both_lines_and_its_way_out_works(write, first, second, part):

@@ -42,6 +42,7 @@ def chapters(rules):
 def test_every_card_text_and_ruling_is_in_both_forms(name):
     rules = load(name)
     notes = [note for note in rules.ruleset.notes if note.kind not in ("kind", "trait", "hint")]
+    notes = [note for note in notes if (note.kind, note.name) != ("define", "steal")]  # No card uses it.
     wanted = [note.text for note in notes] + [text for note in rules.ruleset.notes for text in note.rulings]
     wanted += [text for card in rules.ruleset.cards if card.copies for text in (card.title, card.text)]
     for html in (rulebook_html(rules), MARKDOWN.render(rulebook_markdown(rules))):
