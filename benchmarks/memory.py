@@ -1,8 +1,9 @@
 """The memory of a long study beside a short one: python benchmarks/memory.py [--rules NAME] [--jobs N]
 
-It runs `rulelang simulate` for 1,000 and for 100,000 games between random bots, by default of Sprint, a
+It runs `rulelang simulate` for 10,000 and for 1,000,000 games between random bots, by default of Sprint, a
 game of about six moves that is written below. The figure is the peak resident memory of the command
-with all its processes, sampled ten times a second.
+with all its processes, sampled ten times a second. A first run of one game builds the C engine, so that the
+compiler is not counted.
 """
 
 from __future__ import annotations
@@ -58,8 +59,9 @@ def resident(process: psutil.Process) -> int:
     return 0
 
 
-def peak(rules: str, games: int, jobs: int) -> int:
+def peak(rules: str, games: int, jobs: int, engine: str) -> int:
     words = ["simulate", rules, "--games", str(games), "--jobs", str(jobs), "--bots", "random", "--json"]
+    words += ["--engine", engine]
     with tempfile.TemporaryFile() as out:
         process, most = psutil.Popen([sys.executable, "-m", "interpreter.cli", *words], stdout=out), 0
         while process.poll() is None:
@@ -76,12 +78,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--engine", choices=("native", "python"), default="native")
     args = parser.parse_args()
-    print(f"{args.rules or 'Sprint'}, random bots, --jobs {args.jobs}")
+    print(f"{args.rules or 'Sprint'}, random bots, --jobs {args.jobs}, --engine {args.engine}")
     with tempfile.TemporaryDirectory() as folder:
         sprint = Path(folder, "sprint.rules")
         sprint.write_text(SPRINT, encoding="utf-8")
-        short, long = (peak(args.rules or str(sprint), games, args.jobs) for games in (1_000, 100_000))
+        _, short, long = (
+            peak(args.rules or str(sprint), games, args.jobs, args.engine) for games in (1, 10_000, 1_000_000)
+        )
     print(f"ratio {long / short:.2f}, target at most {TARGET}")
     return int(long > short * TARGET)
 

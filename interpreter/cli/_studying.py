@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from interpreter.bots import base, make_bots
-from interpreter.cli._common import add_most_moves, add_rules, add_table, report, whole
+from interpreter.cli._common import add_engine, add_most_moves, add_rules, add_table, report, tell, whole
 from interpreter.play.endless import MOST_MOVES
 from interpreter.studies.plan import Arm, StudyPlan
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
@@ -71,6 +71,7 @@ def add_study(parser: argparse.ArgumentParser) -> None:
         "--keep-going", action="store_true", help="leave out games that fail, instead of stopping"
     )
     add_most_moves(work)
+    add_engine(work)
 
 
 def seats(args: argparse.Namespace, allowed: Sequence[int]) -> int:
@@ -140,14 +141,20 @@ def play(args: argparse.Namespace, plan: StudyPlan) -> Study:
 
     from interpreter.cli._learning import lessons
     from interpreter.processes import cores
+    from interpreter.studies.engines import with_engine
     from interpreter.studies.running import run_study
-    from interpreter.studies.terminal import progress_bar
+    from interpreter.studies.terminal import busy, progress_bar
 
+    with busy("choosing and building the engine"):
+        plan = with_engine(plan, args.engine, tell)
     arms = [evolve(arm, lessons=lessons(plan.bots, arm.rules, arm.players, args.jobs)) for arm in plan.arms]
     plan = evolve(plan, arms=tuple(arms))
     # What a bot prints is no part of the results.
     with progress_bar(plan.games) as progress, contextlib.redirect_stdout(sys.stderr):
-        return run_study(plan, args.jobs or cores(), args.scheduler, progress)
+        study = run_study(plan, args.jobs or cores(), args.scheduler, progress)
+    if study.why_python:
+        tell(f"A worker played on the slower Python engine, because {study.why_python}.")
+    return study
 
 
 def command(name: str, args: argparse.Namespace, plan: StudyPlan, own: Sequence[str]) -> str:

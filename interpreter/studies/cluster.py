@@ -9,12 +9,15 @@ import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from functools import cache
 from typing import Any
 
+from interpreter.native import Unavailable
+from interpreter.processes import Pool, WorkerDied, cores
 from interpreter.studies.plan import StudyPlan
 from interpreter.studies.playing import Batch, play_packed
 from interpreter.studies.versions import mismatches
-from interpreter.studies.workers import POLL_SECONDS, WorkersLost
+from interpreter.studies.workers import POLL_SECONDS, WorkersLost, unbuilt, why_it_died
 from interpreter.version import code_digest
 from rulelang.diagnostics import misuse
 
@@ -27,11 +30,24 @@ class OtherCode(Exception):
     """A worker would play the games with another rulelang than the study's."""
 
 
-def play_checked(digest: str, packed: bytes, start: int, stop: int) -> Batch:
+@cache
+def _pool() -> Pool:
+    """The C engine runs in processes of its own, so that a crash cannot bring a cluster's worker down."""
+    return Pool(cores())
+
+
+def play_checked(digest: str, packed: bytes, start: int, stop: int, native: bool = False) -> Batch:
     """Each task checks for itself, as workers may join at any time."""
     if digest != code_digest():
         raise OtherCode(f"its code has the hash {code_digest()}, and this computer's has {digest}")
-    return play_packed(packed, start, stop)
+    if not native:
+        return play_packed(packed, start, stop)
+    try:
+        return _pool().submit(play_packed, packed, start, stop).result()
+    except WorkerDied as death:
+        raise why_it_died(death, _pool(), packed, range(start, stop)) from None
+    except Unavailable as problem:
+        raise unbuilt(problem) from None
 
 
 class Cluster:
@@ -48,7 +64,7 @@ class Cluster:
                 '`--scheduler` needs Dask. In the folder of rulelang, run: python -m pip install ".[cluster]"'
             ) from None
         self._dask: Any = distributed
-        self._packed, self._address = pickle.dumps(plan), address
+        self._packed, self._address, self._native = pickle.dumps(plan), address, plan.engine != "python"
         self._tasks: set[Any] = set()
         self._workers, self._counted = 0, -_RECOUNT_SECONDS
         self._mismatches = ""
@@ -74,6 +90,8 @@ class Cluster:
     def _noticing_losses(self) -> Iterator[None]:
         try:
             yield
+        except WorkersLost:
+            raise
         except self._dask.KilledWorker:
             raise WorkersLost("the same games have brought down several of the cluster's workers") from None
         except OtherCode as cause:
@@ -109,9 +127,8 @@ class Cluster:
 
     def submit(self, start: int, stop: int) -> None:
         with self._noticing_losses():
-            self._tasks.add(
-                self._client.submit(play_checked, code_digest(), self._packed, start, stop, pure=False)
-            )
+            task = (play_checked, code_digest(), self._packed, start, stop, self._native)
+            self._tasks.add(self._client.submit(*task, pure=False))
 
     def collect(self) -> list[Batch]:
         done = [task for task in self._tasks if task.done()]

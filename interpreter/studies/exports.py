@@ -88,6 +88,7 @@ def _frame(study: Study) -> dict[str, Any]:
         "bots": plan.bots,
         "rotate": plan.rotate,
         "asked": plan.games,
+        "engine": study.engine,
         "stopped": study.stopped,
         "failed": study.tally.failed,
         "failures": failures,
@@ -182,13 +183,13 @@ def study_csv(study: Study, summaries: Sequence[Summary]) -> str:
             **_key(key),
             "title": titles.get(key),
             **figure_json(figure),
+            **({"count": None} if key.measure in EFFECT_MEASURES.values() else {}),  # Worth is no count.
             "games": each.tally.games,
             "rules": each.arm.label,
             **({"swept": each.arm.value} if study.plan.swept else {}),
         }
         for each in summaries
         for key, figure in each.figures.items()
-        if key.measure not in EFFECT_MEASURES.values()  # They are no count out of so many.
     )
 
 

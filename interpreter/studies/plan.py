@@ -43,6 +43,7 @@ class StudyPlan:
     most_moves: int = MOST_MOVES
     keep_going: bool = False
     planted: tuple[str, ...] = ()  # The one arm plays each seed again with each of these in a starting hand.
+    engine: str = "python"  # With `auto`, a worker that cannot build the C engine plays in Python.
 
     @property
     def games_of_a_seed(self) -> list[tuple[int, str | None]]:
@@ -53,8 +54,12 @@ class StudyPlan:
         """Short enough to type, and never the same twice in one study."""
         return chance.derive(self.seed, 1) % 10**9 + number
 
+    def shift_of(self, number: int) -> int:
+        """By how many seats the bots have moved on in that game."""
+        return number % len(self.bots) if self.rotate else 0
+
     def bots_of(self, number: int) -> tuple[str, ...]:
-        shift = number % len(self.bots) if self.rotate else 0
+        shift = self.shift_of(number)
         return self.bots[-shift:] + self.bots[:-shift]
 
     @property

@@ -1,6 +1,7 @@
 """Plays one game of a study, and records it as a flat row of whole numbers.
 
-Every figure is computed from such rows and nothing else, so any engine that fills them in can run a study.
+Every figure is computed from such rows and nothing else, so either engine can run a study.
+records.c is the twin of this file.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from interpreter import chance
 from interpreter.bots import Bot, play_out
 from interpreter.errors import RuleFailure
-from interpreter.game import Game, Move, Rules, Story
+from interpreter.game import Game, Move, Rules, Story, flat
 from interpreter.play.endless import not_over
 from rulelang.diagnostics import RulesError
 from rulelang.ir import model as m
@@ -59,7 +60,7 @@ class RecordLayout:
     """
 
     def __init__(self, rules: Rules, seats: int) -> None:
-        ruleset, layout = rules.ruleset, rules.machine.layout
+        ruleset, layout = rules.ruleset, flat.layout(rules)
         self.rules, self.seats, cards = rules, seats, len(ruleset.cards)
         self.cards = {card.name: at for at, card in enumerate(ruleset.cards)}
         self.plain = {card.name for card in ruleset.cards if card.play is None and card.answer is None}
@@ -75,6 +76,8 @@ class RecordLayout:
             for zone, place in places
             if place and place.owner is not None
         ]
+        names = rules.roster(seats).names.zones
+        self.hidden = {names[zone]: seat for zone, seat, sight in self.owned if sight != "up"}  # By name.
         hands, places_of = _hands(ruleset), layout.places
         self.keeping = [
             (zone, seat)
@@ -141,7 +144,7 @@ class _Recorder:
         self._see_position(game.story)
 
     def see_move(self, player: str, move: Move, story: Story) -> None:
-        layout = self._layout
+        layout, seat = self._layout, self._seats[player]
         self.moves += 1
         if player == self._forced_player:
             self._forced += 1
@@ -151,8 +154,8 @@ class _Recorder:
             self._made[layout.verbs[move.verb]] += 1
         way = layout.card_verbs.get(move.verb, 0)
         for card in move.arguments if way else ():  # A card that cannot be played is used by being named.
-            if card.name in layout.plain and not card.place and str(card.zone).startswith(f"{player}."):
-                self._uses.setdefault((layout.cards[card.name], way), []).append(self._seats[player])
+            if card.name in layout.plain and layout.hidden.get(card.zone or "") == seat:
+                self._uses.setdefault((layout.cards[card.name], way), []).append(seat)
         self._see_position(story)
 
     def _see_position(self, story: Story) -> None:
@@ -166,7 +169,7 @@ class _Recorder:
                 self._standing.remove(depth)
         if not self._opened and layout.is_opening(game):
             self._opened = True
-            dealt, kinds = layout.block(self._record, "dealt"), game.rules.machine.layout.kinds
+            dealt, kinds = layout.block(self._record, "dealt"), flat.layout(game.rules).kinds
             for seat, number in layout.holdings(game):
                 dealt[kinds[number], seat] += 1
         if game.over:
@@ -213,7 +216,7 @@ class _Recorder:
         for (card, way), seats in self._uses.items():
             uses[card, way] = len(seats), len({*seats}), len(winners.intersection(seats))
             gained[card, seats] = 1
-        kinds = game.rules.machine.layout.kinds
+        kinds = flat.layout(game.rules).kinds
         for zone, seat in layout.keeping:
             for number in game.piles[zone]:
                 gained[kinds[number], seat] = 1
@@ -228,7 +231,7 @@ def planting(
     A shuffle moves cards without looking at them. So to swap two before the set-up gives the same deal with
     those two exchanged, and that is a deal which the rules themselves could have made.
     """
-    game, numbering = layout.rules.new_game(layout.seats, seed), layout.rules.machine.layout
+    game, numbering = layout.rules.new_game(layout.seats, seed), flat.layout(layout.rules)
     moves = play_out(game, bots(game))
     while not layout.is_opening(game):
         next(moves)

@@ -29,6 +29,8 @@ class Study:
     tally: StudyTally
     stopped: str | None = None
     trouble: str = ""  # What became of the workers.
+    engine: str = "python"  # `native` if any worker ran that.
+    why_python: str = ""  # If a worker could not build it.
 
 
 class _OrderedSum:
@@ -39,6 +41,7 @@ class _OrderedSum:
         self.tally = StudyTally.none(len(plan.arms))
         self.waiting: dict[int, Batch] = {}
         self._next = 0
+        self._native, self._why_python = False, ""
 
     @property
     def halted(self) -> bool:
@@ -50,13 +53,21 @@ class _OrderedSum:
 
     def add(self, batches: list[Batch]) -> None:
         self.waiting.update((batch.start, batch) for batch in batches)
+        for batch in batches:
+            self._native, self._why_python = (
+                self._native or batch.native,
+                self._why_python or batch.why_python,
+            )
         while self._next in self.waiting and not self.halted:
             batch = self.waiting.pop(self._next)
             self.tally, self._next = self.tally + batch.tally, batch.stop
 
-    def everything(self) -> StudyTally:
-        """With the batches that were finished ahead of their turn."""
-        return sum((self.waiting[start].tally for start in sorted(self.waiting)), self.tally)
+    def study(self, stopped: str | None, trouble: str = "") -> Study:
+        """One that was cut short from outside also has the batches that were finished ahead of their turn."""
+        ahead = sorted(self.waiting) if stopped in ("interrupted", "workers") else []
+        tally = sum((self.waiting[start].tally for start in ahead), self.tally)
+        native = self._native or (self._plan.engine != "python" and not self._why_python)
+        return Study(self._plan, tally, stopped, trouble, "native" if native else "python", self._why_python)
 
 
 def _play(plan: StudyPlan, workers: Workers, total: _OrderedSum, progress: Progress, until: float) -> None:
@@ -81,7 +92,9 @@ def _workers(plan: StudyPlan, jobs: int, scheduler: str | None, pool: Pool | Non
         from interpreter.studies.cluster import Cluster
 
         return Cluster(plan, scheduler)
-    return Processes(plan, jobs, pool) if min(jobs, plan.games) > 1 else ThisProcess(plan)
+    if min(jobs, plan.games) == 1 and plan.engine == "python":  # A crash in C must spare this process.
+        return ThisProcess(plan)
+    return Processes(plan, jobs, pool)
 
 
 def run_study(
@@ -103,7 +116,7 @@ def run_study(
         try:
             _play(plan, workers, total, progress, until)
         except KeyboardInterrupt:
-            return Study(plan, total.everything(), "interrupted")
+            return total.study("interrupted")
         except WorkersLost as cause:
-            return Study(plan, total.everything(), "workers", str(cause))
-    return Study(plan, total.tally, "failure" if total.halted else None)
+            return total.study("workers", str(cause))
+    return total.study("failure" if total.halted else None)

@@ -6,9 +6,10 @@ import pickle
 from concurrent import futures
 from typing import Protocol
 
+from interpreter.native import Unavailable
 from interpreter.processes import Pool, WorkerDied
 from interpreter.studies.plan import StudyPlan
-from interpreter.studies.playing import Batch, play_batch, play_packed
+from interpreter.studies.playing import Batch, play_batch, play_packed, play_singly
 
 POLL_SECONDS = 0.2
 
@@ -48,26 +49,50 @@ class ThisProcess:
         pass
 
 
+def why_it_died(death: WorkerDied, pool: Pool, packed: bytes, numbers: range) -> WorkersLost:
+    """A batch on the C engine is played once more, to find the game that crashes it."""
+    plan: StudyPlan = pickle.loads(packed)
+    begun: list[int] = []
+    try:
+        if plan.engine != "python":
+            pool.submit(play_singly, packed, numbers.start, numbers.stop, on_report=begun.append).result()
+    except WorkerDied as again:
+        if begun:
+            return WorkersLost(
+                f"the C engine crashed{again.how} in game {begun[-1] + 1:,}, with seed "
+                f"{plan.seed_of(begun[-1])}. That is no fault of the rules: `--engine python` plays them"
+            )
+    return WorkersLost(f"a process that was playing games has died{death.how}: try fewer `--jobs`")
+
+
+def unbuilt(problem: Unavailable) -> WorkersLost:
+    return WorkersLost(f"a worker cannot use the C engine: {problem}")
+
+
 class Processes:
     def __init__(self, plan: StudyPlan, count: int, borrowed: Pool | None = None) -> None:
         self._packed, self._count, self._pool = pickle.dumps(plan), count, borrowed or Pool(count)
         self._borrowed = borrowed is not None
-        self._under_way: set[futures.Future[Batch]] = set()
+        self._under_way: dict[futures.Future[Batch], range] = {}
 
     def room(self) -> int:
         return self._count
 
     def submit(self, start: int, stop: int) -> None:
-        self._under_way.add(self._pool.submit(play_packed, self._packed, start, stop))
+        self._under_way[self._pool.submit(play_packed, self._packed, start, stop)] = range(start, stop)
 
     def collect(self) -> list[Batch]:
-        done, self._under_way = futures.wait(self._under_way, POLL_SECONDS, futures.FIRST_COMPLETED)
+        done = futures.wait(self._under_way, POLL_SECONDS, futures.FIRST_COMPLETED).done
+        return [self._result(future) for future in done]
+
+    def _result(self, future: futures.Future[Batch]) -> Batch:
+        numbers = self._under_way.pop(future)
         try:
-            return [future.result() for future in done]
+            return future.result()
         except WorkerDied as death:
-            raise WorkersLost(
-                f"a process that was playing games has died{death.how}: try fewer `--jobs`"
-            ) from None
+            raise why_it_died(death, self._pool, self._packed, numbers) from None
+        except Unavailable as problem:
+            raise unbuilt(problem) from None
 
     def close(self) -> None:
         for future in self._under_way:

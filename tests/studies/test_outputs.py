@@ -53,7 +53,9 @@ def test_the_csv_holds_the_figures_and_no_formula(odd, study, figures):
     rows = list(csv.DictReader(io.StringIO(text)))
     assert [int(row["count"]) for row in rows if row["measure"] == "seat"] == figures("simulate", odd)["wins"]
     assert {"'=1+1", "'@x;'-2"} <= {row["title"] for row in rows}
-    assert not re.search(r'(^|[,;"])\s*[=+@-]', text, re.MULTILINE)
+    assert not re.search(r'(^|[,;"])\s*(?!-[0-9.]+,)[=+@-]', text, re.MULTILINE)  # A number is no formula.
+    worth = {row["subject"]: float(row["value"]) for row in rows if row["measure"] == "effect"}
+    assert worth["dash"] == figures("simulate", odd)["cards"]["dash"]["effect"]["value"]
     study("simulate", odd, "--csv", "out.csv")
     assert Path("out.csv").read_bytes() == text.encode("utf-8-sig")
 
