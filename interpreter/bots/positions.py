@@ -28,11 +28,11 @@ class Asked(NamedTuple):
 
 
 def asked(game: Game) -> Asked:
-    return _asked(game.rules.ruleset, *flat.question(game))
+    return declared(game.rules.ruleset, *flat.question(game))
 
 
 @lru_cache(maxsize=256)
-def _asked(rules: m.Ruleset, kind: str, number: int | None) -> Asked:
+def declared(rules: m.Ruleset, kind: str, number: int | None) -> Asked:
     if number is None:
         return Asked(kind, None, ("pass",))
     question = rules.questions[number]

@@ -8,11 +8,14 @@ keeps being selected is expanded, and the tree widens as the iterations add up.
 A second buys only some hundreds of playouts, so two things make each count. The score gives every node a
 prior. And the nth playout of every node uses the same imagined game, and is recorded as its difference
 from that of the score's first choice, which takes out most of the luck.
+
+Floats get only `+ - * /` and square roots, which give the same bits everywhere, and so in tree.c.
 """
 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Hashable
 
 from attrs import define
@@ -22,7 +25,7 @@ from interpreter.bots.evaluation import WON, decisive
 from interpreter.bots.forecast import Forecast, Gains
 from interpreter.bots.planner import Candidate, PlannedMove, Planner
 from interpreter.bots.playouts import NO_HORIZON, others_pick, playout
-from interpreter.bots.positions import asked
+from interpreter.bots.positions import asked, identity
 from interpreter.bots.seat import Seat
 from interpreter.game import Game, Move
 
@@ -54,9 +57,10 @@ class TreeNode:
         self.visits += 1
         self.total += result
         self.squares += result * result
-        assumed = _ASSUMED_PLAYOUTS * (_ASSUMED_SPREAD * self.doubt) ** 2
-        noise = (self.squares - self.total**2 / self.visits + assumed) / (self.visits + _ASSUMED_PLAYOUTS - 1)
-        weight = noise / self.doubt**2  # The prior counts as this many playouts.
+        spread = _ASSUMED_SPREAD * self.doubt
+        squares = self.squares - self.total * self.total / self.visits + _ASSUMED_PLAYOUTS * spread * spread
+        noise = squares / (self.visits + _ASSUMED_PLAYOUTS - 1)
+        weight = noise / (self.doubt * self.doubt)  # The prior counts as this many playouts.
         self.mean = (self.total + weight * self.prior) / (self.visits + weight)
         self.error = math.sqrt(noise / (self.visits + weight))
 
@@ -147,17 +151,19 @@ class Tree:
 
     def _outcome(self, candidate: Candidate) -> Hashable:
         """Candidates that end alike are one node, and so a move that is later undone makes none."""
-        same_position = self._planner.open and candidate.games
-        return _position(candidate.games[0]) if same_position else tuple(
-            sorted(candidate.moves)
-        ), candidate.value
+        if self._planner.open and candidate.games:
+            return _position(candidate.games[0]), candidate.value
+        return frozenset(Counter(map(identity, candidate.moves)).items()), candidate.value
 
     def _prior(self, candidate: Candidate) -> float:
         difference = self._chance(candidate.value) - self._chance(self._first.value)
         return max(difference, -_DOUBT) if self._sealed else difference  # A few guesses rule out nothing.
 
     def _chance(self, value: int) -> float:
-        return (1 + (value / WON if decisive(value) else math.tanh(value / (self._scale or 1)))) / 2
+        if decisive(value):
+            return (1 + value / WON) / 2
+        x = min(max(value / (self._scale or 1), -3), 3)
+        return (1 + x * (27 + x * x) / (27 + 9 * x * x)) / 2  # Close to tanh.
 
     def _world(self, number: int) -> Game:
         while len(self._worlds) <= number:
@@ -177,9 +183,10 @@ class Tree:
         return self._chance(lead)
 
 
-def _subject(move: Move) -> str:
-    """What a move is about: as a rule, a card."""
-    return move.arguments[0].name if move.arguments else move.verb
+def _subject(move: Move) -> tuple[str, str]:
+    """What a move is about: the card that it names first, or else its verb."""
+    first = move.arguments[0] if move.arguments else None
+    return ("card", first.name) if first and first.kind == "card" else ("verb", move.verb)
 
 
 def _position(game: Game) -> tuple[str, ...]:

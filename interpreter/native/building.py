@@ -144,7 +144,7 @@ class Build:
             objects = list(
                 threads.map(compiled, sorted(self._objects, key=lambda name: -len(self._files[name])))
             )
-        self._run(scratch, "-shared", *objects, "-o", self.path.name)
+        self._run(scratch, "-shared", *objects, "-lm", "-o", self.path.name)
         _publish(scratch / self.path.name, self.path)
 
     def _run(self, scratch: Path, *words: str) -> None:

@@ -1,7 +1,8 @@
 /* The shipped bots as jobs use them. Each makes the same moves as its twin in interpreter/bots.
  *
  * A *lineup* is the array that `lineup` in twins.py makes of a list of bots. The bots share static scratch
- * memory, and may fault or give up as the engine does, so they are called inside TRY_GAME.
+ * memory, and are called inside TRY_GAME. A fault in a game that they imagine is not caught as it is in
+ * Python, so there too the job hands the game over.
  */
 #ifndef BOTS_H
 #define BOTS_H
@@ -11,7 +12,7 @@
 enum { LONGEST_PLAN = 16 };
 
 typedef struct {
-    Value identity;
+    Value move, identity; /* As in Move. */
     uint64_t checksum; /* Of the position in which the player expects to make the move. */
 } PlannedMove;
 
@@ -23,7 +24,7 @@ typedef struct {
 /* Small enough for the stack. It points into its lineup. */
 typedef struct {
     Value kind, iterations;
-    const Value *facts, *score;
+    const Value *lineup, *score;
     uint64_t rng;
     Value turn, decisions, offers, quiet_until;
     Value gauges, winning_margin;
