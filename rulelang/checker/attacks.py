@@ -9,8 +9,8 @@ from attrs import evolve
 from rulelang import syntax as s
 from rulelang.checker import choices, declarations
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope
-from rulelang.checker.conversions import lineage
-from rulelang.checker.expressions import bind_loop, text, typed
+from rulelang.checker.conversions import fit, lineage
+from rulelang.checker.expressions import bind_loop, check, text, typed
 from rulelang.checker.rewriting import Block
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
@@ -95,7 +95,14 @@ def against(
         (key for key in ("me", "actor") if (known := scope.names.get(key)) and known.type == m.PLAYER), None
     )
     if me is None:
-        raise error(line.pos, "`against` is done by `me` or by an event's `actor`, and there is neither here")
+        raise error(
+            line.pos,
+            "`against` is done by `me` or by an event's `actor`, and there is neither here: "
+            "say who attacks with a line such as `let me = current`",
+        )
+    target = check(cx, victim, scope)
+    if target.type == m.PLAYERS:
+        raise error(victim.pos, f"for several players, write `against each victim in {victim.pos.text}:`")
     sides = {victim.key: "target"} if isinstance(victim, s.Name) and victim.key in scope.names else {}
     sides[me] = "actor"
     used = _mentioned(*line.body)
@@ -103,7 +110,7 @@ def against(
 
     ancestors, inherited = _family(cx)
     fields = [*(m.Variable(side, m.PLAYER, None, required=True) for side in _SIDES), *inherited]
-    values = [typed(cx, s.Name(line.pos, me, me), scope, m.PLAYER), typed(cx, victim, scope, m.PLAYER)]
+    values = [typed(cx, s.Name(line.pos, me, me), scope, m.PLAYER), fit(cx, target, m.PLAYER)]
     values += [m.Expr("const", each.type, line.pos, value=each.value) for each in inherited]
     number = len(cx.all("event")) + len(cx.attacks)
     top = m.Expr("top", m.Type("event", number), line.pos)

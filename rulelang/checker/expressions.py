@@ -19,6 +19,7 @@ _ELSEWHERE = {
     "me": "`me` is the player who makes a move or plays a card, and there is none here: "
     "use `current`, or an event's `actor`",
     "this": "`this` is the card that is being described, and there is none here",
+    "happened": "`happened` tests that an effect was not replaced, so it belongs in an `after` rule",
     "usual": "`usual` is what a `change` builds on, and there is nothing to build on here",
 }
 

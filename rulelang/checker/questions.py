@@ -130,5 +130,8 @@ class _Choosing:
 
 def choose(cx: Context, line: s.Ask, choice: s.Parameter, scope: Scope, rest: Callable[[], Block]) -> Block:
     """`rest` checks the rest of the block, once the choice has its name."""
+    low = line.bounds[0] if line.bounds else None
+    if isinstance(low, s.Name) and low.key == "up" and low.key not in (*scope.names, *cx.values):
+        raise error(low.pos, "give the fewest too: `choose 0 to …` or `choose 1 to …`")
     choosing = _Choosing(cx, line, choice, scope)
     return choosing.several(line.bounds, rest) if line.bounds else choosing.one(rest)

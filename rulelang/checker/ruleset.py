@@ -189,6 +189,9 @@ def _hooks(cx: Context, symbol: Symbol) -> list[m.Hook]:
 
 def _awaited(cx: Context, clause: s.Clause, name: s.Name) -> int:
     """The event that a clause waits for. People also try to wait for a card or a move."""
+    if name.key == "against" and name.key not in cx.values:
+        family = [parent.text for symbol in cx.all("against") for parent in symbol.part.parents or ()]
+        raise error(name.pos, "name the event that `against is …` gives", next(iter(family), None))
     kinds = {kind for kind in ("event", "card", "kind", "move") if name.key in cx.symbols.get(kind, {})}
     if not kinds or "event" in kinds:
         return cx.find(name, "event").index

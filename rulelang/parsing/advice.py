@@ -1,7 +1,7 @@
 """Recognises the slips that people bring from English and other notations, in a line that does not parse.
 
 Each is a pattern over the line's shape: its tokens with a space between them, `§` before the one at which
-the parser stopped, and each text as one word in quotes.
+the parser stopped, and each text as one word in quotes. A pattern with no `§` fits wherever it stopped.
 """
 
 from __future__ import annotations
@@ -18,7 +18,97 @@ Slips = tuple[tuple[str, str, str], ...]
 _NAMED = r"(?:(?:change|replace|remove) )?(?:card|kind|row|rule|step|setting|counter)"
 _BROKEN_NAME = r"(\w+ § (?:- )?\w+(?: (?:- )?\w+)*?)"
 
+_LINE = r"(?:^|: )"  # The start of a statement, which may follow a colon.
+_CHOOSE = r"\bask .* to choose"
+_CHOICE = "`ask PLAYER to choose NAME from LIST`"
+
+# Near misses of attacks, choices, endings and teams.
+_CONSTRUCTS: Slips = (
+    (
+        "any",
+        r": § (against|if|for|while|repeat)\b.* :",
+        "`{0}` opens a block, so it starts a new, indented line",
+    ),
+    (
+        "any",
+        r": (against|if|for|while|repeat) § .* :",
+        "`{0}` opens a block, so it starts a new, indented line",
+    ),
+    (
+        "card",
+        r"^play against (\w+)",
+        "write `play with {0} from opponents(me):`, and `against {0}:` under it",
+    ),
+    ("top", r"^against (?!is\b)(\w+)$", "write `against is {0}`"),
+    ("inside", r"^against (?:each|every|all) \w+ :", "write `against each victim in opponents(me):`"),
+    (
+        "inside",
+        r"^against (?:every |all |any )?(?!each )(\w+) (?:in|from|of)\b",
+        "write `against each {0} in LIST:`",
+    ),
+    ("inside", r"^against each (\w+) (?:from|of|among)\b", "write `against each {0} in LIST:`"),
+    ("card", r"^against .* § :", "`against` goes in the card's `play:` or `answer` block"),
+    ("inside", r"^against (\w+) § [^:]*$", "write `against {0}:`, and under it what happens to them"),
+    ("any", rf"{_CHOOSE} (\d+) (?:\w+ )?from\b", "name what is chosen: `choose {0} as NAME from LIST`"),
+    ("any", rf"{_CHOOSE} (?:(?:a|an|one|any) \w+ )?from\b", f"name what is chosen, in one word: {_CHOICE}"),
+    ("any", rf"{_CHOOSE} ([^\W\d]\w*)(?: (?:in|among|of)\b|$)", "say from what: `choose {0} from LIST`"),
+    (
+        "any",
+        rf"{_CHOOSE} .* from .* if able\b",
+        "leave out `if able`: with nothing to choose, the block ends",
+    ),
+    ("any", rf"{_CHOOSE} .* from (\w+) § , (\w+)", "a list goes in square brackets: `from [{0}, {1}]`"),
+    (
+        "any",
+        r"\bin secret to choose \w+ from\b",
+        "players cannot choose together: ask each in turn, with `for`",
+    ),
+    (
+        "any",
+        r"\bask .* to (\w+) \w+ § from\b",
+        f"`{{0}}` is read as a move: to pick from a list, write {_CHOICE}",
+    ),
+    ("inside", rf"(?:{_LINE}|= )(?:\w+ )?(?:choose|pick|select)s? (?:\w+ )*from\b", f"write {_CHOICE}"),
+    ("inside", rf"{_LINE}(?:end|finish|stop) (?:(?:my|of|this|your) )?turn$", "write `end the turn`"),
+    ("inside", rf"{_LINE}(?:the|my) turn (?:ends|is over)$", "write `end the turn`"),
+    (
+        "inside",
+        rf"{_LINE}(?:end (?:the )?game|the game (?:ends|is won))$",
+        "write `PLAYER wins`, `the game is drawn`, `the game is lost` or `the game is over`",
+    ),
+    ("inside", rf"{_LINE}(\w+) (?:is eliminated|is out of the game|loses|goes out)$", "write `{0} is out`"),
+    ("inside", rf"{_LINE}eliminate (\w+)$", "write `{0} is out`"),
+    ("inside", rf"{_LINE}put (\w+) out$", "write `{0} is out`"),
+    (
+        "inside",
+        rf"{_LINE}start (?:over|again with)\b",
+        "write `start again`, or `start again keeping COUNTER`",
+    ),
+    ("inside", rf'{_LINE}(?:show|shows|told) as "', "write `shown as`"),
+    ("any", r"\b(highest|lowest|ranked) (\w+) in (?!.* by )", "say by what: `{0} {1} in LIST by VALUE`"),
+    (
+        "inside",
+        rf"{_LINE}(?:openly say|say openly)\b",
+        "`openly` goes around a value: `{{openly(card.value)}}`",
+    ),
+    ("top", r"^teams .*§", "give the number of teams in digits, as in `teams 2`"),
+    ("top", r"^result .*§ (?:of\b|\) =)", "write `result(p: player) = …`"),
+    (
+        "top",
+        r"^(?:change )?step (\w+) .*§.* skipped\b",
+        "write `step {0} is never skipped`, before any `after`",
+    ),
+    ("top", r"^move .*§ (?:answers|answering|of) (\w+)", "write `in answer to {0}`"),
+    (
+        "top",
+        r"^(?:counter|zone) .* is § (?:secret|hidden|private)\b",
+        "write `is seen by its owner` or `is face down`",
+    ),
+    ("top", r"^counter .* = .* is (?:seen|face)\b", "who sees a counter comes before its `=`"),
+)
+
 CERTAIN: Slips = (
+    *_CONSTRUCTS,
     ("top", r"^(extends|uses) .*§", 'commas go between files, and a name with spaces in quotes: `{0} "A B"`'),
     ("any", r"/ § [/*]|§ / [/*]", "a comment starts with `#`"),
     ("any", r"(= § =)", "there is no `==`: `is` and a single `=` both compare → ="),
@@ -88,6 +178,11 @@ CERTAIN: Slips = (
 
 # These yield to a keyword that is merely misspelt.
 LIKELY: Slips = (
+    (
+        "inside",
+        rf"{_LINE}(\w+) § \w+ (?:from\b|\()",
+        "`{0}` is no statement: a definition takes its values in brackets, as in `{0}(…)`",
+    ),
     ("rule", rf"^forbid {_BROKEN_NAME}(?: when\b|$)", "a name is one word → {0}"),
     ("inside", rf"^{_BROKEN_NAME} \|", "a name is one word → {0}"),
     ("top", rf'^{_NAMED} {_BROKEN_NAME}(?: [:="]| is\b|$)', "a name is one word → {0}"),
@@ -118,10 +213,11 @@ def slip(slips: Slips, tokens: list[Token], at: int) -> RulesError | None:
     if end - start > 60:  # No slip is this long, and patterns are slow on long lines.
         return None
     shape = " ".join([*map(_shape, tokens[start:at]), "§", *map(_shape, tokens[at:end])])
+    shapes = {True: shape, False: " ".join(map(_shape, tokens[start:end]))}
     heading = {"card" if each.key in ("kind", "row", "every") else each.key for each in tokens[:2]}
     places = {"any", "inside", *heading} if start else {"any", "top"}
     for place, pattern, message in slips:
-        if place in places and (found := re.search(pattern, shape, re.IGNORECASE)):
+        if place in places and (found := re.search(pattern, shapes["§" in pattern], re.IGNORECASE)):
             message, _, fix = message.format(*map(_one_word, found.groups())).partition(" → ")
             if not fix:
                 return error(tokens[at].pos, message)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interpreter import IllegalMove
+from interpreter import IllegalMove, load
 
 HANDS = {"Ann.hand": ["dime"], "Bob.hand": ["penny", "nickel"]}
 
@@ -142,3 +142,12 @@ hint progress(z: zone) = count(z)
     assert [game.hint(*each) for each in asked] == [20, 10, "c", ["apple"], [4, 9]]
     assert (game.hint("progress", "Ann.hand"), game.hint("goal", "Ann.hand")) == (1, None)
     assert (game.view("Ann"), game.legal_moves("Ann")) == (plain.view("Ann"), plain.legal_moves("Ann"))
+
+
+def test_a_card_that_says_nothing_is_told_once_with_its_title_and_arguments(write):
+    text = (
+        "extends deal\ncard yoink is action:\n    play with v from opponents(me): announce charge(me, v, 1)"
+    )
+    game = load(write(text)).new_game(["Ann", "Bob"], given={"Ann.hand": ["yoink"]})
+    game.apply("Ann", "play yoink Bob")
+    assert [line for line in said(game, "Bob") if "Yoink" in line] == ["Ann plays Yoink on Bob."]
