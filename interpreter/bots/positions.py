@@ -70,7 +70,10 @@ def after(game: Game, player: str, move: Move) -> Game:
 
 def at_rest(game: Game, turn: int) -> bool:
     """Whether all that a move in this turn set going has run its course."""
-    return game.over or game.turn != turn or (game.depth <= 1 and asked(game).kind == "move")
+    if game.over or game.turn != turn:
+        return True
+    pending = game.pending if game.depth <= 1 else None
+    return pending is not None and not pending.sealed and pending.picks is None
 
 
 def checksum(game: Game, player: str) -> int:

@@ -194,3 +194,12 @@ def test_it_plays_for_its_team_and_its_result(players, heading, worse, better, b
     for first, second, expected in ((worse, better, "second_way"), (better, worse, "first_way")):
         game = choosing(write, f"move first_way: {first}\n    move second_way: {second}", players, heading)
         assert played(game, bot, most=1) == [expected]
+
+
+def test_a_choice_of_several_is_planned_as_a_whole():
+    aces, others = ["ace_of_clubs", "ace_of_spades"], ["two_of_clubs", "five_of_hearts", "king_of_hearts"]
+    given = {"Ann.hand": others + aces, "Bob.hand": ["six_of_clubs"], "Cy.hand": ["six_of_hearts"]}
+    game, bot = load("cheat").new_game(["Ann", "Bob", "Cy"], given=given), make_bot("greedy", 0)
+    while game.to_act == ("Ann",):
+        game.apply("Ann", bot.choose(Seat(game, "Ann")))
+    assert sorted(game.zones()["laid"]) == aces
