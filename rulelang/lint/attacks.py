@@ -44,6 +44,11 @@ def _reached(ruleset: m.Ruleset, procedure: int) -> Iterator[m.Stmt]:
                 found.append(inner)
 
 
+def _seat(player: Hashable) -> str:
+    """`left` or `right`, for a player who is known as somebody's neighbour."""
+    return str(player[0]) if isinstance(player, tuple) and player[0] in ("left", "right") else ""
+
+
 class _Game:
     """What the rules show of how the game treats attacks."""
 
@@ -106,6 +111,11 @@ class _Game:
         if op == "assign" and action.exprs[0].op == "next_player":
             seats = (each for each in players_of(values[1]) if isinstance(each, tuple) and each[0] == "left")
             return "skips another player's turn", {player for each in seats for player in players_of(each[2])}
+        if op == "assign" and action.exprs[0].type.kind == "player":
+            # The rest of a list that is added to, and a value that is merely restored, single out nobody.
+            named = (each for each in players_of(values[1]) if isinstance(each, int) or _seat(each))
+            if marked := set(named):
+                return "names another player in a counter", marked | players_of(values[0])
         if op not in _VERBS:
             return "", set()
         victims = players_of(values[0])
@@ -165,11 +175,24 @@ class _Game:
 
     # What an attack copies from the lines above it
 
+    @cached_property
+    def _turns_attacks_back(self) -> bool:
+        return any(line.op == "again" for each in self.rules.procedures for line in m.statements(each.body))
+
+    def _uses_of_current(self, event: m.Event, route: Route) -> Iterator[Diagnostic]:
+        lines = m.statements(self.rules.procedures[event.effect].body) if event.effect is not None else ()
+        for node in m.subexpressions(*(arg for line in lines if line.op != "if" for arg in line.args)):
+            is_doubtful = node.op == "current" and self._turns_attacks_back
+            if is_doubtful and not intent.is_meant(self.cx, route, intent.SETTLED_EARLY):
+                message = "`current` stays the same player if this attack is turned back"
+                yield intent.warning(node.pos, message, "For the attacker, write `me`.", intent.SETTLED_EARLY)
+
     def stale_copies(self, trace: Trace) -> Iterator[Diagnostic]:
         for action in trace.actions:
             if action.event is None or action.event not in self.attacks or action.exprs[1].op == "owner":
                 continue
             event, sides = self.rules.events[action.event], players_of(action.values[0] | action.values[1])
+            yield from self._uses_of_current(event, action.route)
             for each, value in zip(event.fields, action.values, strict=True):
                 whose = players_of(value)
                 if each.sight == "up" or each.type.kind not in ("card", "player", "zone"):

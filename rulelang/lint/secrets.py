@@ -10,7 +10,9 @@ from rulelang.checker.context import Context
 from rulelang.diagnostics import Diagnostic
 from rulelang.ir import model as m
 from rulelang.lint import intent
-from rulelang.lint.tracing import ME, OTHERS, Action, Origin, Trace, players_of
+from rulelang.lint.tracing import ME, OTHERS, Action, Origin, Route, Trace, players_of
+
+_MOST_TOLD = 100  # Each is compared with every action of its trace.
 
 
 def warnings(cx: Context, ruleset: m.Ruleset, traces: Sequence[Trace]) -> Iterator[Diagnostic]:
@@ -39,8 +41,19 @@ def _reveals(ruleset: m.Ruleset, action: Action) -> frozenset[Origin]:
     return action.values[0] if laid_out or shown else frozenset()
 
 
+def _is_revealed(ruleset: m.Ruleset, trace: Trace, card: Origin, sentence: Route) -> bool:
+    """Whether a card comes into sight, before the sentence or after it, with no branch that hides it instead."""
+    shown, hidden = list[Route](), list[Route]()
+    for action in trace.actions:
+        if not action.route.excludes(sentence):
+            if _is_among(card, set(_reveals(ruleset, action))):
+                shown.append(action.route)
+            elif action.op == "put" and _is_among(card, set(action.values[0])):
+                hidden.append(action.route)
+    return any(not any(map(route.excludes, hidden)) for route in shown)
+
+
 def _told_traits(cx: Context, ruleset: m.Ruleset, trace: Trace) -> Iterator[Diagnostic]:
-    """A card that the block reveals, before the sentence or after it, is no secret."""
     told = [
         (action, origin, origin.read_at, ruleset.zones[origin.zone])
         for action in trace.actions
@@ -48,9 +61,8 @@ def _told_traits(cx: Context, ruleset: m.Ruleset, trace: Trace) -> Iterator[Diag
         for origin in action.values[0]
         if origin.read_at and origin.zone is not None and ruleset.zones[origin.zone].sight != "up"
     ]
-    revealed = {card for action in trace.actions for card in _reveals(ruleset, action)} if told else set()
-    for action, origin, read_at, zone in told:
-        if not _is_among(origin, revealed):
+    for action, origin, read_at, zone in told[:_MOST_TOLD]:
+        if not _is_revealed(ruleset, trace, origin, action.route):
             hole = action.exprs[0].pos
             pos = next((each for each in (hole, read_at) if not intent.is_shipped(cx, each)), hole)
             message = f"everyone is told this, though it comes from a card that is hidden in `{zone.name}`"

@@ -48,6 +48,10 @@ class Route:
     procedures: tuple[int, ...] = ()
     asked: tuple[tuple[m.Move, Value], ...] = ()  # The moves that are being made, and by whom.
     by_rule: bool = False  # It passes through a rule that waits for one of the events.
+    branches: frozenset[int] = frozenset()  # The number of each `if` around it, negated for its `else`.
+
+    def excludes(self, other: Route) -> bool:
+        return any(-branch in other.branches for branch in self.branches)
 
 
 @frozen
@@ -198,7 +202,10 @@ class _Tracer:
                 self.traces[-1].expressions += [(arg, route) for arg in line.args]
                 if line.op in ("for", "find"):
                     slots[line.value] = self._bound(self._value(line.args[0], slots, route))
-                self._block(line.body + line.otherwise, slots, route, label)
+                branch = next(self._numbers)
+                for side, lines in ((branch, line.body), (-branch, line.otherwise)):
+                    inner = evolve(route, branches=route.branches | {side}) if line.otherwise else route
+                    self._block(lines, slots, inner, label)
             else:
                 self._statement(line, slots, evolve(route, lines=(*route.lines, (label, line.pos))))
         self._depth -= 1
