@@ -19,7 +19,7 @@ _SIDES = ("actor", "target")
 
 
 def sentence(cx: Context, body: s.Block, fields: dict[str, m.Expr | None]) -> m.Expr | None:
-    """An event's `shown as`. If a variant has added one, that is the one."""
+    """An event's `shown as`. Of several, the one from the latest variant wins."""
     order = {layer.file.source: layer.number for layer in cx.merged.layers}
     found, pending = [], list(body)
     for line in pending:
@@ -70,7 +70,7 @@ def _arguments(scope: Scope, used: set[str], sides: set[str]) -> tuple[s.Paramet
 
 
 def _named(cx: Context, scope: Scope) -> tuple[str, str]:
-    """The event is called after the part that has it."""
+    """A unique name and a title for the event, taken from the part that has the `against`."""
     name, taken = scope.label.name, {*cx.symbols["event"], *(event.name for event, _ in cx.attacks)}
     card = cx.symbols.get("card", {}).get(name.lower()) if scope.label.kind == "card" else None
     title = declarations.trait_value(cx, card.index, m.TITLE) if card else name.replace("_", " ")

@@ -57,7 +57,7 @@ class Scope:
 
     names: dict[str, m.Expr | None] = field(factory=dict)  # None marks a name whose `let` failed.
     slots: list[m.Type] = field(factory=list)
-    bound: dict[str, Pos] = field(factory=dict)  # Shared too: every name so far, even if its block is over.
+    bound: dict[str, Pos] = field(factory=dict)  # Also shared: where each name was bound, for errors.
     variables: frozenset[int] = frozenset()  # The slots that may be assigned.
     effects: bool = False  # Whether `random` may be used.
     fixed: bool = False  # Whether the value is worked out before the game starts.
@@ -82,7 +82,10 @@ Check = Callable[["Context", s.Expr, Scope, m.Type | None], m.Expr]
 
 
 class Context:
-    """A declaration needs its expressions checked, and they need declarations. `check` closes that circle."""
+    """The symbol tables and the results so far.
+
+    Declarations and expressions depend on each other, so `check` is passed in to avoid an import cycle.
+    """
 
     def __init__(self, merged: Merged, problems: list[Diagnostic], check: Check) -> None:
         self._check = check
@@ -127,7 +130,7 @@ class Context:
         return self._check(self, node, scope, want)
 
     def restart(self) -> None:
-        """Get ready to check something more, such as a scenario."""
+        """Reset the errors and the work budget, to check something more, such as a scenario."""
         self.problems, self._work = [], 0
 
     def all(self, kind: str) -> list[Symbol]:
@@ -195,7 +198,7 @@ class Context:
 
     @contextmanager
     def only_words(self) -> Iterator[None]:
-        """A name that only a text mentions is still unused."""
+        """Within the block, looking a name up does not mark it as used. For texts that only describe."""
         before, self._in_words = self._in_words, True
         try:
             yield
@@ -222,7 +225,7 @@ class Context:
         self._depth -= 1
 
     def once(self, key: Hashable, name: s.Name, work: Callable[[], T], at: Pos | None = None) -> T:
-        """Work something out when it is first needed, so that parts may come in any order."""
+        """Compute a result on first use and cache it, so that parts may come in any order. Detects cycles."""
         if key in self._open:
             circle = dict.fromkeys(list(self._open.values())[list(self._open).index(key) :])
             raise error(at or name.pos, f"`{name}` depends on itself: {' needs '.join([*circle, name.text])}")

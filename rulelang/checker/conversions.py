@@ -31,7 +31,7 @@ def converted(cx: Context, expr: m.Expr, want: m.Type) -> m.Expr | None:
         return expr
     if have == m.NOTHING:
         return const(expr, want, m.blank(want)) if want.many or want.kind in _OPTIONAL else None
-    if have == m.SORT and want.kind == "name":  # Its argument has the names as they were written.
+    if have == m.SORT and want.kind == "name":  # A sort's argument is the same value as names.
         return converted(cx, expr.args[0], want)
     if have == m.ZONE and want == m.CARDS:
         return m.Expr("cards", want, expr.pos, (expr,))

@@ -32,7 +32,7 @@ _BUILT_IN_FIELDS = {
 
 
 class _Declared:
-    """What `constants.evaluate` asks of the rules."""
+    """Adapts the checker's context to the interface that `constants.evaluate` needs."""
 
     def __init__(self, cx: Context) -> None:
         self.enter, self.leave = cx.enter, cx.leave

@@ -1,4 +1,4 @@
-"""Checks the lines that end a game, a deal, or a player's part in it, and the parts that they go by."""
+"""Checks the lines that end a game, a deal, or a player's part in it, and the `teams` and `result` parts."""
 
 from __future__ import annotations
 

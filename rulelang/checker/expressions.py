@@ -42,7 +42,7 @@ class _UnknownName(RulesError):
 
 
 def _wanted(cx: Context, problem: Diagnostic, want: m.Type, scope: Scope) -> Diagnostic:
-    """An unknown name stands where the type is known, which often shows what was meant."""
+    """Adds advice to an unknown name's error, from the type that is expected in its place."""
     if want == m.TEXT:
         return evolve(problem, suggestion=None, advice="A text goes in double quotes.")
     if want == m.NUMBER and scope.fixed:

@@ -28,7 +28,7 @@ def _offered(cx: Context, verbs: tuple[s.Name, ...]) -> tuple[int, ...]:
 
 
 def _as_given(expr: m.Expr, asked: m.Expr | None = None) -> m.Expr:
-    """An expression of the asking block, as its question has it. The player who is `asked` is in slot 0."""
+    """Renumbers an expression's slots for use in a question, where slot 0 is the player who is `asked`."""
     if expr == asked:
         return m.Expr("local", m.PLAYER, expr.pos, value=0)
     value = expr.value + m.GIVEN if expr.op == "local" or expr.op in m.LOOPS else expr.value

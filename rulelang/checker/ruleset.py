@@ -28,7 +28,7 @@ def new_context(merged: Merged, problems: list[Diagnostic]) -> Context:
 
 
 def check(cx: Context) -> m.Ruleset:
-    """The ruleset, which is whole only if no error was added to `cx.problems`."""
+    """The checked ruleset. It is incomplete if an error was added to `cx.problems`."""
 
     def each(kind: str, work: Callable[[Context, Symbol], T]) -> tuple[T, ...]:
         results = []
@@ -122,7 +122,7 @@ def _table(cx: Context, symbol: Symbol) -> m.Table:
     rows = declarations.rows(cx, symbol.index)
     if not rows:
         if any(part.kind == "row" and part.home == symbol.part.name for part in cx.merged.parts):
-            raise Reported  # Their names were refused.
+            raise Reported  # It has rows, whose names already have errors.
         raise error(symbol.part.pos, f"{symbol.part.label} has no rows")
     titles = tuple(declarations.row_title(cx, symbol.index, position) for position in range(len(rows)))
     return m.Table(symbol.part.name.text, tuple(row.part.name.text for row in rows), titles)

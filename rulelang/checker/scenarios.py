@@ -163,7 +163,7 @@ def _players(scenario: s.Scenario, ruleset: m.Ruleset) -> tuple[s.Name, ...]:
 
 
 def check_scenario(cx: Context, ruleset: m.Ruleset, scenario: s.Scenario) -> m.Scenario:
-    """The scenario, which is whole only if no error was added to `cx.problems`."""
+    """The checked scenario. It is incomplete if an error was added to `cx.problems`."""
     checker = _Checker(cx, ruleset, _players(scenario, ruleset))
     seed = _only(scenario, "seed")
     givens, scenes = [], list[m.Scene]()

@@ -71,7 +71,7 @@ class _Game:
         self.refusable = {each for _, event in self.refusals for each in ruleset.events[event].family}
         aimed = [event for _, event in self.refusals if "target" in self._field_names(event)]
         self.family = max(aimed, key=lambda event: len(ruleset.events[event].family), default=None)
-        if not cx.all("against"):  # That has its own warning.
+        if not cx.all("against"):  # `undeclared` warns of this, and one warning is enough.
             self.refusable.update(self.attacks)
 
     def _field_names(self, event: int) -> list[str]:
@@ -138,7 +138,7 @@ class _Game:
             if route.by_rule or not victims - self._could_refuse(route):
                 continue
             if not intent.is_meant(self.cx, route, intent.UNREFUSABLE):
-                if action.op == "show":  # It is usually on the way to something worse.
+                if action.op == "show":  # If the same line also takes the cards, report that instead.
                     later = (a for a in trace.actions if a.route.lines[:1] == route.lines[:1])
                     what = _VERBS["put"] if any(each.op == "put" for each in later) else what
                 refusals = (title for title, event in self.refusals if event == self.family)

@@ -49,7 +49,7 @@ def _is_usual(node: object) -> bool:
 
 def _compared(layers: Sequence[Layer], layer: Layer) -> Iterator[tuple[Pos, str]]:
     blocks = [part for part in layer.file.parts if part.action in ("put", "replace", "every")]
-    blocks = [part for part in blocks if part.pos.source is layer.file.source]  # A list repeats most rows.
+    blocks = [part for part in blocks if part.pos.source is layer.file.source]  # Not spreadsheet rows.
     below = [each for each in layers if each.number in layer.ancestors]
     if not blocks or not (before := _merged(below)) or not (after := _merged([*below, layer])):
         return
@@ -72,7 +72,7 @@ def _compared(layers: Sequence[Layer], layer: Layer) -> Iterator[tuple[Pos, str]
 
 
 def _merged(layers: Sequence[Layer]) -> Parts:
-    """Empty if these layers make no game, or clash until a later one settles it."""
+    """The merged parts. Empty if these layers are no whole game, or clash until a later one settles it."""
     problems: list[Diagnostic] = []
     try:
         parts = merge(layers, {}, problems).parts

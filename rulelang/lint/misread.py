@@ -65,7 +65,7 @@ def _out_of_range(cx: Context, ruleset: m.Ruleset) -> Iterator[Diagnostic]:
 
 
 def _in_tokens(source: Source) -> Iterator[Diagnostic]:
-    """What the syntax tree no longer shows: how close things stood."""
+    """Warnings that depend on the spaces between tokens, which the syntax tree drops."""
     if not _WORTH_SCANNING.search(source.text):
         return
     for line in (line for block in indentation.blocks(source, []) for line in block):
@@ -141,7 +141,7 @@ def _in_values(cx: Context, node: s.Node, listed: set[int] | None = None) -> Ite
     elif node.args[1:] and not _is_bracketed(node.pos):
         try:
             result = declarations.evaluate(cx, expressions.check(cx, node, Scope()), {})
-        except RulesError:  # A later change has replaced it.
+        except RulesError:  # It no longer checks, as a later change has replaced it.
             return
         if id(node) in (listed or ()) or _looks_like_something_else(node, result):
             written = node.pos.text[:40]

@@ -42,7 +42,7 @@ def _reveals(ruleset: m.Ruleset, action: Action) -> frozenset[Origin]:
 
 
 def _is_revealed(ruleset: m.Ruleset, trace: Trace, card: Origin, sentence: Route) -> bool:
-    """Whether a card comes into sight, before the sentence or after it, with no branch that hides it instead."""
+    """Whether a card comes into sight, before the sentence or after, with no branch that hides it."""
     shown, hidden = list[Route](), list[Route]()
     for action in trace.actions:
         if not action.route.excludes(sentence):

@@ -72,7 +72,7 @@ class _Columns:
         self._worded |= {column for column, found in cells.items() if self._holds_words(column[1], found)}
 
     def _holds_words(self, heading: str, cells: list[tuple[s.Part, s.Entry]]) -> bool:
-        """A table declares no types, so its cells must show it."""
+        """Whether a column holds words. A table declares no types, so this is inferred from its cells."""
         written = [entry for _, entry in cells if entry.unquoted]
         if any(_is_text(entry.value) and not (entry.unquoted and entry.unquoted.fault) for _, entry in cells):
             return True
@@ -89,7 +89,7 @@ class _Columns:
         return (part.home.key if part.home else "", entry.name.key) in self._worded
 
     def may_be_text(self, value: s.Expr) -> bool:
-        for _ in range(limits.NESTING):  # Names may stand for each other in a circle.
+        for _ in range(limits.NESTING):  # Definitions may refer to each other in a cycle.
             match value:
                 case s.Name(key=key) if key in self._values:
                     value = self._values[key]

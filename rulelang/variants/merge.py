@@ -43,26 +43,30 @@ class Merged:
     parts: tuple[s.Part, ...]  # A removed card or move stays, with the action "remove".
     removed: Mapping[str, Pos]  # Where each removed name was removed.
     originals: Mapping[Key, s.Expr]  # The first value of whatever a variant gave another.
-    overrides: Mapping[s.Name, s.Expr] = field(factory=dict)  # The settings that were given last of all.
+    overrides: Mapping[s.Name, s.Expr] = field(factory=dict)  # The settings from `--set` or a scenario.
     overwrites: tuple[Overwrite, ...] = ()
 
 
 @define
-class _Say:
+class _Edit:
+    """One value that a layer gives to an aspect of a part."""
+
     layer: Layer
     pos: Pos
     value: Any
-    sweeping: bool = False  # Said of every card, so it has no quarrel with the removal of one.
+    sweeping: bool = False  # From `change every`, which does not clash with the removal of a card.
 
 
 @define
 class _Draft:
+    """A part while the layers are being applied to it."""
+
     part: s.Part
     origin: Layer
-    claims: dict[usual.Aspect, list[_Say]] = field(factory=dict)
-    builds: dict[usual.Aspect, list[_Say]] = field(factory=dict)
-    rulings: list[_Say] = field(factory=list)
-    removal: _Say | None = None
+    claims: dict[usual.Aspect, list[_Edit]] = field(factory=dict)
+    builds: dict[usual.Aspect, list[_Edit]] = field(factory=dict)
+    rulings: list[_Edit] = field(factory=list)
+    removal: _Edit | None = None
 
     def value(self, aspect: usual.Aspect) -> Any:
         claims = self.claims.get(aspect)
@@ -133,7 +137,7 @@ class _Merger:
         rivals = self._rivals(draft) or ()
         return bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
 
-    def _restore(self, removal: _Say) -> None:
+    def _restore(self, removal: _Edit) -> None:
         """Take back a removal, with the rows or steps that went with it."""
         for draft in self.drafts.values():
             if draft.removal and draft.removal.pos is removal.pos:
@@ -154,11 +158,11 @@ class _Merger:
 
     def _add(self, layer: Layer, part: s.Part) -> None:
         draft = _Draft(evolve(part, action="add"), layer)
-        draft.claims = {aspect: [_Say(layer, part.pos, v)] for aspect, v in usual.aspects(part).items()}
-        draft.rulings = [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        draft.claims = {aspect: [_Edit(layer, part.pos, v)] for aspect, v in usual.aspects(part).items()}
+        draft.rulings = [_Edit(layer, part.pos, text) for text in part.rulings or ()]
         self.drafts[part.kind, part.name.key] = draft
 
-    def _gone(self, layer: Layer, part: s.Part, removal: _Say) -> None:
+    def _gone(self, layer: Layer, part: s.Part, removal: _Edit) -> None:
         certain = self._knows(layer, removal.layer) and part.action != "remove"
         message = f"{part.label} has been removed" + ("" if certain else ", so this changes nothing")
         if certain or not layer.shipped:
@@ -170,7 +174,7 @@ class _Merger:
     def _remove(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
         if draft.removal and _below(draft.removal.layer, layer) and not self._rivals(draft):
             self._gone(layer, part, draft.removal)
-        draft.removal = _Say(layer, part.pos, None)
+        draft.removal = _Edit(layer, part.pos, None)
         self._drop_inner(layer, part)
 
     def _drop_inner(self, layer: Layer, part: s.Part) -> None:
@@ -178,7 +182,7 @@ class _Merger:
         if part.kind in ("table", "setup", "turn"):
             for draft in self.drafts.values():
                 if draft.part.home == part.name and (draft.part.kind == "row") == (part.kind == "table"):
-                    draft.removal = _Say(layer, part.pos, None)
+                    draft.removal = _Edit(layer, part.pos, None)
 
     def _replace(self, layer: Layer, part: s.Part, draft: _Draft) -> None:
         if draft.removal and _below(draft.removal.layer, layer):
@@ -188,10 +192,10 @@ class _Merger:
         if part.anchor is None:
             values.pop(("anchor", ""), None)
         for aspect, value in values.items():
-            self._claim(draft, aspect, _Say(layer, part.pos, value), rival_origin=part.action == "add")
+            self._claim(draft, aspect, _Edit(layer, part.pos, value), rival_origin=part.action == "add")
         draft.part = evolve(draft.part, pos=part.pos, home=part.home or draft.part.home)
         draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
-        draft.rulings += [_Say(layer, part.pos, text) for text in part.rulings or ()]
+        draft.rulings += [_Edit(layer, part.pos, text) for text in part.rulings or ()]
         self.originals.pop((part.kind, part.name.key), None)
 
     def _change_every(self, layer: Layer, part: s.Part) -> None:
@@ -222,19 +226,19 @@ class _Merger:
             if part.action != "every":
                 self._only_once(layer, part, aspect, pos)
             if usual.builds(aspect, value):
-                draft.builds.setdefault(aspect, []).append(_Say(layer, pos, value))
+                draft.builds.setdefault(aspect, []).append(_Edit(layer, pos, value))
                 continue
             if part.action == "change" and self._is_idle(layer, draft, aspect, value):
                 self._warn(pos, f"this changes nothing: {part.label} already says the same")
             if aspect[0] in ("body", "ways", "clauses") and (old := self._earlier(draft, aspect)):
                 # To settle a clash, a file repeats one of two blocks, so it drops nothing by mistake.
                 self.overwrites += [Overwrite(part, old, value)] * (len(draft.claims.get(aspect, ())) < 2)
-            self._claim(draft, aspect, _Say(layer, pos, value, sweeping=part.action == "every"))
+            self._claim(draft, aspect, _Edit(layer, pos, value, sweeping=part.action == "every"))
             if aspect[0] in _EFFECTS and part.kind != "setting":
                 draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
         if part.rulings:
             kept = [say for say in draft.rulings if say.layer is layer or not _below(say.layer, layer)]
-            draft.rulings = kept + [_Say(layer, part.pos, text) for text in part.rulings]
+            draft.rulings = kept + [_Edit(layer, part.pos, text) for text in part.rulings]
         if part.ways and part.action == "change" and not _gives_text(layer, part):
             message = f"this changes what {part.label} does, but not its `text`"
             advice = 'Give it a new `text`, or add to the old one: `text "{usual} Then …"`.'
@@ -264,8 +268,8 @@ class _Merger:
         return next(filter(None, (each.value(aspect) for each in (draft, *self._kinds(draft)))), None)
 
     @staticmethod
-    def _claim(draft: _Draft, aspect: usual.Aspect, say: _Say, rival_origin: bool = False) -> None:
-        def stands(other: _Say) -> bool:
+    def _claim(draft: _Draft, aspect: usual.Aspect, say: _Edit, rival_origin: bool = False) -> None:
+        def stands(other: _Edit) -> bool:
             return not _below(other.layer, say.layer) and (rival_origin or other.layer is not draft.origin)
 
         draft.claims[aspect] = [*filter(stands, draft.claims.get(aspect, ())), say]
@@ -280,13 +284,13 @@ class _Merger:
         earlier = draft.value(("value", ""))
         self.originals.setdefault(key, earlier)
         draft.claims["value", ""] = [
-            _Say(draft.origin, value.pos, usual.build_on(("value", ""), earlier, value))
+            _Edit(draft.origin, value.pos, usual.build_on(("value", ""), earlier, value))
         ]
         draft.builds.pop(("value", ""), None)
 
     @staticmethod
-    def _rivals(draft: _Draft) -> tuple[_Say, _Say] | None:
-        # Texts come last, so that a clash is put down to them only if nothing else differs.
+    def _rivals(draft: _Draft) -> tuple[_Edit, _Edit] | None:
+        # Texts are compared last, so that a clash is blamed on them only if nothing else differs.
         for aspect in sorted(draft.claims, key=lambda aspect: "text" in aspect):
             claims = draft.claims[aspect]
             for claim in claims:

@@ -52,13 +52,13 @@ class Provenance:
         """For `rules_text`: a heading for each file, its author's comments, and what changed a block."""
         first, changes = self.declaration(parts[0]), self.changes(parts)
         lines = []
-        if first.anchor:  # It stands among the parts of another file.
+        if first.anchor:  # `before` or `after` has placed it among another file's parts.
             lines.append(f"# Added by {self.place(first.pos)}.")
         elif first.pos.source is not self._source:
             self._source = first.pos.source
             lines += [f"{FILE_HEADING}{first.pos.brief.rpartition(':')[0]}", ""]
         above = _comments_above(first)
-        if changes or first.anchor:  # A remark on the part may no longer be true, but a heading is.
+        if changes or first.anchor:  # Its own comment may be outdated, so keep only a section heading.
             above = above[: len(above) - above[::-1].index("")] if "" in above and not first.anchor else []
         lines += above
         if changes:

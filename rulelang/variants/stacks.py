@@ -99,7 +99,7 @@ def _same_name(part: s.Part, first: Pos, second: Pos) -> Diagnostic:
 
 
 def with_causes(problems: Sequence[Diagnostic], layers: Sequence[Layer]) -> list[Diagnostic]:
-    """A shipped file is sound by itself, so an error in one gets notes on the user's changes behind it."""
+    """Adds to each error in a shipped file, which is correct by itself, the changes that may cause it."""
     sound = {layer.file.source: layer.file for layer in layers if layer.shipped}
     changes = [part for layer in layers if not layer.shipped for part in layer.file.parts]
     changes = [part for part in changes if part.action != "add"]
