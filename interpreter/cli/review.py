@@ -16,7 +16,17 @@ import time
 from pathlib import Path
 
 from interpreter.cli import _studying as studying
-from interpreter.cli._common import add_rules, add_table, load_rules, positive_seconds, report, say, whole
+from interpreter.cli._common import (
+    add_engine,
+    add_rules,
+    add_table,
+    load_rules,
+    positive_seconds,
+    report,
+    say,
+    tell,
+    whole,
+)
 from rulelang.diagnostics import RulesError, UsageError, printable
 from rulelang.shell import command_line
 
@@ -51,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", metavar="FILE.html", help="also write one page with the tables and plots")
     add("--force", action="store_true", help="replace a file that no study wrote")
     studying.add_jobs(parser)
+    add_engine(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -73,6 +84,7 @@ def run(args: argparse.Namespace) -> int:
         found = review(
             rules, args.players, max(left, args.seconds / 2), args.seed,
             label=label, jobs=args.jobs, work=args.work and Work(*args.work), progress=progress,
+            engine=args.engine, tell=tell,
         )  # fmt: skip
     try:
         for flag in found.flags[:3]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections.abc import Callable
 from itertools import islice
 from statistics import mean
@@ -48,8 +49,13 @@ def _python_seconds(plan: StudyPlan) -> float:
     return sum(map(_moves_a_game, plan.arms)) * (learning + playing)
 
 
-def with_engine(plan: StudyPlan, wanted: str, tell: Callable[[str], None]) -> StudyPlan:
-    """`wanted` is one of `native.ENGINES`. Whatever the plan then needs has been built."""
+def with_engine(
+    plan: StudyPlan, wanted: str, tell: Callable[[str], None], most_seconds: float = math.inf
+) -> StudyPlan:
+    """`wanted` is one of `native.ENGINES`. Whatever the plan then needs has been built.
+
+    `most_seconds` is for a study that a clock will end: the longest that a build is worth waiting for.
+    """
     if wanted == "python":
         return evolve(plan, engine=wanted)
     for name in plan.bots:
@@ -58,7 +64,7 @@ def with_engine(plan: StudyPlan, wanted: str, tell: Callable[[str], None]) -> St
                 what = "has a budget in seconds" if is_shipped(name) else "is written in Python"
                 raise misuse(f"the C engine cannot play the bot `{name}`, which {what}: leave out `--engine`")
             return evolve(plan, engine="python")
-    seconds = _python_seconds(plan) if wanted == "auto" else 0
+    seconds = min(_python_seconds(plan), most_seconds) if wanted == "auto" else 0
     if wanted == "auto" and seconds < _WORKER_SECONDS:
         return evolve(plan, engine="python")
     chosen = native.choose(

@@ -67,7 +67,9 @@ def duel(write, tmp_path, monkeypatch):
 @pytest.fixture
 def judged(cli, write):
     def judged(text, *words, work=QUICK, code=0):
-        found, out, err = cli("review", write(text), "--work", work, "--jobs", 1, "--json", *words)
+        found, out, err = cli(
+            "review", write(text), "--work", work, "--jobs", 1, "--engine", "python", "--json", *words
+        )
         assert found == code, err
         return json.loads(out)
 

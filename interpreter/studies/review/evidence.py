@@ -42,6 +42,7 @@ class Evidence:
     planted: Study | None = None
     sides: list[Summary] = Factory(list)  # Of `compared`, with the effects that `planted` has sharpened.
     moves: dict[str, Effect] = Factory(dict)  # What the new moves are worth, by their verbs.
+    engine: str = "python"
     stopped: str | None = None  # `interrupted`, or `workers` if one was lost.
 
     @property

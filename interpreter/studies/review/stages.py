@@ -19,7 +19,8 @@ from interpreter.bots.learning.rounds import starting_weights
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
-from interpreter.studies import effects, figures
+from interpreter.studies import effects, figures, running
+from interpreter.studies.engines import with_engine
 from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.review import permits, soundness
 from interpreter.studies.review.evidence import Evidence, Work
@@ -39,12 +40,14 @@ _BOT = "learned"
 _USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the verdict.
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
 _FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
+_BUILDING = 0.5  # The C engine is built if that should take less than this share.
 _LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
 _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 400, 5000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
 _STAGES = (
+    "building the engine",
     "running the scenarios",
     "searching for faults",
     "learning the rules",
@@ -72,16 +75,27 @@ class _Reviewer:
         deadline: float,
         work: Work | None,
         jobs: int,
+        engine: str,
         progress: Progress,
         stop: Callable[[], bool],
+        tell: Callable[[str], None],
     ) -> None:
+        self._engine, self._tell = engine, tell
         self._evidence, self._asked, self._jobs = evidence, work, jobs
         self._progress, self._stop, self._stage = progress, stop, 0
         self._began, self._deadline = time.monotonic(), deadline
-        self._pool = Pool(jobs) if jobs > 1 else None
+        self._pool = Pool(jobs)  # It starts no process until it is given a task.
 
     def run(self) -> None:
-        stages = (self._test, self._search, self._learn, self._compare, self._permit, self._plant)
+        stages = (
+            self._build,
+            self._test,
+            self._search,
+            self._learn,
+            self._compare,
+            self._permit,
+            self._plant,
+        )
         try:
             for number, stage in enumerate(stages):
                 self._stage = number
@@ -93,8 +107,7 @@ class _Reviewer:
             self._evidence.stopped = "workers"
             self._evidence.soundness.append(Remark(UNDECIDED, "workers", f"It was cut short, as {death}."))
         finally:
-            if self._pool:
-                self._pool.close()
+            self._pool.close()
 
     def _tick(self, *_: object) -> None:
         """Every stage calls this often. Stopping is told as Ctrl-C is, which they all know how to meet."""
@@ -111,13 +124,17 @@ class _Reviewer:
     def _did(self, **games: int) -> None:
         self._evidence.work = self._evidence.work._replace(**games)
 
+    def _play(self, plan: StudyPlan, progress: running.Progress, until: float) -> Study:
+        plan = evolve(plan, keep_going=True, engine=self._engine)
+        return run_study(plan, self._jobs, progress=progress, pool=self._pool, until=until)
+
     def _study(self, stage: str, plan: StudyPlan, share: float, least: float = 0) -> Study | None:
         """A stage's games: as many as were asked for, or as fit in its share or in `least` seconds."""
-        plan = evolve(plan, games=getattr(self._asked, stage) if self._asked else plan.games, keep_going=True)
+        plan = evolve(plan, games=getattr(self._asked, stage) if self._asked else plan.games)
         if not plan.games:
             return None
         until = max(self._share(share), time.monotonic() + least)
-        study = run_study(plan, self._jobs, progress=self._tick, pool=self._pool, until=until)
+        study = self._play(plan, self._tick, until)
         self._did(**{stage: study.tally.tried})
         self._evidence.stopped = study.stopped
         return study
@@ -125,6 +142,16 @@ class _Reviewer:
     def _go_on(self) -> None:
         if self._evidence.stopped:
             raise KeyboardInterrupt
+
+    def _build(self) -> None:
+        evidence, asked = self._evidence, self._asked
+        games = asked.learned + asked.compared + asked.permitted + asked.planted if asked else _MOST_SEEDS
+        plan, worth_waiting = (
+            StudyPlan(evidence.arms, games, ("greedy",)),
+            self._share(_BUILDING) - self._began,
+        )
+        self._engine = with_engine(plan, self._engine, self._tell, worth_waiting).engine
+        evidence.engine = "python" if self._engine == "python" else "native"
 
     def _test(self) -> None:
         arms = self._evidence.arms
@@ -158,11 +185,9 @@ class _Reviewer:
                 raise _OutOfTime
 
         enough = self._share(_TIMING)
-        plan = StudyPlan(self._evidence.arms[-1:], _MOST_TIMED, ("greedy",), keep_going=True)
+        plan = StudyPlan(self._evidence.arms[-1:], _MOST_TIMED, ("greedy",))
         with contextlib.suppress(_OutOfTime):
-            study = run_study(
-                plan, self._jobs, progress=mark, pool=self._pool, until=self._share(4 * _TIMING)
-            )
+            study = self._play(plan, mark, self._share(4 * _TIMING))
             self._evidence.stopped = study.stopped
         self._go_on()
         if len(marks) < 2:
@@ -187,7 +212,7 @@ class _Reviewer:
 
         with contextlib.suppress(_OutOfTime):
             if games:
-                if self._pool:
+                if self._jobs > 1:
                     lesson = learn(arm.rules, arm.players, games, evidence.seed, in_pool(self._pool, check))
                 else:
                     lesson = learn(arm.rules, arm.players, games, evidence.seed, progress=check)
@@ -262,6 +287,8 @@ def review(
     label: str = "",
     jobs: int | None = None,
     work: Work | None = None,
+    engine: str = "auto",
+    tell: Callable[[str], None] = lambda text: None,
     progress: Progress = lambda doing, done: None,
     stop: Callable[[], bool] = lambda: False,
 ) -> Review:
@@ -269,7 +296,8 @@ def review(
 
     `progress` and `stop` are called a few times a second. Once `stop` is true, or at Ctrl-C, the review
     ends with what it has. `work`, from an earlier review, takes the place of the time limit and gives the
-    same figures. `jobs` is the number of processes, by default one for each core; with 1, none is started.
+    same figures. `jobs` is the number of processes, by default one for each core; with 1, only the C engine
+    starts one. `tell` is told if the C engine cannot be had.
     """
     if not seconds > 0 or (jobs is not None and jobs < 1):
         raise misuse("the seconds and the jobs must each be more than 0")
@@ -286,5 +314,5 @@ def review(
         remarks.append(Remark(UNDECIDED, "base", message))
     novelties = novelties_between(below, rules.loaded) if below else []
     evidence = Evidence(tuple(arms), seed, novelties, soundness=remarks)
-    _Reviewer(evidence, deadline, work, jobs or cores(), progress, stop).run()
+    _Reviewer(evidence, deadline, work, jobs or cores(), engine, progress, stop, tell).run()
     return Review(evidence)

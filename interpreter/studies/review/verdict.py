@@ -357,6 +357,7 @@ class Review:
             "games": self.games,
             "players": evidence.arms[0].players,
             "seed": evidence.seed,
+            "engine": evidence.engine,
             "work": evidence.work._asdict(),
             "stopped": evidence.stopped,
             "command": self.command(words or evidence.arms[-1].words),
