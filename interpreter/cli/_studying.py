@@ -44,9 +44,8 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--games", type=whole(1), default=1000, metavar="N", help="default: 1000")
     parser.add_argument(
         "--bots",
-        default=base.DEFAULT,
         metavar="NAME,…",
-        help=f"one for each seat, or one for all (default: %(default)s): {base.HELP}",
+        help=f"one for each seat, or one for all (default: {base.DEFAULT}): {base.HELP}",
     )
     parser.add_argument("--rotate", action="store_true", help="move the bots one seat on after each game")
 
@@ -74,8 +73,12 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     add_engine(work)
 
 
+def _bots(args: argparse.Namespace) -> tuple[str, ...]:
+    return base.bot_names(base.DEFAULT if args.bots is None else args.bots)
+
+
 def seats(args: argparse.Namespace, allowed: Sequence[int]) -> int:
-    names = base.bot_names(args.bots)
+    names = _bots(args)
     return int(args.players if args.players is not None else len(names) if len(names) > 1 else allowed[0])
 
 
@@ -85,7 +88,7 @@ def rules_words(names: Sequence[str], settings: Sequence[str]) -> tuple[str, ...
 
 def make_plan(args: argparse.Namespace, arms: Sequence[Arm], **more: Any) -> StudyPlan:
     """Whatever is wrong with the call shows here, before any game is played."""
-    bots = base.bot_names(args.bots)
+    bots = _bots(args)
     for arm in arms:
         with contextlib.redirect_stdout(sys.stderr):  # A user's module may print as it loads.
             make_bots(bots, arm.rules.roster(arm.players).names.players, args.seed)
@@ -160,7 +163,7 @@ def play(args: argparse.Namespace, plan: StudyPlan) -> Study:
 def command(name: str, args: argparse.Namespace, plan: StudyPlan, own: Sequence[str]) -> str:
     """The command that gives the same figures. `own` are the words that name the rules."""
     words = ["rulelang", name, *own, "--games", str(plan.games), "--seed", str(plan.seed)]
-    words += ["--bots", ",".join(plan.bots)]
+    words += [] if args.bots is None else ["--bots", ",".join(plan.bots)]
     words += [] if args.players is None else ["--players", str(args.players)]
     words += ["--rotate"] * plan.rotate + ["--keep-going"] * plan.keep_going
     return command_line(words + ["--max-moves", str(plan.most_moves)] * (plan.most_moves != MOST_MOVES))

@@ -10,6 +10,9 @@ examples: rulelang compare deal --with deal_official
 from __future__ import annotations
 
 import argparse
+from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 from interpreter.cli import _studying as studying
 from interpreter.cli._common import load_rules, settings, warn_of
@@ -17,6 +20,11 @@ from interpreter.game import Rules, load
 from interpreter.studies.plan import Arm
 from rulelang.diagnostics import misuse
 from rulelang.files import lookup
+
+if TYPE_CHECKING:
+    from interpreter.studies.comparison import Comparison
+
+_ENOUGH_TO_LEARN = 500  # Games. Whoever asks for fewer would not wait for the learning.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +80,22 @@ def _arms(args: argparse.Namespace) -> tuple[Arm, Arm]:
     )
 
 
+def _with_second_look(args: argparse.Namespace, found: Comparison) -> Comparison:
+    """`greedy` values only what the score foresaw. What it passes over is tried by bots that learn."""
+    from interpreter.studies.figures import summaries
+
+    study = found.study
+    if study.stopped or study.plan.games < _ENOUGH_TO_LEARN or not any(each.unused for each in found.usages):
+        return found
+    plan = evolve(study.plan, arms=study.plan.arms[1:], paired=False, bots=("learned",), keep_going=True)
+    try:
+        again = studying.play(args, plan)
+    except KeyboardInterrupt:  # While they were learning.
+        return evolve(found, study=evolve(study, stopped="interrupted"))
+    study = evolve(study, stopped=again.stopped, trouble=again.trouble)
+    return evolve(found, study=study, second_look=summaries(again)[0])
+
+
 def run(args: argparse.Namespace) -> int:
     from interpreter.studies import comparison, exports, sheets, terminal, usage
     from interpreter.studies.divergence import MOVES, find_divergence
@@ -93,9 +117,11 @@ def run(args: argparse.Namespace) -> int:
         terminal.show([comparison.scenario_sheet(divergence)])
     study = studying.play(args, plan)
     found = comparison.Comparison.of(study, changed, divergence)
+    if args.bots is None:
+        found = _with_second_look(args, found)
 
     def show() -> None:
-        used = usage.usages(found.novelties, found.sides[1])
+        used = found.usages
         about = [f"{sheets.headline(study)} {sheets.INTERVALS}", *sheets.caveats(study)]
         intro = sheets.Sheet("Figures", notes=[*usage.warnings(used, plan.bots), *about])
         terminal.show([intro, *usage.usage_sheets(found.novelties, used)])
@@ -103,9 +129,8 @@ def run(args: argparse.Namespace) -> int:
             [*sheets.worth_sheets(found.sides[1], 4), *comparison.figure_sheets(found, most_cards=12)]
         )
         if unused := [each.subject for each in used if each.unused]:  # The last line is the one that is read.
-            terminal.show(
-                [sheets.Sheet("Not judged", notes=[f"The bots hardly used {usage.shortened(unused)}."])]
-            )
+            said = f"The bots hardly used {usage.shortened(unused)}."
+            terminal.show([sheets.Sheet("Not judged", notes=[said + used[0].second_look])])
 
     def as_page() -> str:
         from interpreter.studies.report import comparison_report
@@ -116,7 +141,7 @@ def run(args: argparse.Namespace) -> int:
 
     return studying.deliver(
         args,
-        study,
+        found.study,
         found.sides,
         show=show,
         as_json=lambda: exports.comparison_json(found),

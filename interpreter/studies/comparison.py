@@ -12,6 +12,7 @@ from interpreter.studies.intervals import RISK
 from interpreter.studies.running import Study
 from interpreter.studies.sheets import Cell, Sheet, cell, label, seat_verdict, signed_cell, uncapitalised
 from interpreter.studies.tally import Metric
+from interpreter.studies.usage import Usage, usages, with_second_look
 from rulelang.diagnostics import plural
 from rulelang.differences import Difference, summary
 from rulelang.novelties import Novelty, novelties_between
@@ -28,6 +29,14 @@ class Comparison:
     sides: Sequence[Summary]
     changes: Sequence[Change]
     novelties: Sequence[Novelty] = ()
+    second_look: Summary | None = (
+        None  # The variant between `learned` bots, if the others left a part unused.
+    )
+
+    @property
+    def usages(self) -> list[Usage]:
+        found = usages(self.novelties, self.sides[1])
+        return with_second_look(found, self.second_look) if self.second_look else found
 
     @classmethod
     def of(cls, study: Study, differences: Sequence[Difference], divergence: Divergence) -> Comparison:

@@ -12,11 +12,11 @@ from attrs import evolve
 
 from interpreter import native
 from interpreter.bots import is_shipped, make_bot, make_bots, play_out
-from interpreter.bots.base import learners
+from interpreter.bots.base import learners, twins_of
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.search import SearchBot
 from interpreter.errors import RuleFailure
-from interpreter.studies.native_records import study_library, twin_of
+from interpreter.studies.native_records import study_library
 from interpreter.studies.plan import Arm, StudyPlan
 from rulelang.diagnostics import misuse
 
@@ -59,7 +59,7 @@ def with_engine(
     if wanted == "python":
         return evolve(plan, engine=wanted)
     for name in plan.bots:
-        if twin_of(name) is None:
+        if twins_of([name]) is None:
             if wanted == "native":
                 what = "has a budget in seconds" if is_shipped(name) else "is written in Python"
                 raise misuse(f"the C engine cannot play the bot `{name}`, which {what}: leave out `--engine`")

@@ -14,7 +14,7 @@ from interpreter.studies.figures import EFFECT_MEASURES, FEEL_MEASURES, USE_MEAS
 from interpreter.studies.intervals import Estimate
 from interpreter.studies.running import Study
 from interpreter.studies.tally import Metric
-from interpreter.studies.usage import usages
+from interpreter.studies.usage import Usage, usages
 from rulelang.diagnostics import printable
 from rulelang.novelties import Novelty
 
@@ -129,6 +129,10 @@ def change_json(change: Change) -> dict[str, Any]:
     }
 
 
+def _second_look(usage: Usage | None) -> dict[str, Any]:
+    return {"learned": usage and {"played": figure_json(usage.times), "effect": effect_json(usage.effect)}}
+
+
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
     study, found = comparison.study, comparison.divergence
     scenario = {"text": found.scenario, "passes": found.passes, "fails": found.fails, "why": found.why}
@@ -139,7 +143,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
             {"kind": each.kind, "name": each.name, "change": each.change, "text": str(each)}
             for each in comparison.differences
         ],
-        "novelties": [each.as_data() for each in usages(comparison.novelties, comparison.sides[1])],
+        "novelties": [each.as_data() | _second_look(each.learned) for each in comparison.usages],
         "scenario": scenario if found.scenario else None,
         "base": arm_json(study, comparison.sides[0]),
         "variant": arm_json(study, comparison.sides[1]),

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.bots.learning import Lesson
-from interpreter.bots.native.twins import Kind, Twin, bots_library, lineup
+from interpreter.bots.base import learners, twins_of
+from interpreter.bots.native.twins import bots_library, lineup
 from interpreter.game import Rules, flat
 from interpreter.native import Library, Unavailable
 from interpreter.studies.plan import Arm, StudyPlan
@@ -22,11 +21,6 @@ _JOB = Path(__file__).with_name("records.c")
 def study_library(rules: Rules) -> Library:
     """One for learning and playing alike. It may raise Unavailable."""
     return bots_library(rules, (_JOB,))
-
-
-def twin_of(name: str, lessons: Mapping[str, Lesson] | None = None) -> Twin | None:
-    """None for a bot that only Python can play."""
-    return Twin(Kind.RANDOM) if name == "random" else None
 
 
 def _described(layout: RecordLayout, built: Library) -> array[int]:
@@ -51,9 +45,11 @@ class NativeRecorder:
         self._library = study_library(arm.rules)
         self._library.load()
         self._described = _described(self._layout, self._library)
-        twins = [twin for name in plan.bots if (twin := twin_of(name, arm.lessons))]
-        if len(twins) < len(plan.bots):
-            raise Unavailable("it cannot play all of these bots")
+        twins = twins_of(plan.bots, arm.lessons)
+        if twins is None or learners(plan.bots).keys() - (arm.lessons or {}).keys():
+            raise Unavailable(
+                "it takes only shipped bots, with no budget in seconds and nothing left to learn"
+            )
         self._lineup = lineup(arm.rules, self._library, twins)
 
     def record(self, numbers: range, planted: str | None) -> tuple[Numbers, NDArray[np.bool_]]:

@@ -143,7 +143,7 @@ def comparison_blocks(comparison: comparing.Comparison) -> list[Block]:
 
 
 def comparison_report(comparison: comparing.Comparison, title: str, command: str) -> str:
-    used = usage.usages(comparison.novelties, comparison.sides[1])
+    used = comparison.usages
     blocks = [
         *usage.usage_sheets(comparison.novelties, used),
         comparing.rules_sheet(comparison.differences),

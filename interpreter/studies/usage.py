@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from interpreter.studies.effects import Effect, holders
 from interpreter.studies.figures import Figure, Summary, measure
@@ -26,6 +26,7 @@ class Usage:
     times: Figure
     effect: Effect | None = None
     keepers: int = 0  # For a card that cannot be played, the players who used it or ended with it.
+    learned: Usage | None = None  # Among bots that have learnt the rules, if they took a second look.
 
     @property
     def subject(self) -> str:
@@ -42,7 +43,21 @@ class Usage:
         how = (
             f"{verb} {self.subject} only {plural(times, 'time')}" if times else f"never {verb} {self.subject}"
         )
-        return f"The bots {how} in {games}, so the figures say nothing of what it does."
+        return f"The bots {how} in {games}, so the figures say nothing of what it does.{self.second_look}"
+
+    @property
+    def second_look(self) -> str:
+        """A sentence to follow another, or nothing."""
+        if not self.learned:
+            return ""
+        bots, effect = " Bots that first learnt the rules", self.learned.effect
+        if self.learned.unused:
+            return f"{bots} passed over {self.subject} too."
+        times, worth = cell(self.learned.times), effect_cell(effect)
+        said = f"{bots} used {self.subject} {times.text} {times.aside} times a game"
+        if effect and effect.basis == "dealt":
+            said += f", and starting with it changed their chance to win by {worth.text} points {worth.aside}"
+        return f"{said}."
 
     def as_data(self) -> dict[str, Any]:
         novelty = self.novelty
@@ -81,6 +96,12 @@ def usages(novelties: Sequence[Novelty], summary: Summary) -> list[Usage]:
     return sorted(found, key=lambda each: not each.unused)
 
 
+def with_second_look(found: Sequence[Usage], summary: Summary) -> list[Usage]:
+    """`summary` is of the same rules, played by `learned`."""
+    again = {each.novelty: each for each in usages([each.novelty for each in found if each.unused], summary)}
+    return [evolve(each, learned=again.get(each.novelty)) for each in found]
+
+
 def least_usages(novelties: Sequence[Novelty], summaries: Sequence[Summary]) -> list[Usage]:
     """Over the values of a sweep, each where it was used the least."""
     found = [each for summary in summaries for each in usages(novelties, summary)]
@@ -102,18 +123,24 @@ def warnings(found: Sequence[Usage], bots: Sequence[str]) -> list[str]:
     if len(unused) > 3:
         names = shortened([each.subject for each in unused])
         lines = [f"The bots never or hardly ever used {names}, so the figures say nothing of what they do."]
+        lines += [each.second_look.strip() for each in unused if each.learned and not each.learned.unused]
     advice = "`rulelang review` and `--bots learned` have bots that first learn what things are worth."
+    if any(each.learned for each in unused):
+        advice = "`rulelang review` judges whether that is too strong."
+        return lines + [advice] * any(each.learned and not each.learned.unused for each in unused)
     return lines + [advice] * (not any(bot.startswith("learned") for bot in bots))
 
 
 def usage_sheets(novelties: Sequence[Novelty], found: Sequence[Usage]) -> list[Sheet]:
     rows = [
         [
-            Cell(each.subject + ("" if each.novelty.added else " (changed)"), strong=each.unused),
+            Cell(each.subject + ("" if each.novelty.added else " (changed)") + bots, strong=each.unused),
             cell(each.times),
             effect_cell(each.effect),
         ]
-        for each in found
+        for first in found
+        for each, bots in ((first, ""), (first.learned, ", among bots that learnt the rules"))
+        if each
     ]
     notes = [GAINED] if any(each.effect and each.effect.basis == "gained" for each in found) else []
     if others := [f"`{each.label}`" for each in novelties if each.kind not in ("card", "move")]:

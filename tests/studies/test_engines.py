@@ -20,7 +20,7 @@ from interpreter.studies.running import run_study
 RICH = """
 extends race
 zone shelf of each player is face up
-hint score(p: player) = p.points * 6 / (5 - turn_number)
+hint score(p: player) = p.points * 6 / (12 - turn_number)
 hint figure_left = count(deck)
 move keep(card from me.hand): put card in me.shelf
 move sweep(victim from opponents(me)): put victim.shelf in discard
@@ -41,7 +41,7 @@ def rich(race, write):
     return write(RICH, "rich.rules")
 
 
-@pytest.mark.parametrize("bots", ["random"])
+@pytest.mark.parametrize("bots", ["random", "greedy,random,random", "learned=120", "search=4,greedy,random"])
 def test_the_json_is_the_same_but_for_the_engine(rich, study, bots):
     words = ("simulate", rich, "--players", 3, "--bots", bots, "--rotate", "--keep-going", "--json")
     python, c = (json.loads(study(*words, "--engine", each)[1]) for each in ("python", "native"))
