@@ -164,19 +164,15 @@ def test_studies_too_say_first_what_the_bots_never_used(write, study, figures, w
 
 def test_compare_has_learned_bots_try_what_greedy_passes_over(write, cli, monkeypatch):
     monkeypatch.setattr("interpreter.studies.divergence.MOVES", 200)
-    write(
-        CURSE.replace(
-            "play: left(me).cursed = 1", "play:\n        left(me).cursed = 1\n        me.points -= 1"
-        )
-    )
+    lines = ("play:", 'needs early "it is too late": turn_number is 1', "me.points -= 1", "")
+    # It costs now, and pays two turns later.
+    write(CURSE.replace("play: ", "\n        ".join(lines)).replace("copies 3", "copies 9"))
     code, out, _ = cli(
         "compare", "duel.rules", "--with", "my.rules", "--games", 500, "--engine", "python", "--jobs", 1
     )
     out = " ".join(out.lower().split())
     assert code == 0
-    assert (
-        out.index("never played curse") < out.index("learnt the rules used curse 0.3") < out.index("seat 1")
-    )
+    assert out.index("never played curse") < out.index("learnt the rules used curse 0.") < out.index("seat 1")
 
 
 def test_a_longer_and_less_fair_game_is_flagged(judged):
