@@ -1,8 +1,8 @@
-"""The engine's speed beside other engines: python benchmarks/speed.py [--rounds N] [--seconds S]
+"""The engines' speed beside others: python benchmarks/speed.py [--rounds N] [--seconds S]
 
-Each engine plays uniformly random whole games through its public interface, on one thread: list the
-moves, pick one, apply it. The engines take turns within one run, and each figure is the median over
-the rounds of the ratio within a round.
+Each engine plays uniformly random whole games on one thread: list the moves, pick one, apply it. The C engine
+runs that as one job, and the others go through their Python interfaces. The engines take turns within one
+run, and each figure is the median over the rounds of the ratio within a round.
 """
 
 from __future__ import annotations
@@ -19,8 +19,10 @@ import time
 from collections.abc import Callable
 
 from interpreter import load
+from interpreter.native import Library, walks
 
-Player = Callable[[random.Random], int]  # Plays one game, and gives the number of decisions.
+Player = Callable[[random.Random], int]  # Plays a batch of games, and gives the number of decisions.
+BATCHES = {"C deal": 100, "C bid": 100, "C hearts": 500}  # The others play one game at a time.
 
 
 def ours(name: str) -> Player:
@@ -33,6 +35,19 @@ def ours(name: str) -> Player:
             game.apply(player, rng.choice(game.legal_moves(player)))
             decisions += 1
         return decisions
+
+    return play
+
+
+def native(name: str) -> Player:
+    library = Library(load(name).ruleset, [walks.JOB])
+    library.load()
+
+    def play(rng: random.Random) -> int:
+        first = rng.getrandbits(32)
+        played = walks.native_walks(library, 4, range(first, first + BATCHES[f"C {name}"]), 10**6, False)
+        assert all(each.ending == walks.ENDED for each in played)
+        return sum(each.moves for each in played)
 
     return play
 
@@ -83,7 +98,7 @@ def copies(name: str) -> Player:
 
 
 def rates(play: Player, rng: random.Random, seconds: float) -> tuple[float, float]:
-    """Decisions and games for each second of processor time."""
+    """Decisions and batches for each second of processor time."""
     start, decisions, games = time.process_time(), 0, 0
     while (spent := time.process_time() - start) < seconds:
         decisions, games = decisions + play(rng), games + 1
@@ -110,6 +125,7 @@ def main() -> None:
     args = parser.parse_args()
     engines = {name: ours(name) for name in ("deal", "bid", "hearts")}
     engines |= {"gin": gin_rummy(), "spiel": open_spiel_hearts(), "copy": copies("deal")}
+    engines |= {f"C {name}": native(name) for name in ("deal", "bid", "hearts")}
     folder = tempfile.TemporaryDirectory()
     check = (folder.name, "-m", "interpreter.cli", "check", "deal")
     process_seconds(*check)  # Caches the parser's tables, and the bytecode.
@@ -121,6 +137,12 @@ def main() -> None:
             "deal / RLCard gin rummy, decisions a second": (got["deal"][0], got["gin"][0]),
             "bid / RLCard gin rummy, decisions a second": (got["bid"][0], got["gin"][0]),
             "hearts / OpenSpiel hearts, games a second": (got["hearts"][1], got["spiel"][1]),
+            "C deal / RLCard gin rummy, decisions a second": (got["C deal"][0], got["gin"][0]),
+            "C bid / RLCard gin rummy, decisions a second": (got["C bid"][0], got["gin"][0]),
+            "C hearts / OpenSpiel hearts, games a second": (
+                got["C hearts"][1] * BATCHES["C hearts"],
+                got["spiel"][1],
+            ),
             "copies / deal decisions, a second": (got["copy"][0], got["deal"][0]),
             "check deal / import lark, attrs, ms": (
                 1000 * process_seconds(*check),

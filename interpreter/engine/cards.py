@@ -36,15 +36,13 @@ class Cards:
         if card is None:
             return
         source, seen_by = g.where[card], self._seen_by
-        if (
-            g.attached
+        known = (
+            g.placed
             or g.shown
-            or g.placed
-            or g.loose
-            or source == to
-            or position != 1
+            or (g.loose and source in g.loose)
             or (seen_by[source] | by_name) & ~seen_by[to]
-        ):
+        )
+        if known or g.attached or source == to or position != 1 or depth != EVERYONE:
             return self.put(g, (card,), to, position, by_place, by_name, depth)
         zones = g.zones
         cards = zones[source]

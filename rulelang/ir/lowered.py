@@ -97,6 +97,7 @@ class Op(Enum):
     PLAYERS = auto()  # Those who are not out.
     EVERYONE = auto()
     SEATING = auto()  # [Seating] (player)
+    SEAT_BIT = auto()  # (player)
     SEAT_MASK = auto()  # (players): as the bits of a number, all set if it has all who are in
 
     GIVEN = auto()  # [position]: in a lister, a value that the question was given

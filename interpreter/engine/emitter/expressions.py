@@ -218,6 +218,8 @@ class Expressions:
                 return "g.seating.everyone"
             case Op.SEATING:
                 return form(f"g.seating.{value.name.lower()}[{{}}]")
+            case Op.SEAT_BIT:
+                return form("(1 << {})")
             case Op.SEAT_MASK:
                 return form("g.seating.mask({})")
             case Op.GIVEN:

@@ -87,8 +87,10 @@ class ProcedureWriter:
     def nested(self, header: list[str], block: Block) -> None:
         self.emit(*header)
         self._indent += 1
-        self.emit("pass")
+        written = len(self.lines)
         self.block(block)
+        if len(self.lines) == written:
+            self.emit("pass")
         self._indent -= 1
 
     def _traced(self, line: Stmt) -> Stmt:

@@ -203,6 +203,8 @@ class Expressions:
                 return self._ranked(expr)
             case Op.SEATING:
                 return f"beside(g, {self(args[0])}, {1 if value is Seating.LEFT else -1})"
+            case Op.SEAT_BIT:
+                return f"(Value)SEAT({self(args[0])})"
             case Op.SEAT_MASK:
                 return self.mask(args[0])
             case Op.GIVEN:

@@ -275,8 +275,7 @@ class Statements:
         if players is None:
             return const(m.NUMBER, 0, pos)
         found = self.code(players)
-        found = found if found.type.many else Expr(Op.LIST, m.PLAYERS, pos, (found,))
-        return Expr(Op.SEAT_MASK, m.NUMBER, pos, (found,))
+        return Expr(Op.SEAT_MASK if found.type.many else Op.SEAT_BIT, m.NUMBER, pos, (found,))
 
     def _witnesses(self, origin: Origin, pos: Pos) -> Expr:
         if origin.open and origin.chooser is None:

@@ -159,11 +159,19 @@ class _Estimates:
         if op is Op.IF:
             return parts[1].at_least(parts[2])
         if op is Op.MAP:
-            return parts[0].times(parts[2])
+            return parts[0].times(parts[2]).at_most(cards if _gathers_zones(expr) else limits.LIST_LENGTH)
         if op is Op.NAMED:
             return parts[1]
         shortening = (Op.EACH, Op.RANK, Op.TAKE, Op.WITHOUT, Op.SORTED, Op.REACH)
         return parts[0] if op in shortening else _UNKNOWN
+
+
+def _gathers_zones(loop: Expr) -> bool:
+    """Whether it takes a zone of each of some players, and so no card twice."""
+    source, _, result = loop.args
+    zone = result.args[0] if result.op is Op.CARDS else result
+    owned = zone.op in (Op.ZONE, Op.ALL_CARDS) and zone.args and zone.args[0].op is Op.LOCAL
+    return source.op in (Op.PLAYERS, Op.SEATING) and bool(owned) and zone.args[0].value == loop.value
 
 
 def _charged(expr: Expr, work: int, blamed: Expr) -> Expr:

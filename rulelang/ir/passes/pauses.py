@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rulelang.ir.lowered import Block, Do, Pause, Procedure, Stmt, free_locals, statements
 
-_PAUSING = frozenset({
+PAUSING = frozenset({
     Do.DEFER, Do.JUMP, Do.CALL_WAY, Do.CALL_AGAIN, Do.CANCEL, Do.END_STEP, Do.RESTART, Do.ASK, Do.ASK_SEALED,
     Do.ANSWERS, Do.SETTLE,
 })  # fmt: skip
@@ -72,7 +72,7 @@ class _Marker:
 
     def _may_pause(self, line: Stmt) -> bool:
         calls = line.op is Do.CALL and (line.value in self._deferred or line.value in self._pausing)
-        return calls or line.op in _PAUSING
+        return calls or line.op in PAUSING
 
     def block(self, block: Block, known: frozenset[int], later: frozenset[int]) -> Block:
         if not any(map(self._may_pause, statements(block))):
