@@ -6,6 +6,7 @@ walks.c is the twin of this file.
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,9 +33,9 @@ def native_walks(library: Library, seats: int, seeds: range, most_moves: int, th
 
 
 def python_walk(
-    rules: Rules, library: Library, seats: int, seed: int, most_moves: int, thorough: bool
+    rules: Rules, hints: Iterable[str], seats: int, seed: int, most_moves: int, thorough: bool
 ) -> Walk:
-    walker = _Walker(rules, list(library.hints), seed)
+    walker = _Walker(rules, list(hints), seed)
     try:
         game = rules.new_game(seats, seed)
         while not game.over and walker.moves < most_moves:

@@ -8,22 +8,22 @@ from rulelang.ir import model as m
 from rulelang.ir.lowered import LOOPS, Block, Do, Expr, Function, Op, Procedure, Program, Stmt, statements
 from rulelang.ir.passes.pauses import PAUSING
 
-# The result, and then the arguments. A letter is a number, truth, player, card, zone, event or way, in capitals
-# for a list. `x` is any type, but the same throughout. `*` is anything, and `…` any number of the one before.
+# The result, and then the arguments. A letter is a number, truth, player, card, zone, event or way, in
+# capitals for a list. `x` is any type, but the same throughout. `*` is anything, and `…` repeats the last.
 _SIGNATURES: dict[Op | Do, str] = {
     Op.CONST: "*", Op.LOCAL: "*", Op.REGISTER: "*", Op.COUNTER: "*p…", Op.CALL: "**…", Op.LOOKUP: "**",
     Op.MEMBER: "t*", Op.TOP_EVENT: "e", Op.NEAREST: "e", Op.DURING: "t", Op.HEADER: "ne", Op.FIELD: "*e",
     Op.REPLACING: "t", Op.WAY_OF: "nw", Op.ZONE: "z*…", Op.CARDS: "Cz", Op.ALL_CARDS: "Cp…", Op.PLACE: "zc",
     Op.ROW_OF: "*z", Op.HOST: "cc", Op.ATTACHED: "Cc", Op.AMONG: "CC", Op.HAS: "tC", Op.NAMED: "CXC",
-    Op.SORTED: "CC", Op.NOT: "tt", Op.AND: "ttt", Op.OR: "ttt", Op.IF: "*t**", Op.EQUAL: "txx", Op.LESS: "tnn",
-    Op.AT_MOST: "tnn", Op.MORE: "tnn", Op.AT_LEAST: "tnn", Op.SAME: "tXX", Op.NEGATE: "nn", Op.ADD: "nnn",
-    Op.SUBTRACT: "nnn", Op.MULTIPLY: "nnn", Op.DIVIDE: "nnn", Op.SUM: "nN", Op.MODULO: "nnn", Op.MIN: "nN",
-    Op.MAX: "nN", Op.LIST: "Xx…", Op.RANGE: "Nnn", Op.JOIN: "XXX", Op.WITHOUT: "XXX", Op.CONTAINS: "txX",
-    Op.COUNT: "nX", Op.ANY: "tX", Op.FIRST: "xX", Op.LAST: "xX", Op.RANDOM: "xX", Op.TAKE: "XXn",
-    Op.ITEM: "xXn", Op.EACH: "XXt", Op.SOME: "tXt", Op.EVERY: "tXt", Op.FIND: "xXt", Op.MAP: "*Xt*",
-    Op.RANK: "XXn", Op.PLAYERS: "P", Op.EVERYONE: "P", Op.SEATING: "*p", Op.SEAT_BIT: "np", Op.SEAT_MASK: "nP",
-    Op.GIVEN: "*", Op.PICKED: "tc", Op.HAS_WAY: "tc", Op.REQUIRE: "xx", Op.NONZERO: "nn", Op.ROUNDS: "nn",
-    Op.CHARGE: "**", Op.METER: "XX", Op.REACH: "**", Op.EXPLAIN: "tt", Op.IF_CHANGED: "tpt",
+    Op.SORTED: "CC", Op.NOT: "tt", Op.AND: "ttt", Op.OR: "ttt", Op.IF: "*t**", Op.EQUAL: "txx",
+    Op.LESS: "tnn", Op.AT_MOST: "tnn", Op.MORE: "tnn", Op.AT_LEAST: "tnn", Op.SAME: "tXX", Op.NEGATE: "nn",
+    Op.ADD: "nnn", Op.SUBTRACT: "nnn", Op.MULTIPLY: "nnn", Op.DIVIDE: "nnn", Op.SUM: "nN", Op.MODULO: "nnn",
+    Op.MIN: "nN", Op.MAX: "nN", Op.LIST: "Xx…", Op.RANGE: "Nnn", Op.JOIN: "XXX", Op.WITHOUT: "XXX",
+    Op.CONTAINS: "txX", Op.COUNT: "nX", Op.ANY: "tX", Op.FIRST: "xX", Op.LAST: "xX", Op.RANDOM: "xX",
+    Op.TAKE: "XXn", Op.ITEM: "xXn", Op.EACH: "XXt", Op.SOME: "tXt", Op.EVERY: "tXt", Op.FIND: "xXt",
+    Op.MAP: "*Xt*", Op.RANK: "XXn", Op.PLAYERS: "P", Op.EVERYONE: "P", Op.SEATING: "*p", Op.SEAT_BIT: "np",
+    Op.SEAT_MASK: "nP", Op.GIVEN: "*", Op.PICKED: "tc", Op.HAS_WAY: "tc", Op.REQUIRE: "xx", Op.NONZERO: "nn",
+    Op.ROUNDS: "nn", Op.CHARGE: "**", Op.METER: "XX", Op.REACH: "**", Op.EXPLAIN: "tt", Op.IF_CHANGED: "tpt",
     # A statement has no result.
     Do.SET_LOCAL: "*", Do.SET_REGISTER: "*", Do.SET_COUNTER: "*p…", Do.SET_FIELD: "*e", Do.SET_HEADER: "n",
     Do.IF: "t", Do.FOR: "X", Do.REPEAT: "n", Do.WHILE: "t", Do.BREAK: "", Do.CHARGE: "", Do.CALL: "*…",

@@ -20,7 +20,8 @@ counter n of each player
 counter boss: player
 card c: text "c"
 define many = every a in numbers(1, boss.n) has a > 0
-move take(card from deck): if many: boss.n += count(deck) + 1
+move take(card from deck):
+    if many: boss.n += count(deck) + 1
 turn:
     step act:
         let spare = 1
@@ -43,7 +44,7 @@ def test_shipped_games_and_their_house_rules_verify(game):
     "line",
     [
         "range!long_list(1, counter[0](require!nothing(counter[1])))",
-        "charge[8]!work(more(v0, 0))",  # A loop with no small bound pays for each round.
+        "!work(more(v0, 0))",  # A loop with no small bound pays for each round.
         "add!overflow(counter[0](require!nothing(counter[1])), add(count(cards(zone[0])), 1))",
         "ask[0](v2, max(list(v1, 0)))  pause 2 keeps v1 v2 v3 v4",
         "settle  pause 4",

@@ -16,6 +16,7 @@ from unittest import mock
 from generated.strategy import DISCREET
 from interpreter import RuleFailure, RulesError, load
 from rulelang import limits, printing
+from rulelang.ir import verifier
 from rulelang.source import Source
 
 _MOST_FAILURES = 3
@@ -239,6 +240,7 @@ def check(text, seed=0, modes=MODES):
     """Raises Disagreement, or gives the observations of one random game."""
     with small_budgets():
         rules = loaded(text)
+        _expect("verifier", [], verifier.problems(rules.machine.program), "the lowered form")
         script = random_script(
             rules, seed, visit=lambda game, step: check_knowledge(game, step, DISCREET in text)
         )
