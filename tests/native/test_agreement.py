@@ -44,7 +44,7 @@ def test_each_limit_is_a_fault_or_is_left_to_python(tmp_path):
     lines = {
         "while yes: n += 0": "faulted",
         "n = 9223372036854775807 + count(deck)": "faulted",
-        "n = sum([9223372036854775807, count(deck), 0 - count(deck)])": "cut off",  # Only the total must fit.
+        "n = sum([9223372036854775807, count(deck), 0 - count(deck)])": "cut off",
         "n = (-9223372036854775807 - 1) / (2 - count(deck))": "faulted",
         "n = l[count(deck)]": "faulted",
         "n = count(numbers(1, 100000) + numbers(1, count(deck)))": "gave up",
