@@ -48,7 +48,7 @@ def test_each_limit_is_a_fault_or_is_left_to_python(tmp_path):
         "n = (-9223372036854775807 - 1) / (2 - count(deck))": "faulted",
         "n = l[count(deck)]": "faulted",
         "n = count(numbers(1, 100000) + numbers(1, count(deck)))": "gave up",
-        "if (every a in numbers(1, 100000) has every b in numbers(1, 100000) has a + b > n): n = 1": "faulted",
+        "if (every a in numbers(1, 99999) has every b in numbers(1, 99999) has a + b > n): n = 1": "faulted",
         "announce echo": "gave up",
         "repeat 12 times: l += l + [1]": "gave up",
         "start again": "cut off",
