@@ -126,7 +126,7 @@ def run(args: argparse.Namespace) -> int:
         intro = sheets.Sheet("Figures", notes=[*usage.warnings(used, plan.bots), *about])
         terminal.show([intro, *usage.usage_sheets(found.novelties, used)])
         terminal.show(
-            [*sheets.worth_sheets(found.sides[1], 4), *comparison.figure_sheets(found, most_cards=12)]
+            [*sheets.worth_sheets(found.sides[1], 4), *comparison.figure_sheets(found, cards_shown=12)]
         )
         if unused := [each.subject for each in used if each.unused]:  # The last line is the one that is read.
             said = f"The bots hardly used {usage.shortened(unused)}."

@@ -120,8 +120,8 @@ def _clearest(cards: Sequence[Change], most: int) -> tuple[list[Change], list[st
     return [], []
 
 
-def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list[Sheet]:
-    """With `most_cards`, the short form: the cards' clearest changes, and intervals only for changes."""
+def figure_sheets(comparison: Comparison, cards_shown: int | None = None) -> list[Sheet]:
+    """With `cards_shown`, the short form: the cards' clearest changes, and intervals only for changes."""
     if not comparison.sides[0].tally.games:
         return []
     labels = [side.arm.label for side in comparison.sides]
@@ -133,11 +133,11 @@ def figure_sheets(comparison: Comparison, most_cards: int | None = None) -> list
     )
     game = [each for each in comparison.changes if each.key.measure not in CARD_MEASURES]
     cards = [each for each in comparison.changes if each.key.measure in CARD_MEASURES]
-    cards, notes = (cards, []) if most_cards is None else _clearest(cards, most_cards)
+    cards, notes = (cards, []) if cards_shown is None else _clearest(cards, cards_shown)
     if cards and any(each.key == Metric("turns") and each.verdict == "real" for each in game):
         notes.append("The length of a game has changed, which by itself changes how often cards are played.")
     titles = comparison.sides[0].titles | comparison.sides[1].titles
-    rows = [[_row(each, titles, most_cards is None) for each in group] for group in (game, cards)]
+    rows = [[_row(each, titles, cards_shown is None) for each in group] for group in (game, cards)]
     return [
         Sheet("The game, on the same seeds", columns, rows[0], _game_notes(comparison)),
         *([Sheet("The cards and moves", columns, rows[1], notes)] if cards or notes else []),

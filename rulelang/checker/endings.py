@@ -62,7 +62,7 @@ def over(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
         return m.Expr("call", m.NUMBER, line.pos, (player,), number)
 
     everyone, best = write.players("everyone"), write.local(m.PLAYERS)
-    highest = of(write.first(write.loop("rank", everyone, of)))
+    highest = of(write.first(write.loop("ranked", everyone, of)))
     leaders = write.loop("each", everyone, lambda player: write.truth("=", of(player), highest))
     several = write.truth(">", write.count(best), write.const(m.NUMBER, 1))
     level = write.truth("and", several, write.truth("same", best, everyone))

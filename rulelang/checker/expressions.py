@@ -192,7 +192,7 @@ def _loop(cx: Context, node: s.Loop, scope: Scope) -> m.Expr:
     if node.form in ("highest", "lowest", "ranked") and node.condition:
         value = typed(cx, node.condition, inner, m.NUMBER)
         value = m.Expr("neg", m.NUMBER, value.pos, (value,)) if node.form == "lowest" else value
-        ranked = m.Expr("rank", items.type, node.pos, (items, value), slot)
+        ranked = m.Expr("ranked", items.type, node.pos, (items, value), slot)
         return ranked if node.form == "ranked" else m.Expr("first", items.type.item, node.pos, (ranked,))
     always = m.Expr("const", m.TRUTH, node.pos, value=True)
     condition = typed(cx, node.condition, inner, m.TRUTH) if node.condition else always

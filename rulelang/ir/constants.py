@@ -118,7 +118,7 @@ def _loop(rules: Declared, expr: m.Expr, slots: dict[int, Any]) -> Any:
     rounds = _rounds(rules, expr, slots)
     if expr.op in ("some", "every"):
         return (any if expr.op == "some" else all)(test for _, test, _ in rounds)
-    if expr.op == "rank":
+    if expr.op == "ranked":
         return tuple(item for item, _, _ in sorted(rounds, key=lambda each: -each[1]))
     kept: list[Any] = []
     for item, test, inner in rounds:

@@ -42,7 +42,7 @@ NUMBER, TRUTH, TEXT, PLAYER, CARD, ZONE, SORT, WAY, NOTHING = map(
 )
 NAME = Type("name")
 CARDS, PLAYERS, NUMBERS, NAMES = CARD.listed, PLAYER.listed, NUMBER.listed, NAME.listed
-LOOPS = ("each", "some", "every", "for", "rank")
+LOOPS = ("each", "some", "every", "for", "ranked")
 
 # The events that every game has, and the traits that every card has.
 TURN, PLAY, WIN = range(3)
@@ -76,7 +76,7 @@ class Expr:
     lists    list (items…) · one (item, or nothing) · join · without · contains (list, item) · count ·
              any · first · last · take (list, n) · item (list, n) · random (list)
     loops    each, some, every [slot] (list, condition) · for [slot] (list, condition, result) ·
-             rank [slot] (list, value): the highest first
+             ranked [slot] (list, value): the highest first
     seats    left · right · opponents · partners · seats_from (player) · everyone · team (players)
     """
 

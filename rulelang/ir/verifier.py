@@ -119,7 +119,7 @@ class _Verifier:
 
     def _parameters(self, line: Stmt) -> Sequence[m.Type] | None:
         if line.op in (Do.CALL, Do.DEFER):
-            called = self._program.procedures[line.value]
+            called: Procedure = self._program.procedures[line.value]
             return called.slots[: called.arity]
         if line.op is Do.PUSH:
             return [field.type for field in self._program.rules.events[line.value].fields]

@@ -296,7 +296,7 @@ class _Tracer:
             return self._field(expr, route)
         if op in m.LOOPS:
             items = self._value(expr.args[0], slots, route)
-            if op in ("each", "rank"):
+            if op in ("each", "ranked"):
                 return items
             return self._value(expr.args[-1], slots | {expr.value: items}, route)
         if op in _FILTERS or op in ("take", "item", "without"):

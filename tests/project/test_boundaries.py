@@ -13,10 +13,14 @@ from rulelang.parsing import parser
 ROOT = Path(__file__).parents[2]
 # These are names in a shipped game too, but in these places the source means something else by them.
 EVERYDAY = {
-    "group": "interpreter/server/static/",  # An ARIA role.
+    "called": "interpreter/server/static/",  # A seat that is asked.
+    "group": "interpreter/server/",  # An ARIA role, and a group of recipes.
     "house": "rulelang/",  # The folder of house rules.
+    "note": "interpreter/studies/review/",  # A kind of remark.
+    "passed": "interpreter/",  # Of a scenario.
     "pile": "rulelang/differences.py",
     "played": "interpreter/",  # What happens to a card in any game.
+    "points": "interpreter/server/workshop/",  # Those of a verdict.
     "yellow": "interpreter/terminal/",  # A colour of the terminal.
 }
 
@@ -50,7 +54,9 @@ def test_no_code_names_a_card_colour_zone_or_setting_of_a_shipped_game():
     assert named_in(sample, names) == {"hand", "brown", "just_say_no", "hand_limit"}
     found = [
         (place, name)
-        for path in sources("rulelang/**/*.py", "interpreter/**/*.py", "interpreter/**/*.js")
+        for path in sources(
+            "rulelang/**/*.py", "interpreter/**/*.py", "interpreter/**/*.js", "interpreter/**/*.[ch]"
+        )
         for place in [path.relative_to(ROOT).as_posix()]
         for name in named_in(code_of(path), names)
         if not (name in EVERYDAY and place.startswith(EVERYDAY[name]))

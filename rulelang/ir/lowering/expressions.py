@@ -45,7 +45,7 @@ _ARITHMETIC = {
     "neg": Op.NEGATE, "+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.MODULO,
     "sum": Op.SUM,
 }  # fmt: skip
-_LOOPS = {"each": Op.EACH, "some": Op.SOME, "every": Op.EVERY, "for": Op.MAP, "rank": Op.RANK}
+_LOOPS = {"each": Op.EACH, "some": Op.SOME, "every": Op.EVERY, "for": Op.MAP, "ranked": Op.RANK}
 _SEATING = {
     "left": Seating.LEFT, "right": Seating.RIGHT, "seats_from": Seating.SEATS_FROM,
     "opponents": Seating.OPPONENTS, "partners": Seating.PARTNERS, "team": Seating.TEAM,
