@@ -5,12 +5,19 @@ import textwrap
 import pytest
 from hypothesis import HealthCheck, settings
 
+from interpreter.bots.learning import store
 from interpreter.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def greedy_by_default(monkeypatch):
+    """Which bot people meet in a variant would otherwise depend on the machine's speed."""
+    monkeypatch.setattr(store, "is_quick", lambda *_: False)
 
 
 @pytest.fixture

@@ -97,10 +97,12 @@ def lessons_for(
     players: int,
     run: Runner = in_this_process,
     progress: OnGames = lambda games: None,
+    engine: str = "auto",
+    tell: Callable[[str], None] = lambda text: None,
 ) -> dict[str, Lesson]:
     """What each `learned` among the names learns, by name. It can be pickled, and handed to `make_bots`."""
     return {
-        name: learn(rules, players, bot.games, bot.learning_seed, run, progress)
+        name: learn(rules, players, bot.games, bot.learning_seed, run, progress, engine, tell)
         for name, bot in learners(names).items()
     }
 

@@ -8,13 +8,16 @@ from collections.abc import Sequence
 
 from interpreter.bots import base
 from interpreter.bots.learning import Lesson, in_pool, in_this_process
+from interpreter.cli._common import tell
 from interpreter.game import Rules
 from interpreter.processes import Pool, cores
 
 _WORTH_WORKERS = 200  # Games.
 
 
-def lessons(names: Sequence[str], rules: Rules, players: int, jobs: int | None = None) -> dict[str, Lesson]:
+def lessons(
+    names: Sequence[str], rules: Rules, players: int, jobs: int | None = None, engine: str = "auto"
+) -> dict[str, Lesson]:
     games = sum(bot.games for bot in base.learners(names).values())
     if not games:
         return {}
@@ -26,4 +29,6 @@ def lessons(names: Sequence[str], rules: Rules, players: int, jobs: int | None =
     with bar if sys.stderr.isatty() else contextlib.nullcontext(), contextlib.closing(Pool(jobs)) as pool:
         task = bar.add_task("learning the rules", total=games)
         run = in_pool(pool) if jobs > 1 else in_this_process
-        return base.lessons_for(names, rules, players, run, lambda played: bar.advance(task, played))
+        return base.lessons_for(
+            names, rules, players, run, lambda played: bar.advance(task, played), engine, tell
+        )

@@ -150,7 +150,10 @@ def play(args: argparse.Namespace, plan: StudyPlan) -> Study:
 
     with busy("choosing and building the engine"):
         plan = with_engine(plan, args.engine, tell)
-    arms = [evolve(arm, lessons=lessons(plan.bots, arm.rules, arm.players, args.jobs)) for arm in plan.arms]
+    arms = [
+        evolve(arm, lessons=lessons(plan.bots, arm.rules, arm.players, args.jobs, plan.engine))
+        for arm in plan.arms
+    ]
     plan = evolve(plan, arms=tuple(arms))
     # What a bot prints is no part of the results.
     with progress_bar(plan.games) as progress, contextlib.redirect_stdout(sys.stderr):

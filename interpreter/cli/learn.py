@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import argparse
 
-from interpreter.cli._common import add_rules, load_rules, say, whole
+from interpreter.cli._common import add_engine, add_rules, load_rules, say, whole
 from rulelang.diagnostics import plural
 
 
@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--games", type=whole(1), metavar="N", help="to learn from; by default, as many as `learned` plays")
     add("--seed", type=int, default=0, metavar="N", help="the same seed learns the same")
     add("--jobs", type=whole(1), metavar="N", help="processes; one for each core by default")
+    add_engine(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     rules, games = load_rules(args), args.games or GAMES
     players = len(rules.new_game(args.players).players)  # Rules that cannot deal fail here, with the reason.
     name = f"learned={games}@{args.seed}"
-    lesson = lessons([name], rules, players, args.jobs)[name]
+    lesson = lessons([name], rules, players, args.jobs, args.engine)[name]
     say(f"# From {plural(games, 'game')} of {plural(players, 'player')}. The bot is `{name}`.")
     for number, each in enumerate(lesson.rounds, 1):
         say(

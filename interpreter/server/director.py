@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 from attrs import frozen
 
+from interpreter.bots.learning import Lesson, learn
 from interpreter.game import Game
 from interpreter.server import limits, thinking
 from interpreter.server.match import Stale, Unsaved
@@ -39,9 +40,10 @@ class Director:
         self._seeds = random.Random(secrets.randbits(62))
         self._memories: dict[tuple[str, str], bytes] = {}
         self._stuck: set[tuple[str, str]] = set()  # Players and tickets at which every move breaks a rule.
+        self._lesson: Lesson | None = None
 
     async def run(self) -> None:
-        warming = asyncio.create_task(self._warm_up())
+        warming, learning = asyncio.create_task(self._warm_up()), asyncio.create_task(self._learn())
         try:
             while True:
                 try:
@@ -53,6 +55,7 @@ class Director:
                     await asyncio.sleep(_RETRY)
         finally:
             warming.cancel()
+            learning.cancel()
 
     async def _step(self) -> None:
         change = self._table.next_change()
@@ -133,6 +136,20 @@ class Director:
                 game = await self._table.look(lambda: self._match.game.copy())
                 await self._table.workers.bots.run(thinking.warm_up, game)
 
+    async def _learn(self) -> None:
+        """Once a seat has `learned`. It can take minutes, so the game goes on meanwhile."""
+        table = self._table
+        await table.until(lambda: "learned" in self._plan.bots.values() and not self._plan.over)
+        table.learning = True
+        table.stir()
+        try:
+            game = self._match.game
+            self._lesson = await table.workers.lessons.run(learn, game.rules, len(game.players))
+        except Exception as failure:
+            _log.warning("the bot learned could not learn the rules, and plays as greedy does: %s", failure)
+        table.learning = False
+        table.stir()
+
     def _next_call(self) -> _Call | None:
         if self._match.pause:
             return None
@@ -151,7 +168,7 @@ class Director:
             return []
         try:
             asked = (game, player, name, self._seeds.getrandbits(62), self._memories.get((player, name)))
-            moves, memory = await self._table.workers.bots.run(thinking.think, *asked)
+            moves, memory = await self._table.workers.bots.run(thinking.think, *asked, self._lesson)
         except Exception as failure:
             _log.warning("the bot %s failed, and moves at random: %s", name, failure)
             return []

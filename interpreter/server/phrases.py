@@ -59,6 +59,8 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "you": "you",
     "bot": "bot",
     "bot_named": "The bot {name}",
+    "learning": "still learning",
+    "learning_meanwhile": "It is learning these rules, and may misjudge a new card until it has.",
     "away": "away",
     "out": "out",
     "partner": "partner",

@@ -25,6 +25,7 @@ class LiveTable:
         self.papers: dict[str, str] = {}  # Its stylesheets and rulebook, once they have been asked for.
         self.lock = asyncio.Lock()
         self.closed = False
+        self.learning = False  # Whether the bot `learned` is still at its lesson.
         self.given_up: set[str] = set()  # Those for whom a pause has waited in vain, until they come back.
         self.shown_by = time.monotonic()  # When the pages will have shown all that has happened.
         self._pictures = self.match.draw()
@@ -69,6 +70,7 @@ class LiveTable:
     def picture(self, viewer: str) -> Picture:
         seats = [
             {"name": chair.name, "bot": chair.bot, "here": self.is_here(chair.name)}
+            | ({"learning": True} if self.learning and chair.bot == "learned" else {})
             for chair in self.plan.chairs
         ]
         return self._pictures[viewer] | {"seats": seats}

@@ -5,14 +5,24 @@ from __future__ import annotations
 import pickle
 
 from interpreter.bots import Bot, Seat, make_bot
+from interpreter.bots.learned import LearnedBot
+from interpreter.bots.learning import Lesson
+from interpreter.bots.learning.rounds import starting_weights
 from interpreter.errors import RuleFailure
 from interpreter.game import Game
 from interpreter.game.questions import still_picking
 
 
-def think(game: Game, player: str, name: str, seed: int, memory: bytes | None) -> tuple[list[str], bytes]:
-    """The bot's moves, and the bot itself for next time. It stays pickled while the server holds it."""
+def think(
+    game: Game, player: str, name: str, seed: int, memory: bytes | None, lesson: Lesson | None
+) -> tuple[list[str], bytes]:
+    """The bot's moves, and the bot itself for next time. It stays pickled while the server holds it.
+
+    Until there is a lesson, `learned` plays as `greedy` does.
+    """
     bot = pickle.loads(memory) if memory else make_bot(name, seed)
+    if isinstance(bot, LearnedBot):
+        bot.weights = lesson.weights if lesson else starting_weights(game.rules)
     return _choose(game, player, bot), pickle.dumps(bot)
 
 

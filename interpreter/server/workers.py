@@ -32,6 +32,7 @@ class Workers:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(limits.TABLES + limits.WORKERS)  # No table waits for a thread.
         self.bots = Processes(limits.WORKERS)
+        self.lessons = Processes(2)
         self.workshop = Processes(2)  # For what keeps up with typing.
         self.searches = Processes(2)
         self.reviews = Processes(1)  # A review starts processes of its own, one for each core.
@@ -41,6 +42,7 @@ class Workers:
 
     def close(self) -> None:
         self.bots.close()
+        self.lessons.close()
         self.workshop.close()
         self.searches.close()
         self.reviews.close()

@@ -7,7 +7,7 @@ import pytest
 
 from interpreter import load
 from interpreter.bots import Seat, base, lessons_for, make_bots, play_out
-from interpreter.bots.learning import as_hint, learn, store
+from interpreter.bots.learning import as_hint, learn, pace, store
 from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.reading import reader_of, weighted_score
 from interpreter.server import plans
@@ -179,10 +179,11 @@ def test_a_study_learns_once_and_hands_the_lesson_to_its_workers(horse, cli, cac
 
 
 def test_people_meet_it_in_a_variant_that_is_quick_to_learn(horse, monkeypatch):
-    monkeypatch.setattr(store, "_QUICK", 1e9)
+    monkeypatch.setattr(store, "is_quick", pace.is_quick)
+    monkeypatch.setattr(pace, "_QUICK", 1e9)
     assert [base.default_for(load(name), 2) for name in (horse, "race.rules")] == ["learned", "greedy"]
     plan = plans.plan_from(Message({"seats": [{"name": "Ann"}, {"name": "Bob", "bot": plans.BOTS[0]}]}))
     plans.choose_bots(plan, load(horse))
     assert plan.bots == {"Bob": "learned"}
-    monkeypatch.setattr(store, "_QUICK", 0)
+    monkeypatch.setattr(pace, "_QUICK", 0)
     assert base.default_for(load(horse), 2) == "greedy"

@@ -4,11 +4,14 @@ import asyncio
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from server.serving import Client, eventually, scenario
 
+from interpreter.bots.learning import Lesson, learn
+from interpreter.bots.learning.rounds import starting_weights
 from interpreter.server import limits
 from interpreter.server.workers import Processes
 
@@ -131,6 +134,26 @@ def test_a_thinking_bot_and_a_broken_rule_hold_up_no_other_table(server, monkeyp
     broken.socket.send(json.dumps({"type": "move", "ticket": broken.picture["ticket"], "moves": ["end"]}))
     assert ann.move("end")["view"]["turn"] == 2
     assert "my.rules:4" in broken.until(lambda picture: picture["trouble"])["trouble"]
+
+
+def test_a_bot_plays_while_it_learns_and_the_table_says_so(server, monkeypatch):
+    run, finished, lessons = Processes.run, threading.Event(), []
+
+    async def slowly(self, function, *arguments):
+        if function is not learn:
+            lessons.append(arguments[-1])
+            return await run(self, function, *arguments)
+        while not finished.is_set():
+            await asyncio.sleep(0.02)
+        return Lesson(starting_weights(arguments[0]), ())
+
+    monkeypatch.setattr(Processes, "run", slowly)
+    (ann,) = server.sit(server.deal("Cy:learned Ann", scenario("deal", "Cy Ann", "Cy.hand = money_1")))
+    assert ann.offered("end")["seats"][0]["learning"]
+    finished.set()
+    ann.until(lambda picture: "learning" not in picture["seats"][0])
+    ann.move("end")
+    eventually(lambda: isinstance(lessons[-1], Lesson))
 
 
 def test_a_bot_whose_move_breaks_a_rule_makes_another(server):

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from interpreter.bots.learning.features import Feature, Source
 from interpreter.bots.learning.reading import MOST_WEIGHT, Weights
@@ -56,6 +57,12 @@ class Experience:
         `holding` discounts the cards in a hand. The games show what they are worth to one who goes on to play
         them, and a bot that valued them so would never part with them.
         """
+        with threadpool_limits(
+            1
+        ):  # On a busy machine, threads that wait for each other are many times slower.
+            return self._fit(holding)
+
+    def _fit(self, holding: float) -> Weights | None:
         cells = np.cumsum([rows.size for rows in reversed(self._rows)])
         first = len(self._rows) - max(1, int(np.searchsorted(cells, _MOST_CELLS)))
         del self._rows[:first], self._results[:first]

@@ -29,7 +29,7 @@ _MATCHES = 4  # They share two thirds of the games, and the first third is self-
 _FIRST_EXPLORATION, _MATCH_EXPLORATION = 100, 40
 # For each round, the share of their fitted worth that cards in a hand get. A score has valued them already.
 _HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.25, 0.5, 0.25)
-_BATCH = 10
+_BATCH, _NATIVE_BATCHES = 10, 3
 _CONVINCING = 1.5  # Standard errors by which a challenger must lead.
 
 
@@ -53,15 +53,21 @@ class Lesson:
         return any(each.kept for each in self.rounds)
 
 
+def _tasks(batches: Sequence[TrainingGames]) -> list[Sequence[TrainingGames]]:
+    """A batch in C is too little work to be worth a message."""
+    size = _NATIVE_BATCHES if batches and batches[0].native else 1
+    return [batches[at : at + size] for at in range(0, len(batches), size)]
+
+
 def in_this_process(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[Samples]:
-    return map(partial(play_training_games, rules), batches)
+    return map(partial(play_training_games, rules), _tasks(batches))
 
 
 def in_pool(pool: Pool, waiting: Callable[[], object] = lambda: None) -> Runner:
     """`waiting` is called a few times a second. If it raises, the batches not yet begun are dropped."""
 
     def run(rules: Rules, batches: Sequence[TrainingGames]) -> Iterable[Samples]:
-        tasks = [pool.submit(play_training_games, rules, batch) for batch in batches]
+        tasks = [pool.submit(play_training_games, rules, each) for each in _tasks(batches)]
         try:
             for task in tasks:
                 waiting()
@@ -79,7 +85,9 @@ def starting_weights(rules: Rules) -> Weights:
     return tuple(int(each.source is Source.SCORE) for each in features_of(rules.ruleset))
 
 
-def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress: OnGames) -> Lesson:
+def train(
+    rules: Rules, seats: int, games: int, seed: int, run: Runner, progress: OnGames, native: bool
+) -> Lesson:
     from interpreter.bots.learning.fitting import Experience  # numpy is slow to import.
 
     champion, rounds = starting_weights(rules), []
@@ -98,7 +106,7 @@ def train(rules: Rules, seats: int, games: int, seed: int, run: Runner, progress
         start = chance.derive(seed, number) >> 2
         seeds, results = range(start, start + count), []
         batches = [
-            TrainingGames(lineup, seeds[at : at + _BATCH], exploration)
+            TrainingGames(lineup, seeds[at : at + _BATCH], exploration, native)
             for at, lineup in zip(range(0, count, _BATCH), lineups, strict=False)
         ]
         for samples in run(rules, batches):

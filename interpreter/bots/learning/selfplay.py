@@ -1,8 +1,10 @@
-"""Plays the games that are learnt from. It takes and gives whole numbers, so either engine can do it."""
+"""Plays the games that are learnt from. native/selfplay.c is its twin, and gives the same samples."""
 
 from __future__ import annotations
 
 from array import array
+from collections.abc import Sequence
+from itertools import chain
 
 from attrs import frozen
 
@@ -11,10 +13,12 @@ from interpreter.bots.evaluation import Score, clamp
 from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import MOST_VALUE
 from interpreter.bots.learning.reading import Weights, reader_of, weighted_score
+from interpreter.bots.native import twins
 from interpreter.bots.positions import asked, at_rest, choices
 from interpreter.bots.seat import Seat
 from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules
+from interpreter.native.building import Unavailable
 
 _MOST_MOVES = 2000  # A game that takes more is cut off, and counts as drawn.
 _MOST_POSITIONS = 48  # When a game has given this many, only every third is kept, and taken from then on.
@@ -27,11 +31,12 @@ class TrainingGames:
     weights: tuple[Weights, ...]
     seeds: range
     exploration: int  # Of a thousand decisions, how many are made at random.
+    native: bool = False  # Whether to use the C engine.
 
 
 @frozen
 class Samples:
-    """What a batch's games gave, in the order of their seeds. One that broke a rule has no positions."""
+    """What some games gave, in the order of their seeds. One that broke a rule has no positions."""
 
     positions: list[int]  # How many each game has.
     results: list[int]  # By game and seat.
@@ -47,19 +52,47 @@ class WeightedBot(GreedyBot):
         return weighted_score(world.rules, self._weights)
 
 
-def play_training_games(rules: Rules, batch: TrainingGames) -> Samples:
-    samples, seats = Samples([], [], array("i")), range(len(batch.weights))
-    for seed in batch.seeds:
-        try:
-            positions, results = _play(rules, batch, seed)
-            rows = [reader_of(rules).read(game, seat) for game in positions for seat in seats]
-        except RuleFailure:  # It is for real play to report.
-            positions, results, rows = [], [0] * len(seats), []
-        samples.positions.append(len(positions))
-        samples.results.extend(results)
-        for row in rows:
-            samples.features.extend(row)
+def play_training_games(rules: Rules, batches: Sequence[TrainingGames]) -> Samples:
+    samples = Samples([], [], array("i"))
+    for batch in batches:
+        played = _in_c(rules, batch) if batch.native else None
+        for number, seed in enumerate(batch.seeds):
+            game = (played and played[number]) or _in_python(rules, batch, seed)
+            samples.positions.extend(game.positions)
+            samples.results.extend(game.results)
+            samples.features.extend(game.features)
     return samples
+
+
+def _in_c(rules: Rules, batch: TrainingGames) -> list[Samples | None]:
+    """None for each game that is left to Python."""
+    seats, games = len(batch.weights), len(batch.seeds)
+    size = seats * len(batch.weights[0])
+    positions, results = array("q", [0]) * games, array("q", [0]) * (games * seats)
+    features = array("i", [0]) * (games * _MOST_POSITIONS * size)
+    try:
+        library = twins.bots_library(rules)
+        bots = twins.lineup(rules, library, [twins.Twin(twins.Kind.GREEDY, each) for each in batch.weights])
+        arrays = positions, results, features, bots, twins.feature_terms(rules, library)
+        library.call("training_games", *arrays, seats, batch.seeds.start, games, batch.exploration)
+    except Unavailable:  # The cache has changed since the engine was chosen.
+        return [None] * games
+    found, start = list[Samples | None](), 0
+    for number, count in enumerate(positions):
+        own, end = [*results[number * seats : (number + 1) * seats]], start + max(count, 0) * size
+        found.append(Samples([count], own, features[start:end]) if count >= 0 else None)
+        start = end
+    return found
+
+
+def _in_python(rules: Rules, batch: TrainingGames, seed: int) -> Samples:
+    seats = range(len(batch.weights))
+    try:
+        positions, results = _play(rules, batch, seed)
+        rows = [reader_of(rules).read(game, seat) for game in positions for seat in seats]
+    except RuleFailure:  # It is for real play to report.
+        positions, results, rows = [], [0] * len(seats), []
+    return Samples([len(positions)], results, array("i", chain(*rows)))
 
 
 def _play(rules: Rules, batch: TrainingGames, seed: int) -> tuple[list[Game], list[int]]:

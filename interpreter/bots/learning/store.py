@@ -5,15 +5,15 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import time
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
 import platformdirs
 from attrs import astuple
 
-from interpreter.bots.greedy import GreedyBot
 from interpreter.bots.learning.features import features_of
+from interpreter.bots.learning.pace import is_quick, uses_c
 from interpreter.bots.learning.reading import MOST_WEIGHT
 from interpreter.bots.learning.rounds import (
     GAMES,
@@ -24,14 +24,10 @@ from interpreter.bots.learning.rounds import (
     in_this_process,
     train,
 )
-from interpreter.bots.seat import Seat
-from interpreter.errors import RuleFailure
 from interpreter.game import Rules
 from rulelang.files import writing
 
 _MOST_FILES = 500
-_QUICK = 5.0  # Seconds.
-_PROBED = 20  # Games.
 _in_memory: dict[str, Lesson] = {}  # For when the folder cannot be written.
 
 
@@ -46,12 +42,19 @@ def learn(
     seed: int = 0,
     run: Runner = in_this_process,
     progress: OnGames = lambda games: None,
+    engine: str = "auto",
+    tell: Callable[[str], None] = lambda text: None,
 ) -> Lesson:
-    """Play that many games to learn the rules, unless that has been done. The seed decides the outcome."""
+    """Play that many games to learn the rules, unless that has been done. The seed decides the outcome.
+
+    `engine` and `tell` are as for `native.choose`. Both engines learn the same.
+    """
     key = _key(rules, players, games, seed)
     lesson = _recalled(rules, key)
     if lesson is None:
-        lesson = train(rules, players, games, seed, run, progress)
+        lesson = train(
+            rules, players, games, seed, run, progress, uses_c(rules, players, games, engine, tell)
+        )
         _write(key, lesson)
     if len(_in_memory) >= _MOST_FILES:
         _in_memory.clear()
@@ -59,22 +62,8 @@ def learn(
 
 
 def learns_quickly(rules: Rules, players: int) -> bool:
-    """Whether `learn` with its defaults has been done, or takes only seconds to judge by a few games."""
-    if _recalled(rules, _key(rules, players, GAMES, 0)):
-        return True
-    try:
-        games = [rules.new_game(players, seed) for seed in range(_PROBED)]
-        deadline = time.thread_time() + _QUICK * _PROBED / GAMES
-        for game in games:
-            bots = {player: GreedyBot(seat) for seat, player in enumerate(game.players)}
-            while not game.over:
-                player = game.to_act[0]
-                game.apply(player, bots[player].choose(Seat(game, player)))
-                if time.thread_time() >= deadline:
-                    return False
-    except RuleFailure:
-        return False
-    return True
+    """Whether `learn` with its defaults has been done, or takes only seconds. It may build the C engine."""
+    return bool(_recalled(rules, _key(rules, players, GAMES, 0))) or is_quick(rules, players, GAMES)
 
 
 def _key(rules: Rules, *numbers: int) -> str:

@@ -26,6 +26,7 @@ static inline Value mean_of(Value total, int count) {
 enum { ASKED = 1, FINISHING = 2 };
 typedef struct {
     Value kind_of_question; /* The same for questions that have the same verbs. */
+    Value restful;          /* Whether a game that has no event under way is at rest here. */
     Value roles[1 + MOVE_COUNT]; /* Of a pass and then of each move: ASKED, FINISHING. */
 } QuestionFacts;
 
@@ -72,7 +73,7 @@ static inline int role(const QuestionFacts *question, Value move) { return (int)
 static inline Value verb_of(Value move) { return facts->verbs[move + 1]; }
 
 static inline bool at_rest(const Game *g, Value turn) {
-    return game_over(g) || g->turn != turn || (g->depth <= 1 && g->question_kind == MOVE_QUESTION);
+    return game_over(g) || g->turn != turn || (g->depth <= 1 && asked(g)->restful);
 }
 
 static inline Slot copy_of(const Game *g) {

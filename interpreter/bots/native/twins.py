@@ -73,8 +73,9 @@ def _facts(rules: m.Ruleset) -> array[int]:
     facts = array("q", [cooperative(rules), rules.result is None, sealed, *map(verbs.index, verbs)])
     answers = Asked("", ["pass", *(move.verb for move in rules.moves if move.answers)], ["pass"])
     questions = [answers, *(declared(rules, "", number) for number in range(len(rules.questions)))]
-    for question in questions:
-        facts.append(questions.index(question))
+    restful = [False, *(not each.sealed and each.picks is None for each in rules.questions)]
+    for question, rests in zip(questions, restful, strict=True):
+        facts.extend([questions.index(question), rests])
         facts.extend((verb in (question.verbs or ())) + 2 * (verb in question.finishing) for verb in verbs)
     return facts
 

@@ -31,7 +31,7 @@ function team({ teams, you }, name) {
 }
 
 function status({ view, seats }, name) {
-  const { bot, here } = seats.find((seat) => seat.name === name);
+  const { bot, here, learning } = seats.find((seat) => seat.name === name);
   const asked = view.question?.kind !== "answers" && view.question?.waiting.includes(name);
   return [
     name === view.you && h("span.tag.minor", {}, say("you")),
@@ -40,6 +40,7 @@ function status({ view, seats }, name) {
     bot
       ? h("span.tag.minor", { title: say("bot_named", { name: bot }) }, say("bot"))
       : !here && h("span.tag.warning", {}, say("away")),
+    learning && h("span.tag", { title: say("learning_meanwhile") }, say("learning")),
     view.winners.includes(name) && h("span.tag.strong", {}, say("winner")),
     asked && name !== view.you && h("span.dots", { role: "img", "aria-label": say("is_choosing") }),
   ];
