@@ -296,3 +296,18 @@ def test_the_table_says_who_is_away_and_for_how_long_it_waits(sit):
     tap(page, "birthday")
     press(page, "Play")
     expect(page.locator(".prompt")).to_contain_text("Bob is away. Play goes on within 20 seconds.")
+
+
+def test_seats_with_many_counters_stay_in_sight_beside_a_full_hand(server, visit):
+    table = server.deal("Bob Cy Dee Ann", game="spades")
+    *others, _ = (server.client(seat["token"]) for seat in table["seats"])
+    page = visit(table["seats"][3]["link"])
+    for client in others:
+        client.move("bid 3")
+    prompted(page, "Bid a number of tricks")
+    assert in_sight(page, ".seat h2, .counter, .choices button, .slot") > 40
+    press(page, "2")
+    for client in others:
+        client.move(client.until(lambda picture: picture["moves"])["moves"][0]["text"])
+    expect(page.locator(".pile")).to_have_count(3)
+    in_sight(page, ".seat h2, .counter, .pile, .slot")

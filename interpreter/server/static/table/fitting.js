@@ -12,6 +12,8 @@ const STEPS = [
   [34, "small chips middle strips own all"],
 ];
 
+const SMALLEST_CARDS = STEPS.findLastIndex(([, size]) => size === "small");
+
 export class Fitting {
   constructor(element) {
     Object.assign(this, { element, step: null });
@@ -29,8 +31,9 @@ export class Fitting {
       return element.scrollHeight > element.clientHeight + 1;
     };
     let step = this.step ?? 0;
-    const hidesCards = STEPS[step][1].includes("chips");
-    if (afresh || (!passing && (hidesCards || (step > 1 && !overflows(step - 2)))))
+    // Chips and strips do not always save room, so the search for them starts again from the smallest cards.
+    if (step > SMALLEST_CARDS && (!passing || afresh || overflows(step))) step = SMALLEST_CARDS;
+    if (afresh || (!passing && (step !== this.step || (step > 1 && !overflows(step - 2)))))
       while (step > 0 && !overflows(step - 1)) step--;
     while (overflows(step) && step < STEPS.length - 1) step++;
     this.step = step;
