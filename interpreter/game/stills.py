@@ -10,16 +10,16 @@ from interpreter.engine.state import MOVED, WINDOW, Binding, State
 
 
 class _RecordingLog(list[tuple[Any, ...]]):
-    """A log that copies the state at each entry before which a card has moved."""
+    """A log that copies the state at each entry before which a card has moved, or has been shown."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self._zones = state, state.zones[:]
+        self._state, self._cards = state, (state.zones[:], state.shown)
         self.copies: list[tuple[int, State]] = []  # Each with the position of its entry.
 
     def append(self, entry: tuple[Any, ...]) -> None:
-        if self._state.zones != self._zones:
-            self._zones = self._state.zones[:]
+        if (self._state.zones, self._state.shown) != self._cards:
+            self._cards = (self._state.zones[:], self._state.shown)
             self.copies.append((len(self), self._state.copy()))
         super().append(entry)
 

@@ -84,6 +84,7 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "row_zone": "{row} {zone}",
     "progress": "{progress} of {goal}",
     "complete": "complete",
+    "copies": "{count} × {place}",
     "your_cards": "Your cards",
     "cards_on_offer": "Cards to choose from",
     "yes": "yes",

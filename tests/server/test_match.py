@@ -146,6 +146,17 @@ def test_a_revealed_bid_is_a_scene_that_is_held_with_its_sentences(seat):
     assert scenes_of(match, "Bob")[-1].zones == match.draw()["Bob"]["view"]["zones"]
 
 
+def test_cards_that_are_turned_over_and_taken_in_one_move_are_held(seat):
+    hands = ("Ann.hand = two_of_clubs, ten_of_clubs", "Bob.hand = six_of_clubs", "Cy.hand = ace_of_clubs")
+    match = seat("cheat", "Ann Bob Cy", *hands)
+    move(match, "Ann", "choose two_of_clubs", "done")
+    move(match, "Bob", "doubt")
+    match.end_pause()
+    assert [scene.zones["laid"] for scene in scenes_of(match, "Cy") if scene.seconds > 2] == [
+        ["two_of_clubs"]
+    ]
+
+
 def test_scenes_are_the_same_whoever_holds_an_answer(seat):
     def watched(held):
         match = seat("bid", "Ann Bob Cy", "Ann.hand = draw_2", f"Bob.hand = {held}", "deck = 2 of money_5")

@@ -79,3 +79,14 @@ def test_teams_known_cards_players_who_are_out_and_results_are_shown(sit):
     press(page, "Stop")
     prompted(page, "You and Cy win!")
     expect(page.locator(".prompt")).to_contain_text("Ann: 10")
+
+
+def test_a_long_row_stacks_like_cards_and_each_can_still_be_picked(sit):
+    page, bob = sit("deal", "Ann Bob", "Ann.bank = 15 of note, money_5", "Bob.hand = birthday")
+    press(page, "End")
+    bob.move("play birthday")
+    expect(page.locator(".dock .caption")).to_have_text(["15 × Bank", "Bank"])
+    tap(page, "note")
+    expect(page.locator(".dock .caption")).to_have_text(["Bank", "14 × Bank", "Bank"])
+    tap(page, "note")
+    expect(page.locator(".total")).to_have_text("2M of 2M")

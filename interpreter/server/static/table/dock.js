@@ -7,6 +7,8 @@ import { sameArgument } from "./choosing.js";
 import { counters } from "./felt.js";
 import { prompt } from "./prompts.js";
 
+const MOST_UNSTACKED = 14;
+
 function ownCards(controls) {
   const { legend, picture } = controls;
   const order = (card) => legend.cards.get(card.name).order;
@@ -68,6 +70,19 @@ function cardsShown(controls) {
   return shown.length ? shown : null;
 }
 
+/** In a long row, like cards from one place lie in one stack until they are picked. */
+function stacked(controls, entries) {
+  if (entries.length <= MOST_UNSTACKED) return entries;
+  const spare = entries.filter(({ card }) => controls.stateOf(card) !== "chosen");
+  return entries.flatMap((entry) => {
+    const like = spare.filter(({ card }) => sameArgument(card, entry.card));
+    if (!like.includes(entry) || like.length === 1) return entry;
+    return like[0] === entry
+      ? { ...entry, caption: say("copies", { place: entry.caption, count: like.length }) }
+      : [];
+  });
+}
+
 function clock({ id, phase, seconds }) {
   return h(".clock", { key: `${id} ${phase}`, class: `clock-${phase}`, vars: { seconds: `${seconds}s` } });
 }
@@ -78,7 +93,9 @@ export function dock(screen) {
   const { pause } = controls.picture;
   const own = ownCards(controls);
   const offered = cardsOnOffer(controls, own) ?? cardsShown(controls);
-  const buttons = (offered ?? own).map(({ card, caption }) => cardButton(controls, card, { caption }));
+  const buttons = (offered ? stacked(controls, offered) : own).map(({ card, caption }) =>
+    cardButton(controls, card, { caption }),
+  );
   const narrowed =
     spent || (kind === "asked" && buttons.some((button) => button.matches(".lit, .chosen, .selected")));
   return [

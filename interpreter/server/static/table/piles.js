@@ -66,7 +66,7 @@ export function pile(screen, zone) {
   const states = cards.map((card) => controls.stateOf(card));
   const known = cards.filter((card) => card.name !== null);
   const shown = known.length
-    ? known.slice(0, zone.owner === null && zone.row === null ? 1 : FANNED)
+    ? known.slice(0, zone.owner === null && zone.row === null && zone.sight === "up" ? 1 : FANNED)
     : cards.slice(0, 1);
   const onTop = zone.row === null && known.length > 0 && legend.cardTitle(known[0].name);
   const added = additions(legend, zone, cards).map(({ name }) => legend.cards.get(name));
