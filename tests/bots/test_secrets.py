@@ -13,7 +13,7 @@ from rulelang.files.catalogue import games
 @pytest.mark.parametrize("rules", [entry.name for entry in games()])
 def test_the_hidden_cards_are_dealt_anew_before_every_move(rules, name, decisions):
     loaded = load(rules)
-    game = loaded.new_game(max(3, loaded.player_counts[0]), 6)
+    game = loaded.new_game(min(max(3, loaded.player_counts[0]), loaded.player_counts[-1]), 6)
     bots, changed = make_bots([name], game.players, 1), 0
     for number in range(decisions):
         player = game.to_act[0]

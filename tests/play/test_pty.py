@@ -112,7 +112,7 @@ def test_deal_with_a_chain_a_payment_a_kill_and_a_resume(terminal, position, mov
     table.wait("red_yellow")
     assert "Ann: answer or pass" in table.type("")
     assert table.type("1").startswith("── Pass the keyboard to Bob") and "\x1b[3J" in table.raw
-    assert "Ann's charge (target Bob, amount 6)" in table.type("") and "Boardwalk" not in table.text
+    assert "Ann charges Bob 6M." in table.type("") and "Boardwalk" not in table.text
     assert "Bob plays Just Say No" in table.type("1", "") and "Hotel" not in table.text
     assert "Bob: Pay 6M" in table.type("play", "")
     assert "Picked: 4M = 4M Bob: Pay 2M to Ann" in table.type("2")
