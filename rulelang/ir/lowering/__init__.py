@@ -15,6 +15,10 @@ from rulelang.ir.passes.pauses import callees_first, with_pauses
 from rulelang.source import Label
 
 
+def _mean(prices: list[int]) -> int:
+    return sum(prices) // max(len(prices), 1)
+
+
 class Lowering:
     def __init__(self, rules: m.Ruleset) -> None:
         self._rules = rules
@@ -69,13 +73,11 @@ class Lowering:
         """They come before the procedures, whose questions pay for them."""
         rules, code, meter = self._rules, self._code, self._meter
         ways = [meter.procedure(way_lister(code, number), False) for number in range(len(rules.ways))]
-        meter.prices[Do.OFFER_WAYS, None] = sum(price for _, price in ways) // max(len(ways), 1)
+        meter.prices[Do.OFFER_WAYS, None] = _mean([price for _, price in ways])
         sealed = {move for each in rules.questions if each.sealed for move in each.moves}
         givers = {each.moves[0]: each for each in rules.questions if each.chooses}
-        moves = [
-            meter.procedure(move_lister(code, n, givers.get(n), n in sealed), False)
-            for n in range(len(rules.moves))
-        ]
+        listers = [move_lister(code, n, givers.get(n), n in sealed) for n in range(len(rules.moves))]
+        moves = [meter.procedure(lister, False) for lister in listers]
         prices = [price for _, price in moves]
         anytime = sum(price for price, move in zip(prices, rules.moves, strict=True) if move.anytime)
         for number, question in enumerate(rules.questions):
@@ -84,7 +86,13 @@ class Lowering:
                 price,
                 price * rules.players[1],
             )
-        answering = sum(price for price, move in zip(prices, rules.moves, strict=True) if move.answers)
+        answers = [price for (_, price), way in zip(ways, rules.ways, strict=True) if way.answers is not None]
+        meter.prices[Do.OFFER_WAYS, None] = _mean(answers)
+        answering = sum(
+            meter.procedure(lister, False)[1]
+            for lister, move in zip(listers, rules.moves, strict=True)
+            if move.answers
+        )
         meter.prices[Do.ANSWERS, None] = answering * rules.players[1]
         marked = (code.caching.lister(lister, n, code.goes_out) for n, (lister, _) in enumerate(moves))
         return tuple(marked), tuple(lister for lister, _ in ways)

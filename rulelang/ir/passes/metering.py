@@ -41,7 +41,7 @@ _SCANS = {
 }  # fmt: skip
 _MAKES = {Op.RANGE: 1, Op.ALL_CARDS: 1, Op.ATTACHED: 2}
 _ON_THE_STACK = (Op.NEAREST, Op.DURING, Op.REPLACING)
-_SCANNING = (Do.PUT, Do.SHOW, Do.SAY, Do.GO_OUT, Do.SET_COUNTER)
+_SCANNING = {Do.PUT: 4, Do.SHOW: 4, Do.SAY: 4, Do.GO_OUT: 4, Do.SET_COUNTER: 1}
 
 
 class Size(NamedTuple):
@@ -292,7 +292,7 @@ class Meter:
         work, length = self._estimate(arg)
         if line.op in _SCANNING and length.worst <= self._cards and work.worst <= _FLAT:
             return arg, work.price + length.price
-        return self._scanned(arg, 4 * (line.op in _SCANNING))
+        return self._scanned(arg, _SCANNING.get(line.op, 0))
 
     def _own(self, line: Stmt) -> int:
         if line.op in (Do.PUT, Do.ATTACH, Do.SHOW):
