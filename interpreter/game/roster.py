@@ -28,7 +28,7 @@ class Roster:
         return RuleFailure(fault.kind, problem, player, fault.summary, fault.cause)
 
     def _stack(self, g: State) -> str:
-        lines = [views.describe(event) for event in views.events(self.machine, self.names, g, SPECTATOR)]
+        lines = [*map(views.describe, views.events(self.machine, self.names, g, SPECTATOR, worded=False))]
         if len(lines) > _MOST_EVENTS_SHOWN:
             keep = _MOST_EVENTS_SHOWN // 2
             lines[keep:-keep] = [f"… {len(lines) - 2 * keep} more …"]

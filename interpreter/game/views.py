@@ -29,7 +29,9 @@ def plain(machine: Machine, names: Names, g: State, viewer: int, type: m.Type, v
     )
 
 
-def events(machine: Machine, names: Names, g: State, viewer: int) -> list[dict[str, Any]]:
+def events(
+    machine: Machine, names: Names, g: State, viewer: int, worded: bool = True
+) -> list[dict[str, Any]]:
     found, wording = [], Wording(machine, names, g, viewer)
     for index, event in enumerate(g.events):
         known = machine.rules.events[event[KIND]]
@@ -45,7 +47,7 @@ def events(machine: Machine, names: Names, g: State, viewer: int) -> list[dict[s
                 "event": known.name,
                 "fields": fields | choices | fields,
                 "cancelled": event[STAGE] == CANCELLED,
-                "text": wording.event(index),
+                "text": wording.event(index) if worded else "",
             }
         )
     return found

@@ -68,7 +68,7 @@ class Wording:
     def event(self, index: int) -> str:
         record, names = self._g.events[index], self._names
         event, values = self._rules.events[record[KIND]], record[FIELDS:]
-        frame = self._g.stack[-1] if self._g.stack else (None,)  # A failure may have left none.
+        frame = self._g.stack[-1]
         # Until its `from` fields have been chosen afresh, an event that is announced again has the old ones.
         stale = index == len(self._g.events) - 1 and frame[0] == ASK and frame[2] == event.afresh
         if event.sentence and not stale:

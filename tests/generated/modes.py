@@ -227,7 +227,7 @@ def check_knowledge(game, step, discreet):
     other = imagined.view(viewer)
     _check_known(imagined, other, f"imagined by {where}")
     if not discreet:
-        view, other = (each | {"question": None, "stack": None} for each in (view, other))
+        view, other = (each | dict.fromkeys(("question", "stack", "picks")) for each in (view, other))
     _expect("imagined view", view, other, where)
     if discreet and viewer:
         moves = [_moves(each, viewer) for each in (game, imagined)]

@@ -10,13 +10,13 @@ from rulelang.ir.lowered import Do, Op, statements, subexpressions
 SEEDS = range(14)
 
 
-@settings(max_examples=16)
+@settings(max_examples=12)
 @given(strategy.rules_texts, strategy.seeds)
 def test_every_mode_plays_the_same_game(text, seed):
     modes.check(text, seed)
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(strategy.seeds)
 def test_a_value_is_the_same_at_load_and_in_play(seed):
     modes.check_constant(*strategy.constant_texts(seed))

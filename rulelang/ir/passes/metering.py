@@ -33,15 +33,16 @@ _FLAT = 300_000  # The most work that is flat, at worst.
 _DISCOUNT = 16  # A price is for zones of a likely size, but never less than this part of the worst case.
 _STEP = limits.WORK // (2 * limits.STEPS)  # What costs a step need not pay so little as this.
 _SHORT = 64  # A list that is no longer is not worth measuring.
-_ROUND, _CALL, _OFFER = 2, 4, 20
+_FEW_CARDS = 500  # In a game with more, the cards that a statement handles are counted.
+_ROUND, _CALL, _OFFER, _RANKING = 2, 4, 20, 24
 # The work for each item of a list that an operation goes through, or makes.
 _SCANS = {
     Op.AMONG: 1, Op.HAS: 1, Op.NAMED: 2, Op.SORTED: 4, Op.SAME: 4, Op.SUM: 1, Op.MIN: 1, Op.MAX: 1,
     Op.JOIN: 1, Op.WITHOUT: 2, Op.CONTAINS: 1, Op.TAKE: 1, Op.SEAT_MASK: 2,
 }  # fmt: skip
 _MAKES = {Op.RANGE: 1, Op.ALL_CARDS: 1, Op.ATTACHED: 2}
-_ON_THE_STACK = (Op.NEAREST, Op.DURING, Op.REPLACING)
-_SCANNING = {Do.PUT: 4, Do.SHOW: 4, Do.SAY: 4, Do.GO_OUT: 4, Do.SET_COUNTER: 1}
+_DEAR = {Op.NEAREST: 10, Op.DURING: 10, Op.REPLACING: 10, Op.RANDOM: 40}
+_SCANNING = {Do.PUT: 32, Do.SHOW: 32, Do.SAY: 32, Do.GO_OUT: 4, Do.SET_COUNTER: 1}
 
 
 class Size(NamedTuple):
@@ -115,13 +116,11 @@ class _Estimates:
         if op is Op.IF:
             return parts[1][0].at_least(parts[2][0])
         if op in LOOPS:
-            each = _exactly(_ROUND + _SCANS[Op.SORTED] * (op is Op.RANK))
+            each = _exactly(_ROUND + _RANKING * (op is Op.RANK))
             for work, items in parts[1:]:
                 each = each.plus(work).plus(items)
             return each.times(parts[0][1])
-        work = (
-            length.times(_exactly(_MAKES[op])) if op in _MAKES else _exactly(10 if op in _ON_THE_STACK else 1)
-        )
+        work = length.times(_exactly(_MAKES[op])) if op in _MAKES else _exactly(_DEAR.get(op, 1))
         for arg, (_, items) in zip(expr.args, parts, strict=True):
             if arg.type.many and op in _SCANS:
                 work = work.plus(items.times(_exactly(_SCANS[op])))
@@ -219,7 +218,8 @@ class Meter:
         if expr.op in LOOPS:
             if expr.op is Op.MAP and args[2].type.many:
                 args[2] = _measured(args[2], 1)
-            args[1], prices = _charged(args[1], sum(prices[1:]) + 2 * _ROUND, expr), prices[:1]
+            each = sum(prices[1:]) + 2 * _ROUND + _RANKING * (expr.op is Op.RANK)
+            args[1], prices = _charged(args[1], each, expr), prices[:1]
         elif expr.op in (Op.IF, Op.AND, Op.OR):
             for at in range(1, len(args)):
                 if prices[at] > _STEP:
@@ -290,15 +290,15 @@ class Meter:
 
     def _operand(self, line: Stmt, arg: Expr) -> tuple[Expr, int]:
         work, length = self._estimate(arg)
-        if line.op in _SCANNING and length.worst <= self._cards and work.worst <= _FLAT:
-            return arg, work.price + length.price
+        if line.op in _SCANNING and length.worst <= self._cards <= _FEW_CARDS and work.worst <= _FLAT:
+            return arg, work.price + length.price * _SCANNING[line.op] // 4
         return self._scanned(arg, _SCANNING.get(line.op, 0))
 
     def _own(self, line: Stmt) -> int:
         if line.op in (Do.PUT, Do.ATTACH, Do.SHOW):
-            return 20 + self._cards // 2
+            return 150 + self._cards // 2
         if line.op in (Do.SHUFFLE, Do.RESTART):
-            return 20 + 2 * self._cards
+            return 100 + 16 * self._cards
         own = _OFFER if line.op in (Do.OFFER, Do.OFFER_WAYS, Do.PUSH, Do.PUSH_AGAIN, Do.SAY) else 1
         called = line.value if line.op in (Do.CALL, Do.ASK, Do.ASK_SEALED) else None
         if line.op in (Do.ASK, Do.ASK_SEALED, Do.ANSWERS):
