@@ -158,7 +158,7 @@ class _Estimates:
         if op is Op.IF:
             return parts[1].at_least(parts[2])
         if op is Op.MAP:
-            return parts[0].times(parts[2]).at_most(cards if _gathers_zones(expr) else limits.LIST_LENGTH)
+            return parts[0].times(parts[2]).at_most(cards if _gathers_zones(expr) else _FLAT + 1)
         if op is Op.NAMED:
             return parts[1]
         shortening = (Op.EACH, Op.RANK, Op.TAKE, Op.WITHOUT, Op.SORTED, Op.REACH)
