@@ -159,7 +159,10 @@ def _apply(rules: Declared, expr: m.Expr, values: list[Any]) -> Any:
             raise error(expr.pos, f"this asks for item {values[1]} of a list of {len(values[0])}")
         return values[0][values[1] - 1]
     if values[0] is None:
-        raise ReadsNothing([Diagnostic(expr.args[0].pos, "this is nothing, so nothing can be read from it")])
+        missing = expr.args[0]
+        while missing.op == "openly":
+            missing = missing.args[0]
+        raise ReadsNothing([Diagnostic(missing.pos, "this is nothing, so nothing can be read from it")])
     if op == "trait":
         return rules.trait(values[0], expr.value)
     return values[0] if op == "name_of" else rules.column(expr.value).values[values[0]]

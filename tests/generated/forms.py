@@ -329,6 +329,8 @@ SIMPLE_STATEMENTS = forms("""
     .7 - shuffle <zone>
     1.5 - show <cards> to <players>
     1 - show top(deck, 3) to <player>
+    1.5 - let $ = <card?>\\nshow $ to <players>\\nput $ in <zone>
+    1.5 - ask current to choose $ from current.hand\\nput $ in <zone><keep card>
     1 ! attach <card> to <card>
     1.5 - if some $ in pile has $ is not top(pile) and host($) is nothing: attach top(pile) to $
     4 - say "<told> and <told>."

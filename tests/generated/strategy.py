@@ -210,6 +210,12 @@ class _GameWriter(Writer):
     def _moves(self):
         self.parts.append("move play(card from me.hand) also to answer:\n    perform card")
         self.parts.append("rule spent:\n    before play: put card in pile")
+        if self.maybe(0.3):  # What follows the card depends on it alone, so the engine keeps those moves.
+            where = self.fill("<truth>", Scope(frozenset("p"), (Name("c", "card"), Name("s", "suit"))), 1)
+            self.parts.append(
+                f"move lay(c from me.hand + me.board, s from suit where {where}) along with play:"
+                "\n    put c in me.board[s]"
+            )
         timings = [
             "at any time",
             "in answer to ev0",

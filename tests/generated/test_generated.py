@@ -7,8 +7,6 @@ from generated import modes, strategy
 from generated.shrinking import shrunk
 from rulelang.ir.lowered import Do, Op, statements, subexpressions
 
-SEEDS = range(14)
-
 
 @settings(max_examples=12)
 @given(strategy.rules_texts, strategy.seeds)
@@ -22,25 +20,23 @@ def test_a_value_is_the_same_at_load_and_in_play(seed):
     modes.check_constant(*strategy.constant_texts(seed))
 
 
-@pytest.fixture(scope="module")
-def samples():
-    with modes.small_budgets():
-        loaded = [modes.loaded(strategy.rules_text(seed)) for seed in SEEDS]
-        return [(rules.machine.program, modes.random_script(rules, 0)) for rules in loaded]
-
-
-def test_the_rules_use_every_operation(samples):
-    used = set()
-    for program, _ in samples:
+def test_the_rules_use_every_operation():
+    unused = {*Op, *Do}
+    for seed in range(100):
+        program = modes.loaded(strategy.rules_text(seed)).machine.program
         procedures = program.procedures + program.move_listers + program.way_listers
         lines = [line for each in procedures for line in statements(each.body)]
         roots = [arg for line in lines for arg in line.args] + [each.value for each in program.functions]
-        used |= {each.op for each in (*lines, *subexpressions(*roots))}
-    assert {*Op, *Do} - used == set()
+        unused -= {each.op for each in (*lines, *subexpressions(*roots))}
+        if not unused:
+            break
+    assert unused == set()
 
 
-def test_most_games_last(samples):
-    assert sum(len(script.moves) >= 20 for _, script in samples) > len(samples) / 2
+def test_most_games_last():
+    with modes.small_budgets():
+        scripts = [modes.random_script(modes.loaded(strategy.rules_text(seed)), 0, 20) for seed in range(10)]
+    assert sum(len(script.moves) == 20 for script in scripts) > 5
 
 
 def test_a_mode_that_plays_otherwise_is_caught():
