@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import math
 import multiprocessing
 import signal
 import sys
@@ -16,9 +17,11 @@ import time
 from functools import cache, partial
 from typing import NamedTuple
 
-from interpreter import Rules, RulesError, load
-from interpreter.bots import lessons_for, make_bots, play_out
-from interpreter.bots.learning import in_pool
+from interpreter import Rules, RulesError, load, native
+from interpreter.bots import lessons_for
+from interpreter.bots.learning import Lesson, in_pool
+from interpreter.bots.native.matches import Match
+from interpreter.bots.native.twins import bots_library
 from interpreter.processes import Pool, cores
 from interpreter.studies.intervals import share
 from interpreter.studies.tally import Sums
@@ -47,17 +50,17 @@ def loaded(name: str) -> Rules:
     return load(name)
 
 
-def play_pair(match: str, seed: int) -> Pair:
+def play_pair(match: str, lessons: dict[str, Lesson], in_c: bool, seed: int) -> Pair:
     name, _, bots = match.partition(":")
-    rules, names, wins, draws = loaded(name), bots.split(","), 0, 0
-    began = time.process_time()
+    rules, names, wins, draws, seconds = loaded(name), bots.split(","), 0, 0, 0.0
+    library = bots_library(rules) if in_c else None
     for seat in (0, 1):
-        game = rules.new_game(2, seed)
-        for _ in play_out(game, make_bots(names[::-1] if seat else names, game.players, seed)):
-            pass
-        wins += game.winners == (game.players[seat],)
-        draws += not game.winners
-    return Pair(wins, draws, time.process_time() - began)
+        game, began = Match(rules, names[::-1] if seat else names, lessons), time.process_time()
+        played = (library and game.in_c(library, range(seed, seed + 1))[0]) or game.in_python(seed)
+        wins += played.winners == 1 << seat
+        draws += not played.winners
+        seconds += time.process_time() - began
+    return Pair(wins, draws, seconds)
 
 
 def summary(match: str, pairs: list[Pair]) -> str:
@@ -68,20 +71,23 @@ def summary(match: str, pairs: list[Pair]) -> str:
     return (
         f"{match}: won {wins} of {games}, {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%}); "
         f"{sum(pair.draws for pair in pairs)} drawn; "
-        f"{sum(pair.seconds for pair in pairs) / games:.2f} CPU seconds a game"
+        f"{sum(pair.seconds for pair in pairs) / games:.2g} CPU seconds a game"
     )
 
 
 def play_match(match: str, seeds: range, jobs: int | None) -> None:
     pairs: list[Pair] = []
     name, _, bots = match.partition(":")
-    with contextlib.closing(Pool(jobs or cores())) as learners:  # The players find the lessons in the cache.
-        lessons_for(bots.split(","), loaded(name), 2, in_pool(learners))
+    rules = loaded(name)
+    in_c = native.choose("auto", lambda: [bots_library(rules)], math.inf, print) == "native"
+    with contextlib.closing(Pool(jobs or cores())) as learners:
+        lessons = lessons_for(bots.split(","), rules, 2, in_pool(learners))
     with multiprocessing.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         try:
-            for pair in pool.imap(partial(play_pair, match), seeds):
+            for pair in pool.imap(partial(play_pair, match, lessons, in_c), seeds):
                 pairs.append(pair)
-                print(summary(match, pairs), end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr)
+                if sys.stderr.isatty():
+                    print(summary(match, pairs), end="\r", file=sys.stderr)
         finally:
             print(summary(match, pairs), flush=True)
 

@@ -8,6 +8,8 @@ run, and each figure is the median over the rounds of the ratio within a round.
 from __future__ import annotations
 
 import argparse
+import io
+import itertools
 import os
 import random
 import resource
@@ -16,13 +18,37 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable
+from pathlib import Path
 
 from interpreter import load
+from interpreter.bots.native.matches import Match
+from interpreter.bots.native.twins import bots_library
 from interpreter.native import Library, walks
 
 Player = Callable[[random.Random], int]  # Plays a batch of games, and gives the number of decisions.
 BATCHES = {"C deal": 100, "C bid": 100, "C hearts": 500}  # The others play one game at a time.
+RELEASE = "3002b56"
+RELEASED_GREEDY = """
+import sys, time
+from interpreter import load
+from interpreter.bots import make_bots, play_out
+
+rules, seats, first, seconds = load(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), float(sys.argv[4])
+
+def play(seed):
+    game = rules.new_game(seats, seed)
+    for _ in play_out(game, make_bots(["greedy"], game.players, seed)):
+        pass
+
+play(first - 1)  # Fills the caches.
+began, games = time.process_time(), 0
+while (spent := time.process_time() - began) < seconds or games < 8:  # Their lengths vary a lot.
+    play(first + games)
+    games += 1
+print(games / spent)
+"""
 
 
 def ours(name: str) -> Player:
@@ -118,6 +144,29 @@ def process_seconds(folder: str, *words: str) -> float:
     return spent() - before
 
 
+def greedy_rows(rounds: int, seconds: float) -> dict[str, list[tuple[float, float]]]:
+    """Games a second of `greedy` against itself: in C, and in the release, which is taken from git."""
+    rows: dict[str, list[tuple[float, float]]] = {}
+    with tempfile.TemporaryDirectory() as release:
+        git = ["git", "-C", str(Path(__file__).parent.parent), "archive", "--format=zip", RELEASE]
+        zipfile.ZipFile(io.BytesIO(subprocess.check_output(git))).extractall(release)
+        for name, seats in itertools.product(("deal", "bid"), (2, 4)):
+            match = Match(load(name), ["greedy"] * seats)
+            (library := bots_library(match.rules)).load()
+            pairs = rows[f"C greedy {name}, {seats} seats / release, games a minute"] = []
+            for first in range(0, 100_000 * rounds, 100_000):
+                began, games = time.process_time(), 0
+                while (spent := time.process_time() - began) < seconds:
+                    played = match.in_c(library, range(first + games, first + games + 20))
+                    for seed, game in enumerate(played, first + games):
+                        game or match.in_python(seed)
+                    games += len(played)
+                words = [sys.executable, "-c", RELEASED_GREEDY, *map(str, (name, seats, first, seconds))]
+                theirs = subprocess.check_output(words, cwd=release, env=os.environ | {"PYTHONPATH": release})
+                pairs.append((60 * games / spent, 60 * float(theirs)))
+    return rows
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
@@ -150,9 +199,9 @@ def main() -> None:
             ),
         }.items():
             rows.setdefault(label, []).append(pair)
-    for label, pairs in rows.items():
+    for label, pairs in (rows | greedy_rows(args.rounds, args.seconds)).items():
         first, second = (statistics.median(side) for side in zip(*pairs, strict=True))
-        print(f"{label:46} {first:12,.0f} {second:10,.0f} {statistics.median(a / b for a, b in pairs):8.2f}")
+        print(f"{label:48} {first:12,.0f} {second:10,.0f} {statistics.median(a / b for a, b in pairs):8.2f}")
 
 
 if __name__ == "__main__":
