@@ -3,29 +3,34 @@
 Each file in tests/fuzz/faults is a small variant with one fault. Its first line says what must be
 found, and a second may give options. A fault counts as found when, within the time, the fuzzer hands
 back a finding of that kind whose file fails under `rulelang test`. Time is the CPU time of this
-process, so that a busy machine changes little, and a search ends as soon as it has the finding.
-
-Those in its folder `deep` need longer, and run only by name: deep/two_houses --seconds 60
+process and of all that it starts, so that a busy machine changes little. Each search begins with an empty
+cache, so it pays for its builds, and ends as soon as it has the finding.
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
 import statistics
 import tempfile
+import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
+import psutil
+
 from interpreter import load
 from interpreter.fuzz import Finding, Report, fuzz
+from interpreter.native import library
 from interpreter.scenarios import Runner
 
 CORPUS = Path(__file__).resolve().parent.parent / "tests" / "fuzz" / "faults"
 
 
 def hunt(
-    path: Path, seed: int, seconds: float | None, games: int | None = None
+    path: Path, seed: int, seconds: float | None, games: int | None = None, engine: str = "auto"
 ) -> tuple[Finding | None, Report]:
     """The finding that the file asks for, if the search makes it."""
     lines = path.read_text(encoding="utf-8").splitlines()
@@ -45,6 +50,7 @@ def hunt(
         vary="--vary" in options,
         mix=mix or None,
         progress=stop_when_found,
+        engine=engine,
     )
     return next((each for each in report.findings if each.kind == kind), None), report
 
@@ -55,6 +61,41 @@ def fails(finding: Finding, path: Path, folder: str) -> bool:
     return outcome.failure.kind == finding.kind if outcome.failure else not outcome.passed
 
 
+@contextlib.contextmanager
+def cpu_clock() -> Iterator[None]:
+    """Has `time.monotonic` give the CPU time of this process and its descendants."""
+    others, stopped = 0.0, threading.Event()
+
+    def measure() -> None:
+        nonlocal others
+        with contextlib.suppress(psutil.Error):  # One of them has just ended.
+            own = psutil.Process()
+            ended = sum(own.cpu_times()[2:4])
+            others = max(others, ended + sum(sum(each.cpu_times()[:4]) for each in own.children(True)))
+
+    def watch() -> None:
+        while not stopped.wait(0.2):
+            measure()
+
+    measure()
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        with mock.patch("time.monotonic", lambda: time.process_time() + others):
+            yield
+    finally:
+        stopped.set()
+
+
+@contextlib.contextmanager
+def empty_cache() -> Iterator[None]:
+    library.cache_clear()
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        mock.patch("interpreter.native.building.folder", lambda: Path(folder)),
+    ):
+        yield
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -62,16 +103,20 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--engine", default="auto")
     parser.add_argument("--show", action="store_true", help="print each scenario")
     args = parser.parse_args()
-    paths = [CORPUS / f"{name}.rules" for name in args.names] or sorted(CORPUS.glob("*.rules"))
+    paths = [CORPUS / f"{name}.rules" for name in args.names] or [
+        *sorted(CORPUS.glob("*.rules")),
+        *sorted(CORPUS.glob("deep/*.rules")),
+    ]
     found, lengths, times = 0, [], []
     print(f"{'fault':<20} {'found':>5}  {'seconds':<26} lines")
     for path in paths:
         own: list[tuple[float, int]] = []
         for seed in range(args.seeds):
-            with mock.patch("time.monotonic", time.process_time):
-                finding, report = hunt(path, seed, args.seconds)
+            with cpu_clock(), empty_cache():
+                finding, report = hunt(path, seed, args.seconds, engine=args.engine)
             with tempfile.TemporaryDirectory() as folder:
                 if finding and (not finding.scenario or fails(finding, path, folder)):
                     own.append((report.seconds, finding.lines))

@@ -17,7 +17,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_rules, load_rules, need_folder, positive_seconds, report, say, whole
+from interpreter.cli._common import (
+    add_engine,
+    add_rules,
+    load_rules,
+    need_folder,
+    positive_seconds,
+    report,
+    say,
+    tell,
+    whole,
+)
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, listing, plural
 from rulelang.shell import command_line
@@ -51,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="draw combinations of these house rules, or of the game's own",
     )
     add("--jobs", type=whole(1, 256), default=1, metavar="N", help="search in so many processes")
+    add_engine(parser)
     add("--json", action="store_true", help="write the report as JSON")
 
 
@@ -90,6 +101,8 @@ def run(args: argparse.Namespace) -> int:
             mix=args.mix,
             jobs=args.jobs,
             progress=show,
+            engine=args.engine,
+            tell=tell,
         )
     paths: dict[int, Path] = {}
     try:

@@ -42,7 +42,7 @@ class Archive:
     """For everything that is measured, the position with the most of it so far."""
 
     def __init__(self, rules: Rules) -> None:
-        self._edited = _edited_words(rules)
+        self._edited = edited_words(rules)
         self._indexed = {zone.name for zone in rules.ruleset.zones if zone.index is not None}
         self._records: dict[tuple[str, Hashable], int] = {}
         self._spots: dict[str, dict[Hashable, KeptPosition]] = {}
@@ -105,7 +105,7 @@ class Archive:
         yield from (("size", (kind, "all"), total) for (_, kind), total in totals.items())
 
 
-def _edited_words(rules: Rules) -> set[str]:
+def edited_words(rules: Rules) -> set[str]:
     """The names in the user's own variants, which is where a fault is likeliest."""
     layers = [layer for layer in rules.loaded.merged.layers if not layer.base and not layer.shipped]
     return {word for layer in layers for word in re.findall(WORD, fold(layer.file.source.text))}

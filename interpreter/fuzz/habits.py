@@ -15,7 +15,7 @@ from interpreter.scenarios.breaches import PlayerMove
 from interpreter.scenarios.scripts import player_names
 
 LONGEST_GAME = 5000  # In moves. A game that goes on is left unfinished.
-_PATIENCE = 800  # After this many moves, players who are not trying to win hurry to the end.
+PATIENCE = 800  # After this many moves, players who are not trying to win hurry to the end.
 _MOVES_WEIGHED, _MOVES_WEIGHED_CAREFULLY = 5, 64
 
 
@@ -48,8 +48,8 @@ STYLES = {
 }
 # Not drawn by chance: it is for a game that nobody has won yet.
 CAREFUL = "careful"
-_ALL_STYLES = STYLES | {CAREFUL: Style(haste=0.05, keen=True, careful=True)}
-_HURRIED = Style(haste=20, meddles=0)
+ALL_STYLES = STYLES | {CAREFUL: Style(haste=0.05, keen=True, careful=True)}
+HURRIED = Style(haste=20, meddles=0)
 
 
 @frozen
@@ -115,7 +115,7 @@ class Players:
         self._answering = {card.name for card in ruleset.cards if card.answer is not None}
         self._playable = {card.name for card in ruleset.cards if card.play is not None}
         self._face_down = {zone.name for zone in ruleset.zones if zone.sight == "down"}
-        self._lurking = any(_ALL_STYLES[habit.style].lurks for habit in habits)
+        self._lurking = any(ALL_STYLES[habit.style].lurks for habit in habits)
         self._scored = any(hint.name == "score" for hint in ruleset.hints)
 
     def choose(self, game: Game, failed: Collection[PlayerMove] = ()) -> PlayerMove | None:
@@ -146,8 +146,8 @@ class Players:
         return player, move
 
     def _style(self, player: str) -> Style:
-        style = _ALL_STYLES[self._habits[player].style]
-        return _HURRIED if self.moves > _PATIENCE * (3 if style.keen else 1) else style
+        style = ALL_STYLES[self._habits[player].style]
+        return HURRIED if self.moves > PATIENCE * (3 if style.keen else 1) else style
 
     def _hoards(self, style: Style) -> bool:
         waiting = self._lurking or not style.lurks

@@ -16,11 +16,14 @@ from interpreter.fuzz.checking import PropertyChecker, Witness, unwinnable
 from interpreter.fuzz.findings import Finding, finding
 from interpreter.fuzz.habits import CAREFUL, Habit, Plan
 from interpreter.fuzz.minimizing import Minimizer, without_changes
+from interpreter.fuzz.native.jobs import SearchJob
+from interpreter.fuzz.native.searching import NativeSearch, Unfit
 from interpreter.fuzz.search import Search, SearchTotals
 from interpreter.fuzz.steering import Targets
 from interpreter.fuzz.strategies import Examples
 from interpreter.fuzz.variations import Changes, Variation, VariationLoader
 from interpreter.game import Rules
+from interpreter.native import Library
 from interpreter.scenarios.breaches import Cause
 from interpreter.scenarios.budget import Budget, OutOfBudget
 from rulelang.diagnostics import RulesError
@@ -46,6 +49,9 @@ class LaneTask:
     mix: tuple[str, ...]
     changes: Changes
     known: Collection[Cause]  # Found in earlier lanes, and not worth shrinking again.
+    rank: int = 0  # How many of the lanes before it are Python's.
+    native: SearchJob | None = None  # With this, it searches one variation on the C engine.
+    awaited: tuple[Library, ...] = ()  # It ends as soon as one of these is built.
 
 
 @define
@@ -60,6 +66,8 @@ class LaneResult:
     variations: set[Variation] = Factory(set)
     clashes: set[frozenset[str]] = Factory(set)
     hopeless: bool = False  # No game can be dealt, so there is nothing more to find.
+    native: bool = False  # The C engine has searched.
+    unfit: Variation | None = None  # The C engine cannot search this one, so Python must.
 
 
 class Lane:
@@ -79,10 +87,12 @@ class Lane:
     def run(self) -> None:
         task = self._task
         with contextlib.suppress(OutOfBudget):
+            if task.native:
+                return self._play_natively(task.native)
             if not (task.vary or task.mix):
                 return self._play(Variation(), task.games, self._seed())
-            games = min(_GAMES_A_VARIATION + task.number // 2, _BATCH)
-            if task.number == 0:
+            games = min(_GAMES_A_VARIATION + task.rank // 2, _BATCH)
+            if task.rank == 0:
                 self._play(Variation(), games, self._seed())
             count = 2 * task.games // games + 2
             drawn = Examples(strategies.combinations(task.mix), count, self._seed()).examples
@@ -144,6 +154,8 @@ class Lane:
                 result.won |= {variation} if search.won else set()
                 for _ in range(1 if trying else _EXCURSIONS * (1 + targets.unreached)):
                     search.explore()
+                if any(each.is_built for each in self._task.awaited):
+                    self._left = 0
                 if played >= _UNDEALT and not search.dealt:
                     result.hopeless = not (self._task.vary or self._task.mix)
                     break
@@ -153,6 +165,29 @@ class Lane:
             result.won |= {variation} if search.won else set()
         if variation != Variation() and not search.won and search.fruitless >= enough:
             self._unwinnable(variation, search.fruitless)
+
+    def _play_natively(self, job: SearchJob) -> None:
+        task, result, self._variation = self._task, self.result, job.variation
+        rules, as_given = (
+            self._loader.load(job.variation).with_options(cover=True),
+            job.variation == Variation(),
+        )
+        checker = PropertyChecker(rules, self._seed(), self._search_budget, self._found, as_given)
+        search = NativeSearch(rules, job, self._seed(), self._search_budget, checker, result.totals)
+        result.variations.add(job.variation)
+        try:
+            for counts in search.batches(task.games):
+                result.native, result.fruitless = True, counts.fruitless * as_given
+                result.won |= {job.variation} if search.won else set()
+                if counts.games >= _UNDEALT and not (counts.dealt or search.outgrown):
+                    result.hopeless = not (task.vary or task.mix)
+                    break
+        except Unfit as problem:
+            result.unfit = job.variation
+            result.warnings.update(problem.args)
+        finally:
+            result.totals.coverage.note_rules(rules)
+            result.warnings |= checker.warnings
 
     def _draw(self, strategy: SearchStrategy[Plan], count: int, seed: int) -> list[Plan]:
         """Hypothesis starts with the plainest examples, and follows each other one with some much like it."""

@@ -54,6 +54,7 @@ class Report:
     interrupted: bool = False
     reached: tuple[str, ...] = ()  # The parts that a variant adds or changes, and that ran.
     unreached: tuple[Unreached, ...] = ()  # While there are any, having no findings proves little.
+    engine: str = "python"  # It is `native` if the C engine did any of the search.
 
     @property
     def blind_spots(self) -> str | None:
@@ -71,6 +72,7 @@ class Report:
             "variations": self.variations,
             "seconds": round(self.seconds, 2),
             "interrupted": self.interrupted,
+            "engine": self.engine,
             "hypothesis": hypothesis.__version__,  # Which games a seed plays depends on it.
             "coverage": self.coverage.as_data(),
         }
@@ -129,6 +131,7 @@ def report(
         interrupted,
         reached,
         unreached,
+        "native" if any(result.native for result in results) else "python",
     )
 
 

@@ -13,13 +13,13 @@ from functools import partial
 from interpreter import processes
 from interpreter.fuzz.checking import won_in_a_scenario
 from interpreter.fuzz.lanes import Lane, LaneResult, LaneTask
+from interpreter.fuzz.planning import Planner, Wait
 from interpreter.fuzz.reports import Report, report
 from interpreter.fuzz.variations import Changes, Variation, VariationLoader, house_rules
 from interpreter.game import Rules
 from rulelang.diagnostics import misuse
 
 SECONDS = 10
-_FIRST_LANES, _LONGEST_LANE = 100, 1000  # In games. A long lane goes deeper, and short ones share out better.
 _GRACE = 2  # Seconds for another process to hand in its work.
 
 
@@ -33,12 +33,15 @@ def fuzz(
     mix: Iterable[str | os.PathLike[str]] | None = None,
     jobs: int = 1,
     progress: Callable[[Report], None] | None = None,
+    engine: str = "auto",
+    tell: Callable[[str], None] = lambda remark: None,
 ) -> Report:
     """Hunt for inconsistencies until `seconds` have passed or `games` are played; by default, for 10 seconds.
 
     `vary` also draws settings, and `mix` combinations of those house rules, or of the game's own shelf if
     it is empty. `progress` gets the report so far a few times a second. A KeyboardInterrupt ends the
-    search, and the report is given as usual. With one job, no other process is started.
+    search, and the report is given as usual. With one job and the `engine` `python`, no other process is
+    started. `tell` hears why the C engine cannot be had.
     """
     began = time.monotonic()
     if jobs < 1 or (games is not None and games < 1) or (seconds is not None and not seconds > 0):
@@ -48,33 +51,31 @@ def fuzz(
     names, foreign = ([], []) if mix is None else house_rules(rules, mix)
     results: dict[int, LaneResult] = {}
     changes, winnable = Changes.of(rules, VariationLoader(rules).base(Variation())), won_in_a_scenario(rules)
-
-    def tasks() -> Iterator[LaneTask]:
-        number, left = 0, games or math.inf
-        while left and not any(result.hopeless for result in results.values()):
-            size = int(min(left, _FIRST_LANES * (1 + number // 2), _LONGEST_LANE))
-            known = {cause for result in results.values() for cause in result.findings}
-            yield LaneTask(rules, seed, number, size, vary, tuple(names), changes, known)
-            number, left = number + 1, left - size
+    first = LaneTask(rules, seed, 0, 0, vary, tuple(names), changes, ())
 
     def so_far(interrupted: bool = False) -> Report:
         in_order = [results[number] for number in sorted(results)]
         return report(rules, changes, winnable, in_order, foreign, time.monotonic() - began, interrupted)
 
-    scheduler = _Scheduler(
-        tasks(), results, began + seconds, min(seconds / 12, 2), lambda: progress and progress(so_far())
-    )
-    try:
-        scheduler.here() if jobs == 1 else scheduler.elsewhere(jobs)
-    except KeyboardInterrupt:
-        return so_far(interrupted=True)
+    def show() -> None:
+        if progress:
+            progress(so_far())
+
+    with contextlib.closing(Planner(first, games, results, tell)) as planner:
+        try:
+            planner.choose_engine(engine, seconds)
+            began = time.monotonic() if engine == "native" else began
+            scheduler = _Scheduler(planner.tasks(), results, began + seconds, min(seconds / 12, 2), show)
+            scheduler.here() if jobs == 1 else scheduler.elsewhere(jobs)
+        except KeyboardInterrupt:
+            return so_far(interrupted=True)
     return so_far()
 
 
 class _Scheduler:
     def __init__(
         self,
-        tasks: Iterator[LaneTask],
+        tasks: Iterator[LaneTask | Wait],
         results: dict[int, LaneResult],
         deadline: float,
         reserve: float,
@@ -84,8 +85,11 @@ class _Scheduler:
         self._deadline, self._reserve = deadline, reserve
 
     def _next(self) -> LaneTask | None:
-        in_time = time.monotonic() < self._deadline - self._reserve
-        return next(self._tasks, None) if in_time or not self._results else None
+        while time.monotonic() < self._deadline - self._reserve or not self._results:
+            if not isinstance(task := next(self._tasks, None), Wait):
+                return task
+            self._show()
+        return None
 
     def here(self) -> None:
         def tell(_: LaneResult) -> None:

@@ -128,6 +128,11 @@ class Search:
         players = Players(playout.game, seats, rng.getrandbits(32), wait, aim, self._targets.cards)
         self._go_on(playout, players, _EXCURSION + 4 * wait)
 
+    def resume(self, playout: Playout) -> None:
+        """Go on for a while from a position that another search has reached."""
+        players = Players(playout.game, playout.plan.habits, self._rng.getrandbits(32))
+        self._go_on(playout, players, _EXCURSION)
+
     def _go_on(self, playout: Playout, players: Players, most: int) -> None:
         game, failed, coverage = playout.game, list[PlayerMove](), self._totals.coverage
         turn, length = game.turn, 0

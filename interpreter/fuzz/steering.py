@@ -6,6 +6,7 @@ A margin is a number that rises as a comparison comes nearer to holding, so that
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -19,6 +20,14 @@ from rulelang.ir import model as m
 _FAR = -(10**9)
 
 
+class OpenPart(NamedTuple):
+    """A part of a variant with a site that is not yet reached."""
+
+    sites: set[int]
+    margins: list[int]
+    cards: set[str]
+
+
 class Targets:
     """`margins` are worth raising, and `cards` worth keeping until they can be played. Both shrink."""
 
@@ -27,7 +36,7 @@ class Targets:
         always = [each.value for each in rules.ruleset.invariants if each.pos.source in own]
         self.margins = dict(enumerate(margin for test in always for margin in _margins(test, None)))
         self.cards: set[str] = set()
-        self._open: list[tuple[set[int], list[int], set[str]]] = []  # A part's sites, margins and cards.
+        self.open_parts: list[OpenPart] = []
         parts, sites = dict[str, set[int]](), rules.sites
         for number in playable_sites(rules):
             site = sites[number]
@@ -39,19 +48,20 @@ class Targets:
             numbered = dict(enumerate(margins, len(self.margins)))
             self.margins |= numbered
             cards = {card.name for card in rules.ruleset.cards if f"card {card.name}" == part}
-            self._open.append((numbers, list(numbered), cards | mentions.cards_named(rules.ruleset, tests)))
+            cards |= mentions.cards_named(rules.ruleset, tests)
+            self.open_parts.append(OpenPart(numbers, list(numbered), cards))
         self.drop_reached()
 
     @property
     def unreached(self) -> bool:
-        return bool(self._open)
+        return bool(self.open_parts)
 
     def drop_reached(self) -> None:
-        for sites, margins, _ in self._open:
+        for sites, margins, _ in self.open_parts:
             for number in margins if sites <= self._reached else ():
                 del self.margins[number]
-        self._open = [each for each in self._open if not each[0] <= self._reached]
-        self.cards = {card for _, _, cards in self._open for card in cards}
+        self.open_parts = [each for each in self.open_parts if not each.sites <= self._reached]
+        self.cards = {card for each in self.open_parts for card in each.cards}
 
 
 def _conditions(rules: m.Ruleset, part: str) -> Iterator[m.Expr]:

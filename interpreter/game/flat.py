@@ -14,10 +14,16 @@ from interpreter.game.game import Game
 from interpreter.game.rules import Rules
 from rulelang.ir import model as m
 from rulelang.ir.layout import Layout as Layout
+from rulelang.ir.layout import ZoneInstance as ZoneInstance
 
 
 def layout(rules: Rules) -> Layout:
     return rules.machine.layout
+
+
+def site_count(rules: Rules) -> int:
+    """`Rules.sites` are some of these."""
+    return len(rules.machine.program.sites)
 
 
 def zones(game: Game) -> Sequence[Sequence[int]]:

@@ -54,6 +54,13 @@ class Library:
         self._lock = _LOCKS.setdefault(self._build.path, threading.Lock())
         self._loaded: ctypes.CDLL | None = None
 
+    def __getstate__(self) -> tuple[Mapping[str, int], Build]:
+        return self.hints, self._build
+
+    def __setstate__(self, state: tuple[Mapping[str, int], Build]) -> None:
+        self.hints, self._build = state
+        self._lock, self._loaded = _LOCKS.setdefault(self._build.path, threading.Lock()), None
+
     @property
     def is_built(self) -> bool:
         return self._build.path.exists()

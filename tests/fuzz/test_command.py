@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from interpreter import load
-from interpreter.fuzz import fuzz, running
+from interpreter.fuzz import fuzz, planning
 
 SMALL_HANDS = """
     extends crazy_eights
@@ -160,9 +160,10 @@ def test_a_seed_finds_the_same_with_any_jobs_and_in_any_process(write, monkeypat
     assert found(json.loads(apart.stdout)) == found(fuzz(load("my.rules"), seed=3, games=6).as_data())
     assert sorted(os.listdir()) == ["findings", "my.rules"]
 
-    monkeypatch.setattr(running, "_FIRST_LANES", 2)
+    monkeypatch.setattr(planning, "_FIRST_LANES", 2)
     one, two, other = (
-        fuzz(load("my.rules"), seed=seed, games=8, jobs=jobs) for seed, jobs in [(3, 1), (3, 2), (4, 1)]
+        fuzz(load("my.rules"), seed=seed, games=8, jobs=jobs, engine="python")
+        for seed, jobs in [(3, 1), (3, 2), (4, 1)]
     )
     assert found(one.as_data()) == found(two.as_data()) != found(other.as_data())
 
@@ -181,7 +182,7 @@ def test_ctrl_c_keeps_what_was_found(cli, write, monkeypatch, jobs):
     monkeypatch.setattr("interpreter.fuzz.fuzz", interrupted)
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        code, out, _ = cli("fuzz", write(SMALL_HANDS), "--seconds", 600, "--jobs", jobs)
+        code, out, _ = cli("fuzz", write(SMALL_HANDS), "--seconds", 600, "--jobs", jobs, "--engine", "python")
     finally:
         signal.signal(signal.SIGINT, handler)
     assert code == 1 and "Interrupted. 1 finding" in out

@@ -59,7 +59,7 @@ def test_the_corpus_loads_and_covers_every_property_that_rules_can_break():
 @pytest.mark.parametrize("name", QUICK)
 def test_a_planted_fault_comes_back_as_a_short_failing_scenario(name, tmp_path):
     path = Path(shutil.copy(CORPUS / f"{name}.rules", tmp_path))
-    finding, _ = BENCHMARK["hunt"](path, 0, None, games=40)
+    finding, _ = BENCHMARK["hunt"](path, 0, None, games=40, engine="python")
     line, most = QUICK[name]
     assert line in finding.problem.pos.source_line
     assert finding.lines <= most, finding.scenario
@@ -92,6 +92,6 @@ def test_a_fault_of_two_house_rules_is_shrunk_to_those_two(write):
 
 
 def test_a_fault_of_one_setting_is_shrunk_to_that_setting():
-    finding, _ = BENCHMARK["hunt"](CORPUS / "no_hand_limit.rules", 0, None, games=40)
+    finding, _ = BENCHMARK["hunt"](CORPUS / "no_hand_limit.rules", 0, None, games=40, engine="python")
     assert finding.settings == (("hand_limit", "0"),)
     assert "set hand_limit = 0" in finding.scenario

@@ -1,0 +1,160 @@
+"""The search on the C engine. A build takes seconds, so most tests share one ruleset with several faults."""
+
+import json
+import signal
+import sys
+
+import psutil
+import pytest
+
+from interpreter import Game, load
+from interpreter.fuzz import fuzz, planning
+from interpreter.native import choosing
+from interpreter.scenarios import Runner
+from rulelang.source import Source
+
+GAME = """
+game "Ladder" "Climb."
+players 2 to 3
+zone deck is face down
+zone hand of each player is seen by its owner
+zone pile is face up
+counter height
+counter wealth of each player
+card rung:
+    copies 20
+card snake:
+    copies 20
+setup:
+    step deal:
+        shuffle deck
+        for p in players: put top(deck, 4) in p.hand
+turn:
+    step go:
+        if deck is empty: current wins
+        put top(deck) in current.hand
+        ask current to drop
+move drop(card from me.hand):
+    put card in pile
+    if card is rung: height += 1
+    else: height = 0
+"""
+FAULTY = (
+    GAME
+    + """
+always "nobody climbs so high": height < 14
+rule boasting:
+    after turn when count(pile) is 25: current.wealth = count(rung among current.hand)
+"""
+)
+# One listing has more moves than the C engine has room for, and one of those divides by zero.
+OUTGROWING = (
+    GAME
+    + """
+move guess(n from numbers(1, 3000)): say "{100 / (n / 1500)}"
+rule riddle:
+    after turn when height is 6: ask current to guess
+"""
+)
+
+
+def rules(text):
+    return load(Source("my.rules", text))
+
+
+def search(text=FAULTY, seconds=None, **options):
+    return fuzz(rules(text), seconds, **{"engine": "native", "games": 120} | options)
+
+
+def outline(report):
+    return [each.scenario for each in report.findings], report.games, report.moves, report.coverage.as_data()
+
+
+@pytest.fixture(scope="module")
+def report():
+    return search()
+
+
+def test_python_shrinks_what_c_finds_and_checks_the_views_of_a_sample(report):
+    assert (report.engine, report.games, report.warnings) == ("native", 120, ())
+    assert sorted(each.kind for each in report.findings) == ["always", "secrets"]
+    for finding in report.findings:
+        written = load(Source("my.rules", FAULTY + finding.scenario))
+        assert not Runner(written).run(written.loaded.scenarios()[0]).passed
+
+
+def test_coverage_is_that_of_the_c_engine(report):
+    coverage = report.coverage
+    assert not coverage.never_reached and not coverage.never_played
+    assert coverage.won > 100 and coverage.drawn == 0
+    assert report.moves > 50_000
+
+
+def test_a_seed_finds_the_same_with_any_jobs(monkeypatch):
+    monkeypatch.setattr(planning, "_NATIVE_LANE", 5)
+    one, two, other = (search(games=10, seed=seed, jobs=jobs) for seed, jobs in [(3, 1), (3, 2), (4, 1)])
+    assert outline(one) == outline(two) != outline(other)
+
+
+def test_with_games_the_cache_does_not_decide_the_engine(report, monkeypatch):
+    monkeypatch.setattr(planning, "_FIRST_LANES", 2)
+    assert search(engine="auto", games=2).engine == "python"
+    both = search(engine="auto", games=5)
+    assert (both.engine, both.games) == ("native", 5)
+
+
+def test_python_searches_while_the_library_is_built(tmp_path, monkeypatch):
+    def watch(so_far):
+        engines.add((so_far.engine, so_far.moves > 0))
+        if so_far.engine == "native":
+            raise KeyboardInterrupt
+
+    engines = set()
+    monkeypatch.setattr("interpreter.native.building.folder", lambda: tmp_path)
+    assert search(GAME, 600, engine="auto", games=None, progress=watch).interrupted
+    assert engines >= {("python", True), ("native", True)}
+
+
+def test_a_game_that_gives_up_is_played_on_in_python():
+    (finding,) = search(OUTGROWING, games=10).findings
+    assert finding.kind == "value" and "guess" in finding.problem.pos.source_line
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+def test_a_crash_is_reported_with_its_seed_and_python_goes_on():
+    def crash(so_far):
+        if so_far.engine == "native" and not killed:
+            killed.extend(set(psutil.Process().children()) - before)
+            for worker in killed:
+                worker.send_signal(signal.SIGSEGV)
+        if any("the search went on in Python" in each for each in so_far.warnings):
+            moves.add(so_far.moves)
+            if len(moves) > 1:
+                raise KeyboardInterrupt
+
+    before, killed, moves = set(psutil.Process().children()), [], set()
+    (warning,) = search(seconds=600, games=None, progress=crash).warnings
+    assert "the C engine crashed in a game for" in warning and "with seed" in warning
+
+
+def test_a_disagreement_is_blamed_on_rulelang(monkeypatch):
+    listed = Game.legal_moves
+    monkeypatch.setattr(Game, "legal_moves", lambda game, player: listed(game, player)[:1])
+    assert any("disagree after" in each and "with seed" in each for each in search(games=2).warnings)
+
+
+def test_the_time_limit_ends_the_search_and_its_process():
+    before = set(psutil.Process().children())
+    assert not search(seconds=0.5, games=None).interrupted
+    assert set(psutil.Process().children()) <= before
+
+
+def test_without_a_compiler(cli, write, monkeypatch):
+    monkeypatch.setenv("RULELANG_CC", "no-such-compiler")
+    monkeypatch.setattr(choosing, "_told", set())
+    monkeypatch.setattr(planning, "_FIRST_LANES", 1)
+    name = write(GAME + "counter unbuilt\n")
+    code, out, err = cli("fuzz", name, "--games", 2, "--json")
+    assert (code, json.loads(out)["engine"], err.count("no such C compiler")) == (0, "python", 1)
+    code, _, err = cli("fuzz", name, "--engine", "native")
+    assert code == 2 and "the C engine cannot be used" in err
