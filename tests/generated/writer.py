@@ -217,6 +217,10 @@ class Writer:
     def _procedure_hole(self, scope):
         return self._call([each for each, rank in self.procedures if rank <= scope.rank], scope)
 
+    def _owner_hole(self, scope):
+        """What `+=` changes cannot be picked at random."""
+        return self.expression("player", scope.without("r"), 1)
+
     def _verbs_hole(self, scope):
         return " or ".join(self.chance.sample(self.verbs, self.chance.randint(1, 2)))
 
