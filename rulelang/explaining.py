@@ -37,6 +37,7 @@ _CONSTRUCTS = {
     "teams": "`teams 2` seats two teams in turn. A win is the whole team's.",
     "partners": "`partners(p)` is the rest of a player's team, whom `opponents(p)` leaves out.",
     "result": "`result(p: player) = …` is each player's number when the game ends.",
+    "headline": "`headline(ROWS)` gives their titles with capitals, as in Brown/Light Blue.",
     "openly": "`openly(VALUE)` says that telling a value is meant, though it comes from hidden cards.",
     "happened": "In an `after` rule, `happened` tests that the effect was not replaced.",
 }

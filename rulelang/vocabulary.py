@@ -2,7 +2,8 @@
 
 EVENTS = ("turn", "play", "win")
 STATE = ("current", "next_player", "turn_number", "players", "answers_open")
-LATER_FUNCTIONS = ("partners", "openly")  # Added since the first release, so a file's own definition wins.
+# Added since the first release, so a file's own definition wins.
+LATER_FUNCTIONS = ("partners", "openly", "headline")
 FUNCTIONS = (
     "sum", "numbers", "sorted", "attached", "host", "left", "right", "opponents", "seats_from", "count",
     "first", "top", "last", "random", "min", "max", *LATER_FUNCTIONS,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from rulelang import syntax as s
-from rulelang.checker import declarations, operators
+from rulelang.checker import declarations, operators, wording
 from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import alike, as_list, fit, mismatch
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
@@ -87,7 +87,7 @@ def text(cx: Context, node: s.Text, scope: Scope) -> m.Expr:
     if not node.holes:
         return m.Expr("const", m.TEXT, node.pos, value=node.pieces[0])
     quiet = scope.inner(effects=False)  # What is told must not change the game.
-    holes = [check(cx, hole, quiet) for hole in node.holes]
+    holes = [wording.unit(cx, hole, quiet) or check(cx, hole, quiet) for hole in node.holes]
     holes = [as_list(cx, hole) if hole.type == m.ZONE else hole for hole in holes]
     # A card is told by its title anyway, but only to those who can see it.
     holes = [hole.args[0] if (hole.op, hole.value) == ("trait", m.TITLE) else hole for hole in holes]
@@ -282,6 +282,8 @@ def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope)
         raise error(
             pos, "`random` can be used only where something is done, not in a condition, value or text"
         )
+    if name.key == "headline":
+        return wording.headline(cx, pos, args, scope)
     if name.key in operators.FUNCTIONS:
         return operators.function(cx, name.key, pos, args)
     if cx.get("event", name.key):

@@ -47,6 +47,7 @@ GLOSSARY = {
     "right": "`right(p)`: the player on that player's right.",
     "opponents": "`opponents(p)`: the other players, going left, but for partners.",
     "partners": "`partners(p)`: the others of that player's team.",
+    "headline": "`headline(ROWS)`: their titles with capitals, as in Brown/Light Blue.",
     "openly": "`openly(VALUE)`: the value. It says that telling it is meant, though cards hide it.",
     "seats_from": "`seats_from(p)`: that player and then the others, going left.",
     "attached": "`attached(card)`: the cards that are attached to it.",

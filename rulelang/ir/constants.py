@@ -35,7 +35,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
 }  # fmt: skip
 _SPECIAL = (
     "text", "call", "trait", "cell", "name_of", "card_is", "has_sort", "among", "named", "item",
-    "first", "last", "if", "and", "or", *m.LOOPS,
+    "headline", "first", "last", "if", "and", "or", *m.LOOPS,
 )  # fmt: skip
 _ITEMS_TO_A_STEP = 100
 
@@ -144,6 +144,8 @@ def _apply(rules: Declared, expr: m.Expr, values: list[Any]) -> Any:
     if op == "text":
         words = [_words(rules, hole.type, value) for hole, value in zip(expr.args, values, strict=True)]
         return "".join(piece + word for piece, word in zip(expr.value, [*words, ""], strict=True))
+    if op == "headline":
+        return _headline(rules, expr.args[0].type, values[0])
     if op == "card_is":
         return values[0] in expr.value
     if op in ("has_sort", "among", "named"):
@@ -180,3 +182,10 @@ def _words(rules: Declared, type: m.Type, value: Any) -> str:
     if type.kind == "row":
         return rules.row_title(type.of, value)
     return ("yes" if value else "no") if type == m.TRUTH else str(value)
+
+
+def _headline(rules: Declared, type: m.Type, value: Any) -> str:
+    """`Brown/Light Blue`. Only first letters change, so that `NASA` stays as it is."""
+    rows = value if type.many else () if value is None else (value,)
+    titles = [rules.row_title(type.of, row) for row in rows]
+    return "/".join(" ".join(word[:1].upper() + word[1:] for word in title.split(" ")) for title in titles)

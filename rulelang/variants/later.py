@@ -63,7 +63,46 @@ def with_own_names(layers: Sequence[Layer], everywhere: bool = False) -> Sequenc
             layers = _renamed(layers, key, "own", _heirs(layers, owners))
     if any(_key(part) == ("", "out") for _, part in written):
         layers = [_rewritten(layer, _spelled_out) if layer.shipped else layer for layer in layers]
-    return layers
+    return _with_safe_texts(layers)
+
+
+def original_name(key: str) -> str:
+    """What a shipped name was before it gave way."""
+    return key.removeprefix("shipped_").rstrip("_") if key.startswith("shipped_") else key
+
+
+def _with_safe_texts(layers: Sequence[Layer]) -> Sequence[Layer]:
+    """Shipped texts now name the `unit` hint and some rows, where the first release had plain words.
+
+    They must not pick up a user's own `unit`, or fail for want of a row that the user has removed.
+    """
+    if len({bool(layer.shipped) for layer in layers}) < 2:
+        return layers
+    own = [part for layer in layers if not layer.shipped for part in layer.file.parts]
+    words: dict[str, s.Expr] = {}
+    dropped = {(part.kind, part.name) for part in own if part.action in ("remove", "replace")}
+    kept = {part.name for part in own if part.kind == "row" and part.action != "remove"}
+    shipped = (part for layer in layers if layer.shipped for part in layer.file.parts)
+    for row in (part for part in shipped if part.kind == "row"):
+        if row.name not in kept and dropped & {("row", row.name), ("table", row.home)}:
+            words[row.name.key] = s.Text(row.pos, (row.name.text.replace("_", " "),))
+    nodes = list(s.walk(*own))
+    hints = {id(part.name) for part in own if part.kind == "hint"}
+    hints |= {id(hole) for node in nodes if isinstance(node, s.Text) for hole in node.holes}
+    if any(isinstance(node, s.Name) and node.key == "unit" and id(node) not in hints for node in nodes):
+        name = _free_name(layers, "shipped_unit")
+        words["unit"] = s.Name(own[0].pos, name, name)
+
+    def reworded(node: s.Node) -> s.Node:
+        if not isinstance(node, s.Text):
+            return node
+        holes = (
+            evolve(words[hole.key], pos=hole.pos) if isinstance(hole, s.Name) and hole.key in words else hole
+            for hole in node.holes
+        )
+        return evolve(node, holes=tuple(holes))
+
+    return [_rewritten(layer, reworded) if words and layer.shipped else layer for layer in layers]
 
 
 def _heirs(layers: Sequence[Layer], owners: set[int]) -> set[int]:
@@ -79,10 +118,15 @@ def _names(layer: Layer) -> set[str]:
     return {node.key for node in s.walk(*layer.file.parts) if isinstance(node, s.Name)}
 
 
-def _renamed(layers: Sequence[Layer], key: str, prefix: str, chosen: Collection[int]) -> list[Layer]:
-    taken, name = set().union(*map(_names, layers)), f"{prefix}_{key}"
+def _free_name(layers: Sequence[Layer], name: str) -> str:
+    taken = set().union(*map(_names, layers))
     while name in taken:
         name += "_"
+    return name
+
+
+def _renamed(layers: Sequence[Layer], key: str, prefix: str, chosen: Collection[int]) -> list[Layer]:
+    name = _free_name(layers, f"{prefix}_{key}")
 
     def renamed(node: s.Node) -> s.Node:
         return s.Name(node.pos, name, name) if isinstance(node, s.Name) and node.key == key else node
