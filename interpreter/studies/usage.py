@@ -126,8 +126,7 @@ def warnings(found: Sequence[Usage], bots: Sequence[str]) -> list[str]:
         lines += [each.second_look.strip() for each in unused if each.learned and not each.learned.unused]
     advice = "`rulelang review` and `--bots learned` have bots that first learn what things are worth."
     if any(each.learned for each in unused):
-        advice = "`rulelang review` judges whether that is too strong."
-        return lines + [advice] * any(each.learned and not each.learned.unused for each in unused)
+        return [*lines, "`rulelang review` tries harder, and judges whether a card is too strong."]
     return lines + [advice] * (not any(bot.startswith("learned") for bot in bots))
 
 

@@ -8,14 +8,16 @@ from __future__ import annotations
 import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from attrs import evolve
 
 from interpreter import chance
-from interpreter.bots.learning import Lesson, in_pool, learn
+from interpreter.bots.learning import Lesson, in_pool, in_this_process, learn
 from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.rounds import starting_weights
+from interpreter.bots.learning.selfplay import Samples, TrainingGames
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
@@ -26,6 +28,7 @@ from interpreter.studies.review import permits, soundness
 from interpreter.studies.review.evidence import Evidence, Work
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
+from interpreter.studies.review.timing import with_timing
 from interpreter.studies.review.verdict import Review
 from interpreter.studies.running import Study, run_study
 from rulelang.diagnostics import misuse
@@ -37,15 +40,17 @@ Progress = Callable[
 ]  # Takes what is being done, and the share of the review that is over.
 
 _BOT = "learned"
-_USABLE = 0.96  # Of the time. The rest is for stopping the workers and for the verdict.
+_USABLE = 0.94  # Of the time. The rest is for stopping the workers and for the verdict.
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
 _FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
 _BUILDING = 0.5  # The C engine is built if that should take less than this share.
 _LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
-_MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 400, 5000, 100_000
+_MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 1000, 20_000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
+_LESSON_FOR_A_DEAL = 8  # So many games of learning go with each deal of a trial of timing.
+_TRAINING_COST = 2  # Of a game of learning, with its share of the fitting and the trials, in plain games.
 _STAGES = (
     "building the engine",
     "running the scenarios",
@@ -66,6 +71,12 @@ def _carried_over(lesson: Lesson, source: Rules, target: Rules) -> Lesson:
     known = dict(zip((each.text for each in features_of(source.ruleset)), lesson.weights, strict=True))
     weights = tuple(known.get(each.text, 0) for each in features_of(target.ruleset))
     return evolve(lesson, weights=weights if any(weights) else starting_weights(target))
+
+
+def _here(check: Callable[[], object], rules: Rules, batches: Sequence[TrainingGames]) -> Iterator[Samples]:
+    for samples in in_this_process(rules, batches):
+        check()
+        yield samples
 
 
 class _Reviewer:
@@ -202,25 +213,29 @@ class _Reviewer:
             games = self._asked.learned
         else:
             fitting = self._games_a_second() * (self._share(_LEARNING) - time.monotonic())
-            games = max((each for each in _LESSONS if each <= fitting), default=0)
+            games = max((each for each in _LESSONS if each * _TRAINING_COST <= fitting), default=0)
         lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
 
-        def check(*_: object) -> None:
+        def check() -> None:
             self._tick()
             if time.monotonic() > last_moment:
                 raise _OutOfTime
 
+        native, timed = evidence.engine == "native", None
+        run = in_pool(self._pool, check) if self._jobs > 1 or native else partial(_here, check)
         with contextlib.suppress(_OutOfTime):
             if games:
-                if self._jobs > 1:
-                    lesson = learn(arm.rules, arm.players, games, evidence.seed, in_pool(self._pool, check))
-                else:
-                    lesson = learn(arm.rules, arm.players, games, evidence.seed, progress=check)
+                found = learn(arm.rules, arm.players, games, evidence.seed, run, engine=evidence.engine)
+                cards, deals = self._new_cards, games // _LESSON_FOR_A_DEAL
+                weights = with_timing(arm, found.weights, cards, deals, evidence.seed, run, native)
+                lesson, timed = found, evolve(found, weights=weights)
                 self._did(learned=games)
-        evidence.arms = tuple(
+        # A changed card is another in the base game, and is not timed alike there.
+        bases = [
             evolve(each, lessons={_BOT: _carried_over(lesson, arm.rules, each.rules)})
-            for each in evidence.arms
-        )
+            for each in evidence.arms[:-1]
+        ]
+        evidence.arms = (*bases, evolve(arm, lessons={_BOT: timed or lesson}))
 
     def _compare(self) -> None:
         evidence = self._evidence
@@ -229,15 +244,15 @@ class _Reviewer:
         skill = evolve(plan, games=_MOST_SKILL, bots=(_BOT, *["random"] * (seats - 1)), rotate=True)
         evidence.skill = self._study("skill", skill, _SKILL) if seats > 1 else None
         self._go_on()
-        weighing = self._has_cards or self._new_moves()
+        weighing = self._new_cards or self._new_moves()
         evidence.compared = self._study("compared", plan, _COMPARING if weighing else 1, _LEAST_SECONDS)
         if evidence.compared and evidence.compared.tally.arms[0].games:
             evidence.sides = figures.summaries(evidence.compared)
         self._go_on()
 
     @property
-    def _has_cards(self) -> bool:
-        return any(each.kind == "card" for each in self._evidence.novelties)
+    def _new_cards(self) -> list[str]:
+        return [each.name for each in self._evidence.novelties if each.kind == "card"]
 
     def _new_moves(self) -> list[str]:
         arms = self._evidence.arms
@@ -254,7 +269,9 @@ class _Reviewer:
         lessons = {_BOT: _carried_over(arm.lessons[_BOT], arm.rules, rules)}
         seed = chance.derive(evidence.seed, 3)
         plan = StudyPlan((evolve(arm, rules=rules, lessons=lessons),), _MOST_PERMITTED, (_BOT,), seed)
-        if study := self._study("permitted", plan, _PERMITTING if self._has_cards else 1):
+        if evidence.engine == "native":  # Once, and not in every worker.
+            with_engine(plan, "native", self._tell)
+        if study := self._study("permitted", plan, _PERMITTING if self._new_cards else 1):
             evidence.moves = permits.move_effects(study, verbs)
         self._go_on()
 
