@@ -74,6 +74,18 @@ def test_c_finishes_the_games_itself(rich):
     )
 
 
+def test_a_review_is_the_same_but_for_the_engine(rich, cli, tmp_path, monkeypatch):
+    found = []
+    for engine in ("python", "native"):
+        monkeypatch.setattr("interpreter.bots.learning.store.folder", lambda name=engine: tmp_path / name)
+        monkeypatch.setattr("interpreter.bots.learning.store._in_memory", {})
+        out = cli("review", rich, "--work", "0,100,10,60,30,0", "--jobs", 1, "--engine", engine, "--json")[1]
+        found.append(json.loads(out))
+        assert found[-1].pop("engine") == engine
+    assert found[0] == found[1]
+    assert found[0]["games"] > 40
+
+
 def test_a_small_study_builds_nothing(race, figures, monkeypatch):
     monkeypatch.setattr(engines, "study_library", None)
     assert figures("simulate", race)["engine"] == "python"

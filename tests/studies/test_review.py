@@ -5,11 +5,18 @@ import shlex
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from interpreter import load
 from interpreter.bots import make_bots
+from interpreter.bots.learning import Lesson, in_this_process
+from interpreter.bots.learning.rounds import starting_weights
 from interpreter.studies import records
+from interpreter.studies.plan import Arm, StudyPlan
+from interpreter.studies.playing import play_batch
 from interpreter.studies.review import Work, review
+from interpreter.studies.review.timing import with_timing
+from interpreter.studies.tally import Metric
 
 # Each player is dealt one card, and may play it. Then a die decides, with the points added.
 DUEL = """
@@ -88,6 +95,33 @@ def test_a_strong_card_outside_the_score_is_learnt_and_flagged(judged):
     assert curse["played"]["value"] == pytest.approx(1 / 3, abs=0.06)
     # Its 9 points less the average card's 39 / 18, at 5% a point, and 18 / 17 for the rival's lack of it.
     assert curse["effect"]["low"] < 0.362 < curse["effect"]["high"]
+
+
+def test_a_card_whose_gain_no_feature_shows_is_tried_eagerly(write):
+    write(DUEL + "rule spent:\n    before play: put card in discard", "duel.rules")
+    rules = load(
+        write("""
+        extends duel
+        counter omen = "none"
+        card sacrifice:
+            copies 9
+            play:
+                needs early "it is too late": turn_number is 1
+                me.points -= 1
+                omen = "good"
+        step fate before act:
+            if turn_number is 2: ask current to rest
+            if omen is "good" and turn_number is 2: left(current) wins
+        """)
+    )
+    arm, usual = Arm("", rules, 2), starting_weights(rules)
+
+    def plays(weights):
+        plan = StudyPlan((evolve(arm, lessons={"learned": Lesson(weights, ())}),), 40, ("learned",))
+        return play_batch(plan, 0, 40).tally.arms[0][Metric("played", "sacrifice")].x
+
+    assert plays(usual) == 0
+    assert plays(with_timing(arm, usual, ["sacrifice"], 200, 0, in_this_process, False)) > 5
 
 
 def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):
@@ -213,6 +247,7 @@ def test_a_review_can_be_stopped_and_says_so(write):
         rules,
         jobs=1,
         work=Work(5, 0, 0, 10**6, 0),
+        engine="python",
         progress=lambda doing, done: stages.append(doing),
         stop=lambda: stages.count("playing") > 4,
     )

@@ -1,7 +1,8 @@
 """A verdict on a variant or a game, within a time limit. docs/studies.md describes it.
 
 `stages` gathers the `evidence`: the `soundness` of the rules, and studies between bots that have learnt them.
-`strength` tests the cards, and `verdict` puts it all into sentences.
+`timing` tunes when they play a new card, and `permits` weighs a new move. `strength` tests the cards,
+and `verdict` puts it all into sentences.
 """
 
 from interpreter.studies.review.evidence import Work

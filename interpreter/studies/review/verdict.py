@@ -84,7 +84,7 @@ def _strength(found: Strength, titles: dict[str, str], times: str) -> Remark:
     if found.verdict == "too_strong":
         return Remark("too_strong", found.name, f"{title} is too strong. {worth}.{times}")
     if found.verdict == "cleared":
-        return Remark(NOTE, found.name, f"{title} is not too strong. {worth}.{times}")
+        return Remark(NOTE, found.name, f"{title} is not too strong as the bots play it. {worth}.{times}")
     ahead = rival is None or found.effect.value > rival.effect.value
     doubt = (
         "may be too strong: the games could not decide" if ahead else "could not be ruled out as too strong"
