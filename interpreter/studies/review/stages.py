@@ -176,8 +176,9 @@ class _Reviewer:
         seconds = None if asked else max(self._share(_FUZZING) - time.monotonic(), 0.2)
         jobs = self._jobs if seconds is None or seconds > 4 else 1  # Processes take a second to start.
         games = asked.fuzzed if asked else None
+        rules, engine = evidence.arms[-1].rules, evidence.engine
         report = fuzz(
-            evidence.arms[-1].rules, seconds, evidence.seed, games=games, jobs=jobs, progress=self._tick
+            rules, seconds, evidence.seed, games=games, jobs=jobs, progress=self._tick, engine=engine
         )
         evidence.soundness += soundness.of_search(report, evidence.novelties)
         self._did(fuzzed=report.games)
@@ -270,7 +271,7 @@ class _Reviewer:
         seed = chance.derive(evidence.seed, 3)
         plan = StudyPlan((evolve(arm, rules=rules, lessons=lessons),), _MOST_PERMITTED, (_BOT,), seed)
         if evidence.engine == "native":  # Once, and not in every worker.
-            with_engine(plan, "native", self._tell)
+            with_engine(plan, self._engine, self._tell)
         if study := self._study("permitted", plan, _PERMITTING if self._new_cards else 1):
             evidence.moves = permits.move_effects(study, verbs)
         self._go_on()

@@ -44,7 +44,7 @@ def _counting(arm: Arm, name: str) -> list[int]:
 
 def _play(arm: Arm, one: Weights, others: Weights, deals: range, run: Runner, native: bool) -> _Outcome:
     """The seat that has `one` moves on with each batch."""
-    seats, results, seen, squares, count = arm.players, [], set[int](), 0, 0
+    seats, results, seen, squares, count = arm.players, list[int](), set[int](), 0, 0
     batches = [
         TrainingGames(
             tuple(one if seat == at // _BATCH % seats else others for seat in range(seats)),
