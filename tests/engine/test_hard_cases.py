@@ -93,6 +93,14 @@ def test_heavy_work_that_ends_still_plays(name):
     assert going(*lines, cards=cards).view(None)["counters"]["n"] == n
 
 
+def test_thousands_of_events_that_nobody_can_answer_still_play(tmp_path):
+    (tmp_path / "tolls.rules").write_text(
+        "extends deal\nchange step draw_cards:\n"
+        "    repeat 5000 times: announce charge(first(players), last(players), 1)\n"
+    )
+    assert load(tmp_path / "tolls.rules").new_game(2).to_act
+
+
 def test_many_moves_are_all_listed():
     assert len(set(load(FILES / "many_moves.rules").new_game(2).legal_moves("P1"))) == 22**3
 

@@ -31,6 +31,7 @@ from rulelang.ir.lowered import (
 
 _FLAT = 300_000  # The most work that is flat, at worst.
 _DISCOUNT = 16  # A price is for zones of a likely size, but never less than this part of the worst case.
+_UNASKED = 16  # A question counts only if nobody is asked, and then little of its listing has been run.
 _STEP = limits.WORK // (2 * limits.STEPS)  # What costs a step need not pay so little as this.
 _SHORT = 64  # A list that is no longer is not worth measuring.
 _FEW_CARDS = 500  # In a game with more, the cards that a statement handles are counted.
@@ -301,9 +302,10 @@ class Meter:
             return 100 + 16 * self._cards
         own = _OFFER if line.op in (Do.OFFER, Do.OFFER_WAYS, Do.PUSH, Do.PUSH_AGAIN, Do.SAY) else 1
         called = line.value if line.op in (Do.CALL, Do.ASK, Do.ASK_SEALED) else None
+        price = self.prices.get((line.op, called), 0)
         if line.op in (Do.ASK, Do.ASK_SEALED, Do.ANSWERS):
-            own += self.prices.get((Do.SETTLE, None), 0)
-        return own + _CALL * (line.op is Do.CALL) + self.prices.get((line.op, called), 0)
+            price = (price + self.prices.get((Do.SETTLE, None), 0)) // _UNASKED
+        return own + _CALL * (line.op is Do.CALL) + price
 
 
 def _paid(block: Block, work: int, blamed: Stmt) -> Block:
