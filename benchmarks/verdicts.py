@@ -7,7 +7,8 @@ The parts, all run by default, use the variants under benchmarks/variants/, whos
     unchanged  the share of seeds in which a review of `unchanged/` reports a change
 
 Every command starts with an empty cache, which is moved with XDG_CACHE_HOME and so only on Linux. It exits
-with 1 if a target is missed. With the defaults it takes over two hours.
+with 1 if a target is missed. With the defaults it takes about three hours. On a busy machine, `--work` plays
+a fixed number of games in the place of the time limit, and `--cache` saves the builds.
 """
 
 from __future__ import annotations
@@ -28,19 +29,24 @@ SHIPPED = ("deal", "deal_official", "bid", "hearts", "crazy_eights")
 Row = tuple[bool, str]  # Whether the target is met, and what was seen.
 
 
-def rulelang(*words: object) -> tuple[Any, float]:
+def rulelang(args: argparse.Namespace, *words: object) -> tuple[Any, float]:
     """A command's JSON, and the seconds that it took."""
     with tempfile.TemporaryDirectory() as cache:
         began = time.monotonic()
         done = subprocess.run(
             [sys.executable, "-m", "interpreter.cli", *map(str, words), "--json"],
-            env=os.environ | {"XDG_CACHE_HOME": cache},
+            env=os.environ | {"XDG_CACHE_HOME": args.cache or cache},
             capture_output=True,
             encoding="utf-8",
         )
     if not done.stdout:
         sys.exit(done.stderr)
     return json.loads(done.stdout), time.monotonic() - began
+
+
+def reviewed(args: argparse.Namespace, path: Path, seed: int) -> tuple[Any, float]:
+    limit = ("--work", args.work) if args.work else ("--seconds", args.seconds)
+    return rulelang(args, "review", path, "--seed", args.first_seed + seed, *limit)
 
 
 def files(args: argparse.Namespace, *folders: str) -> list[Path]:
@@ -56,16 +62,17 @@ def shown(figure: dict[str, Any]) -> str:
 def verdicts(args: argparse.Namespace) -> Iterator[Row]:
     for path in files(args, "unscored", "strong", "harmless"):
         for seed in range(args.seeds):
-            found, took = rulelang("review", path, "--seed", seed, "--seconds", args.seconds)
+            found, took = reviewed(args, path, seed)
             effects = {name: card["effect"] for name, card in found["cards"].items()} | found["moves"]
             new = [each["name"] for each in found["novelties"] if each["name"] in effects]
             flagged = [each["subject"] for each in found["flags"] if each["kind"] == "too_strong"]
             kinds = [each["kind"] for each in found["flags"]]
             right = bool(new) and flagged == ([] if path.parent.name == "harmless" else new)
-            worth = "; ".join(f"{name} {shown(effects[name])}" for name in new)
+            best = max(found["cards"].keys() - new, key=lambda name: effects[name]["low"] or -1)
+            worth = "; ".join(f"{name} {shown(effects[name])}" for name in [*new, best])
             yield (
-                right and "broken" not in kinds and took <= args.seconds,
-                f"{path.parent.name}/{path.stem}, seed {seed}: {took:.0f} s, "
+                right and "broken" not in kinds and (bool(args.work) or took <= args.seconds),
+                f"{path.parent.name}/{path.stem}, seed {found['seed']}: {took:.0f} s, "
                 f"work {[*found['work'].values()]}, {worth}, flags {kinds}",
             )
 
@@ -74,7 +81,7 @@ def learned(args: argparse.Namespace) -> Iterator[Row]:
     def wins(rules: object, other: str) -> dict[str, Any]:
         seats = 4 if rules == "hearts" else 2
         bots = ",".join(["learned", other] * (seats // 2))
-        found = rulelang("simulate", rules, "--bots", bots, "--rotate", "--games", args.games)[0]
+        found = rulelang(args, "simulate", rules, "--bots", bots, "--rotate", "--games", args.games)[0]
         return {"even": sum(found["wins"]) / found["games"] / seats, **found["by_bot"]["learned"]}
 
     for path in files(args, "unscored"):
@@ -98,7 +105,7 @@ def unchanged(args: argparse.Namespace) -> Iterator[Row]:
     for path in files(args, "unchanged"):
         seeds, alarms = args.unchanged_seeds, 0
         for seed in range(seeds):
-            found = rulelang("review", path, "--seed", seed, "--seconds", args.seconds)[0]
+            found = reviewed(args, path, seed)[0]
             alarms += bool(found["flags"]) or any(each["verdict"] == "real" for each in found["changes"])
         yield alarms <= 0.05 * seeds, f"{path.stem}: a change is reported in {alarms} of {seeds} seeds"
 
@@ -111,6 +118,9 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--unchanged-seeds", type=int, default=40)
     parser.add_argument("--seconds", type=float, default=60, help="for each review")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--work", metavar="N,…", help="for each review, in the place of --seconds")
+    parser.add_argument("--cache", metavar="FOLDER", help="keep the builds there; an absolute path")
     parser.add_argument("--games", type=int, default=2000, help="in each match")
     args, results = parser.parse_args(), []
     if unknown := set(args.parts) - set(parts):

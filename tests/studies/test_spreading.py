@@ -1,5 +1,6 @@
 """Processes, interruptions and a cluster. Every socket here is on loopback."""
 
+import contextlib
 import json
 import os
 import pickle
@@ -10,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from interpreter import load
+from interpreter import load, native
+from interpreter.native import building
 from interpreter.studies import cluster
 from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.playing import play_batch
@@ -101,6 +103,12 @@ def test_a_cluster_survives_a_worker_and_reports_the_loss_of_its_scheduler(
     doomed.kill()
     out, _ = process.communicate(timeout=180)
     assert (process.returncode, out) == study(*words)[:2]
+
+    with contextlib.suppress(native.Unavailable):
+        building.compiler()
+        words = ("simulate", race, "--games", 200, "--json", "--engine")
+        in_c = json.loads(study(*words, "native", "--scheduler", address)[1])
+        assert in_c == json.loads(study(*words, "python")[1]) | {"engine": "native"}
 
     write(
         "import pathlib\ndef bot(seat):\n    pathlib.Path('busy').touch()\n    return seat.moves[0]",
