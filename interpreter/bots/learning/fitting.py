@@ -20,6 +20,7 @@ from interpreter.bots.learning.selfplay import Samples
 Floats = NDArray[np.float64]
 _LAMBDA, _SWEEPS, _NEWTON_STEPS = 0.7, 4, 3
 _RIDGE, _CARD_RIDGE = 2.0, 20.0  # For a feature that is scaled to about 1 where it is not 0.
+_WITHOUT_A_SCORE = 10  # Few weights are dropped then, so the penalties are this much heavier.
 _SIGNIFICANT, _PARTICULAR = 2.5, 3.2  # Standard errors. Names are many, so chance gets more tries there.
 _PRUNINGS = (0.6, 1)  # Features that overlap hide each other until the weakest have gone.
 _MOST_CELLS = 12_000_000  # Beyond this many numbers, the oldest games are forgotten.
@@ -50,6 +51,9 @@ class Experience:
                     self._rows.append((self._views[seat] @ game).astype(np.float32))
                     self._results.append(samples.results[number * seats + seat])
             self._seen += 1
+
+    def forget(self) -> None:
+        self._rows, self._results = [], []
 
     def fit(self, holding: float) -> Weights | None:
         """None if the games had nothing to teach, as when all were drawn.
@@ -89,8 +93,9 @@ class Experience:
             return _CARD_RIDGE, _PARTICULAR
         ridge = _CARD_RIDGE if feature.source is Source.CARDS else _RIDGE
         # A score is trusted until there is evidence against it. Without one, a doubtful weight beats none.
-        scored = self._features[0].source is Source.SCORE
-        return ridge, _SIGNIFICANT if scored and feature.source is not Source.SCORE else 0
+        if self._features[0].source is not Source.SCORE:
+            return ridge * _WITHOUT_A_SCORE, 0
+        return ridge, 0 if feature.source is Source.SCORE else _SIGNIFICANT
 
 
 def _regress(x: Floats, ridge: Floats, lengths: NDArray[np.int64], outcomes: Floats) -> tuple[Floats, Floats]:

@@ -28,9 +28,11 @@ _Lineup = tuple[Weights, ...]  # For each seat.
 _MATCHES = 4  # They share two thirds of the games, and the first third is self-play.
 _FIRST_EXPLORATION, _MATCH_EXPLORATION = 100, 40
 # For each round, the share of their fitted worth that cards in a hand get. A score has valued them already.
-_HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.25, 0.5, 0.25)
+_HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.6, 0.8, 0.6)
 _BATCH, _NATIVE_BATCHES = 10, 3
-_CONVINCING = 1.5  # Standard errors by which a challenger must lead.
+# Standard errors by which a challenger must beat the rules' own score. After that, a fit to more games is the
+# better bet, and any lead will do.
+_CONVINCING = 2.4
 
 
 @frozen
@@ -99,8 +101,8 @@ def train(
     # Each deal of a match is played twice, and a seat has the challenger in just one of the two games.
     leaders = sorted({side[0] for side in sides})
     first = [leaders.index(side[0]) % 2 == 0 for side in sides]
-    holdings = _HOLDING_WITH_A_SCORE if any(champion) else _HOLDING_WITHOUT
-    deals = games // (3 * _MATCHES)
+    scored, deals = any(champion), games // (3 * _MATCHES)
+    holdings = _HOLDING_WITH_A_SCORE if scored else _HOLDING_WITHOUT
 
     def play(number: int, count: int, lineups: Iterable[_Lineup], exploration: int) -> list[int]:
         start = chance.derive(seed, number) >> 2
@@ -115,21 +117,37 @@ def train(
             progress(len(samples.positions))
         return results
 
-    play(0, games - 2 * deals * _MATCHES, _curious(rules, champion, seats), _FIRST_EXPLORATION)
-    for number in range(1, _MATCHES + 1 if deals else 0):
-        challenger = experience.fit(holdings[number - 1])
-        if challenger is None or challenger == champion:
-            play(number, 2 * deals, _curious(rules, champion, seats), _FIRST_EXPLORATION)
-            continue
+    def practise(number: int, count: int) -> None:
+        play(number, count, _curious(rules, champion, seats), _FIRST_EXPLORATION)
+
+    def match(number: int, count: int, challenger: Weights) -> list[int]:
+        """What the challenger gained on each of `count` deals."""
         lineups = [
             tuple(challenger if each is turn else champion for each in first) for turn in (True, False)
         ]
-        one, other = (play(number, deals, itertools.repeat(each), _MATCH_EXPLORATION) for each in lineups)
+        one, other = (play(number, count, itertools.repeat(each), _MATCH_EXPLORATION) for each in lineups)
         gains = [
             a - b if first[at % seats] else b - a for at, (a, b) in enumerate(zip(one, other, strict=True))
         ]
-        rounds.append(_judged([sum(gains[at : at + seats]) for at in range(0, len(gains), seats)]))
-        champion = challenger if rounds[-1].kept else champion
+        return [sum(gains[at : at + seats]) for at in range(0, len(gains), seats)]
+
+    # Games without a score are played blindly, and say little of what things are worth to a bot that has one.
+    # So some of them are put off until it has, and then those that were played are forgotten.
+    opening = games - 2 * deals * _MATCHES
+    put_off, deals_put_off = (0, 0) if scored or not deals else (opening // 2, deals // 2)
+    practise(0, opening - put_off)
+    for number, holding in enumerate(holdings if deals else (), 1):
+        count, challenger = deals - deals_put_off * (number == 1), experience.fit(holding)
+        if challenger is None or challenger == champion:
+            practise(number, 2 * count)
+        else:
+            needed = 0 if any(each.kept for each in rounds) or not scored else _CONVINCING
+            rounds.append(_judged(match(number, count, challenger), needed))
+            if rounds[-1].kept and not any(champion):
+                experience.forget()
+            champion = challenger if rounds[-1].kept else champion
+        if number == 1:
+            practise(_MATCHES + 1, put_off + 2 * deals_put_off)
     return Lesson(champion, tuple(rounds))
 
 
@@ -152,7 +170,7 @@ def _sides(rules: Rules, seats: int) -> list[list[int]]:
     return [[*map(game.players.index, allies(game, player))] for player in game.players]
 
 
-def _judged(gains: list[int]) -> Round:
-    """From what the challenger gained on each deal."""
-    kept = sum(gains) > _CONVINCING * math.sqrt(sum(gain * gain for gain in gains))
+def _judged(gains: list[int], needed: float) -> Round:
+    """From what the challenger gained on each deal, and the standard errors by which it must lead."""
+    kept = sum(gains) > needed * math.sqrt(sum(gain * gain for gain in gains))
     return Round(2 * len(gains), sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains), kept)
