@@ -32,10 +32,8 @@ MATCHES = {
     "benchmarks/variants/unscored/jail.rules:learned,greedy": 400,
     "benchmarks/scoreless/deal_unscored.rules:learned,random": 400,
     "benchmarks/scoreless/bid_unscored.rules:learned,random": 400,
-    "deal:learned,greedy": 400,
-    "bid:learned,greedy": 400,
-    "deal:search=1s,greedy": 280,
-    "bid:search=1s,greedy": 70,
+    "deal:search,greedy": 400,
+    "bid:search,greedy": 200,
 }
 
 

@@ -30,8 +30,8 @@ _FIRST_EXPLORATION, _MATCH_EXPLORATION = 100, 40
 # For each round, the share of their fitted worth that cards in a hand get. A score has valued them already.
 _HOLDING_WITH_A_SCORE, _HOLDING_WITHOUT = (0, 0.5, 0, 0.5), (0.5, 0.6, 0.8, 0.6)
 _BATCH, _NATIVE_BATCHES = 10, 3
-# Standard errors by which a challenger must beat the rules' own score. After that, a fit to more games is the
-# better bet, and any lead will do.
+# Standard errors by which a challenger must lead, if the rules have a score. Without one, a fit to more games
+# is the better bet, and any lead will do.
 _CONVINCING = 2.4
 
 
@@ -141,8 +141,7 @@ def train(
         if challenger is None or challenger == champion:
             practise(number, 2 * count)
         else:
-            needed = 0 if any(each.kept for each in rounds) or not scored else _CONVINCING
-            rounds.append(_judged(match(number, count, challenger), needed))
+            rounds.append(_judged(match(number, count, challenger), _CONVINCING * scored))
             if rounds[-1].kept and not any(champion):
                 experience.forget()
             champion = challenger if rounds[-1].kept else champion
