@@ -5,6 +5,7 @@ the cards, to print from a browser. A variant's rulebook begins with what differ
 
 examples: rulelang rulebook deal --out deal.html
           rulelang rulebook my.rules --changed --paper letter --out new_cards.html
+          rulelang rulebook my.rules --pictures art --backs --out deck.html
 """
 
 from __future__ import annotations
@@ -30,14 +31,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--changed", action="store_true", help="only the cards that a variant adds or changes"
     )
+    parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="pictures, each named after its card")
+    parser.add_argument(
+        "--backs", action="store_true", help="only the cards, with backs, to print on both sides"
+    )
     parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="default: a4")
     parser.add_argument("--force", action="store_true", help="replace a file that this command did not write")
 
 
 def _wants_html(args: argparse.Namespace) -> bool:
-    if args.changed and args.no_cards:
-        raise misuse("`--changed` writes cards, so it cannot go with `--no-cards`")
-    needed = bool(args.html or args.cards or args.changed)
+    for_cards = [option for option in ("changed", "pictures", "backs") if getattr(args, option)]
+    if for_cards and args.no_cards:
+        raise misuse(f"`--{for_cards[0]}` writes cards, so it cannot go with `--no-cards`")
+    needed = bool(args.html or args.cards or for_cards)
     if args.out is None:
         return needed
     html = _ENDINGS.get(args.out.suffix.lower())
@@ -63,14 +69,17 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.rulebook.cards import design
     from interpreter.rulebook.markdown import SIGNATURE
     from interpreter.rulebook.pages import PER_SHEET, cards_to_print
+    from interpreter.rulebook.pictures import left_out, read_pictures
 
     html, rules = _wants_html(args), load_rules(args, warn=False)
     names = cards_to_print(rules, args.changed) if html and not args.no_cards else []
     contents = ["the rulebook"]
-    if args.cards or args.changed:
-        text, contents = cards_html(rules, args.paper, args.changed), []
+    pictures = read_pictures(rules, args.pictures) if args.pictures else None
+    # A rulebook with an odd number of pages would put each back behind the wrong sheet.
+    if args.cards or args.changed or args.backs:
+        text, contents = cards_html(rules, args.paper, args.changed, None, pictures, args.backs), []
     elif html:
-        text = rulebook_html(rules, cards=not args.no_cards, paper=args.paper)
+        text = rulebook_html(rules, cards=not args.no_cards, paper=args.paper, pictures=pictures)
     else:
         text = rulebook_markdown(rules)
     if names:
@@ -81,12 +90,15 @@ def run(args: argparse.Namespace) -> int:
         for card in rules.ruleset.cards
         if card.name in names and not design(looks(rules).faces[card.name]).whole
     )
+    report(left_out(rules, pictures, names, args.backs) if pictures else ())
     if args.out:
         _write(args.out, text, None if args.force else SIGNATURE)
         done = f"Wrote {' and '.join(contents)} to {args.out}." if contents else f"Wrote {args.out}."
         print(printable(done), file=sys.stderr)
     else:
         sys.stdout.write(text)
+    if args.backs and names:
+        print("Print on both sides, flipping on the long edge.", file=sys.stderr)
     if not contents:
         print(f"There are no {'new or changed ' * args.changed}cards to print.", file=sys.stderr)
     return 0

@@ -20,6 +20,8 @@ _BOXES = {
 }
 _BANDS, _EMBLEM, _RUNG, _DENSE_RUNG, _BELOW_SYMBOL = 8, 24, 6.5, 3.2, 28
 _MOST_NAMED, _MOST_BANDS, _MOST_RUNGS = 3, 12, 10
+# The heights to try for a picture, each with the smallest type that it may force on the text.
+_PICTURES = ((32, 2.8), (24, 2.5), (17, 2.2), (12, 1.8))
 _MORE = " … (The rulebook has the rest.)"
 
 
@@ -38,6 +40,8 @@ class Design:
     rungs: int
     dense: bool
     steps: dict[str, int]
+    room: float  # The height that the text shares with an emblem or a picture.
+    picture: int | None
 
     @property
     def named(self) -> bool:
@@ -75,12 +79,32 @@ def design(face: Face) -> Design:
     words = {name: boxes[name].cut(text, _MORE if name == "text" else "…") for name, text in wanted.items()}
     steps = {name: boxes[name].step(text) for name, text in (words | {"thumb": words["title"]}).items()}
     bands = face.families[:_MOST_BANDS]
-    return Design(face, **words, bands=bands, ladders=ladders, rungs=rungs, dense=dense, steps=steps)
+    return Design(
+        face,
+        **words,
+        bands=bands,
+        ladders=ladders,
+        rungs=rungs,
+        dense=dense,
+        steps=steps,
+        room=room,
+        picture=None,
+    )
 
 
-def card_html(looks: Looks, name: str | None) -> Markup:
+def illustrated(card: Design, picture: int) -> Design:
+    """With a picture instead of the emblem, unless the text would have to be cut for it."""
+    for height, size in _PICTURES:
+        box = evolve(_BOXES["text"], height=card.room - height)
+        if box.holds(card.text, size):
+            return evolve(card, picture=picture, emblem="", steps=card.steps | {"text": box.step(card.text)})
+    return card
+
+
+def card_html(looks: Looks, name: str | None, picture: int | None = None) -> Markup:
     """One `<div class="card">`. None is the back of a card."""
     card = None if name is None else design(looks.faces[name])
+    card = illustrated(card, picture) if card and picture is not None else card
     return Markup(TEMPLATES.get_template("card.html").render(card=card, looks=looks).strip())
 
 

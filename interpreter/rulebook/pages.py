@@ -10,9 +10,11 @@ from markupsafe import Markup
 from interpreter.game import Rules
 from interpreter.looks import Face, looks
 from interpreter.rulebook import _templates, blocks
+from interpreter.rulebook.backs import backs_html, mirrored
 from interpreter.rulebook.book import Changes, book, house_rules
 from interpreter.rulebook.cards import card_css, card_html
 from interpreter.rulebook.markdown import SIGNATURE
+from interpreter.rulebook.pictures import Pictures, pictures_css
 from rulelang.diagnostics import misuse
 from rulelang.differences import base_of
 
@@ -47,19 +49,31 @@ def page_css(rules: Rules) -> str:
 
 
 def _page(
-    rules: Rules, text: Sequence[blocks.Element], names: Sequence[str], paper: str, stylesheet: str | None
+    rules: Rules,
+    text: Sequence[blocks.Element],
+    names: Sequence[str],
+    paper: str,
+    stylesheet: str | None,
+    pictures: Pictures | None,
+    backs: bool = False,
 ) -> str:
     if paper not in PAPERS:
         raise misuse(f"the paper is {' or '.join(PAPERS)}, not `{paper}`")
-    shown = looks(rules)
+    shown, pictures = looks(rules), pictures or Pictures()
+    fronts = {name: each for name, each in pictures.cards.items() if name in names}
+    used = [*fronts.values(), *(pictures.backs.values() if backs else ())]
+    numbers = {name: each.number for name, each in fronts.items()}
     return _templates.TEMPLATES.get_template("page.html").render(
         title=" + ".join([shown.title, *(each.term for each in house_rules(rules))]),
         blocks=[(type(block).__name__, block) for block in text],
         sheets=[names[start : start + PER_SHEET] for start in range(0, len(names), PER_SHEET)],
-        cards={name: card_html(shown, name) for name in shown.faces},
+        cards={name: card_html(shown, name, numbers.get(name)) for name in shown.faces},
         paper=paper,
         stylesheet=stylesheet,
         css=Markup(page_css(rules)),  # It holds nothing from the rules but checked colours.
+        printing_css=pictures_css(used) if used or backs else "",
+        backs=backs_html(rules, pictures) if backs else {},
+        mirrored=mirrored,
         signature=SIGNATURE,
     )
 
@@ -70,13 +84,22 @@ def rulebook_html(
     stylesheet: str | None = None,
     paper: str = "a4",
     changes: Changes | None = None,
+    pictures: Pictures | None = None,
 ) -> str:
     """With `cards`, the sheets follow the rules. With `stylesheet`, the page links to `page_css` there."""
-    return _page(rules, book(rules, changes), cards_to_print(rules) if cards else [], paper, stylesheet)
+    names = cards_to_print(rules) if cards else []
+    return _page(rules, book(rules, changes), names, paper, stylesheet, pictures)
 
 
-def cards_html(rules: Rules, paper: str = "a4", changed: bool = False, stylesheet: str | None = None) -> str:
-    """Sheets of nine cards, each 63 × 88 mm, with cutting marks."""
+def cards_html(
+    rules: Rules,
+    paper: str = "a4",
+    changed: bool = False,
+    stylesheet: str | None = None,
+    pictures: Pictures | None = None,
+    backs: bool = False,
+) -> str:
+    """Sheets of nine cards, each 63 × 88 mm, with cutting marks. With `backs`, theirs follow each sheet."""
     names = cards_to_print(rules, changed)
     nothing = [blocks.Paragraph("There are no cards to print.")]
-    return _page(rules, [] if names else nothing, names, paper, stylesheet)
+    return _page(rules, [] if names else nothing, names, paper, stylesheet, pictures, backs)

@@ -4,10 +4,11 @@ import re
 import shutil
 
 import pytest
+from PIL import Image
 
 from interpreter import load
 from interpreter.looks import looks
-from interpreter.rulebook import card_css, card_html, cards_html, rulebook_html
+from interpreter.rulebook import card_css, card_html, cards_html, read_pictures, rulebook_html
 from rulelang.source import Source
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -20,6 +21,11 @@ SPILLING = """() => [...document.querySelectorAll(
     .filter(box => box.scrollWidth > box.clientWidth + 1
         || box.matches(".card-head, .card-body") && box.scrollHeight > box.clientHeight + 1)
     .map(box => box.className + ": " + box.textContent.trim().slice(0, 40))"""
+PLACES = """() => [...document.querySelectorAll(".sheet")].map(sheet =>
+    [...sheet.querySelectorAll(".card, .back")].map(card => {
+        const box = card.getBoundingClientRect();
+        return [box.top - sheet.getBoundingClientRect().top, box.left, box.right, card.textContent];
+    }))"""
 
 
 @pytest.fixture(scope="module")
@@ -81,3 +87,31 @@ def test_the_rulebook_fits_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 640})
     page.set_content(rulebook_html(load("deal")))
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_pictures_leave_every_text_on_its_card(page, wordy, tmp_path):
+    for kind in ("action", "property"):
+        Image.new("RGB", (20, 30), "red").save(tmp_path / f"{kind}.png")
+    page.set_content(cards_html(wordy, pictures=read_pictures(wordy, tmp_path)))
+    heights = page.locator(".card-picture").evaluate_all("boxes => boxes.map(box => box.clientHeight)")
+    assert len(heights) > 90 and min(heights) > 9 * PIXELS_PER_MM
+    assert page.evaluate(SPILLING) == []
+
+
+@pytest.mark.parametrize(("paper", "width"), [("a4", 794), ("letter", 816)])
+def test_each_back_lies_behind_its_card_when_the_sheet_is_turned_over(page, paper, width):
+    rules = load(
+        Source("my.rules", "extends deal\nchange card note: copies 24\nchange card house: copies 10")
+    )
+    page.set_viewport_size({"width": width, "height": 640})
+    page.set_content(cards_html(rules, paper, changed=True, backs=True))
+    assert len(re.findall(rb"/MediaBox", page.pdf(prefer_css_page_size=True))) == 4
+    page.emulate_media(media="print")
+    sheets = page.evaluate(PLACES)
+    page.emulate_media(media="null")
+    assert sum(map(len, sheets[::2])) == 11
+    for fronts, backs in zip(sheets[::2], sheets[1::2], strict=True):
+        turned = sorted((top, width - right, words) for top, _, right, words in backs)
+        for (top, left, _, words), back in zip(fronts, turned, strict=True):
+            assert (top, left) == pytest.approx(back[:2], abs=0.1)
+            assert ("reserve" if "Note" in words else "deck") in back[2].lower()
