@@ -26,6 +26,7 @@ class Usage:
     times: Figure
     effect: Effect | None = None
     keepers: int = 0  # For a card that cannot be played, the players who used it or ended with it.
+    rank: int | None = None  # Of a dealt card by its worth, from 1.
     learned: Usage | None = None  # Among bots that have learnt the rules, if they took a second look.
 
     @property
@@ -55,8 +56,9 @@ class Usage:
             return f"{bots} passed over {self.subject} too."
         times, worth = cell(self.learned.times), effect_cell(effect)
         said = f"{bots} used {self.subject} {times.text} {times.aside} times a game"
-        if effect and effect.basis == "dealt":
+        if self.learned.rank:
             said += f", and starting with it changed their chance to win by {worth.text} points {worth.aside}"
+            said += f", which ranks it number {self.learned.rank} of the cards"
         return f"{said}."
 
     def as_data(self) -> dict[str, Any]:
@@ -79,7 +81,9 @@ def times_played(summary: Summary, name: str) -> Figure:
 def _of_card(novelty: Novelty, summary: Summary) -> Usage:
     times = times_played(summary, novelty.name)
     keepers = holders(summary.tally.gained[[*summary.titles].index(novelty.name)]) if times.key.verb else 0
-    return Usage(novelty, times, summary.effects.get(novelty.name), keepers)
+    effect = summary.effects.get(novelty.name)
+    rank = [*summary.effects].index(novelty.name) + 1 if effect and effect.basis == "dealt" else None
+    return Usage(novelty, times, effect, keepers, rank)
 
 
 def usages(novelties: Sequence[Novelty], summary: Summary) -> list[Usage]:

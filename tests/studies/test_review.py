@@ -205,6 +205,7 @@ def test_compare_has_learned_bots_try_what_greedy_passes_over(write, cli, monkey
         "compare", "duel.rules", "--with", "my.rules", "--games", 500, "--engine", "python", "--jobs", 1
     )
     out = " ".join(out.lower().split())
+    assert "ranks it number 1 of the cards" in out
     assert code == 0
     assert out.index("never played curse") < out.index("learnt the rules used curse 0.") < out.index("seat 1")
 
