@@ -18,6 +18,10 @@ from rulelang.source import Pos, fold
 from rulelang.variants import usual
 
 _BUILT_IN_TRAITS = (m.Variable("title", m.TEXT, ""), m.Variable("copies", m.NUMBER, 1))
+_NO_TEXTS = (
+    "a move cannot choose a text: choose a row of a table. Write `table option:` with the line `name` under "
+    "it, and then a line for each word. Choose `from option`"
+)
 _ACTOR = m.Variable("actor", m.PLAYER, None, required=True)
 # The way that a card is played has no name, so that no rule can reach it.
 _BUILT_IN_FIELDS = {
@@ -370,7 +374,7 @@ def choice_source(cx: Context, parameter: s.Parameter, scope: Scope) -> m.Expr:
         )
     items = as_list(cx, cx.expression(source, scope))
     if items.type.kind == "text":
-        raise error(items.pos, "a move cannot choose a text: choose a row of a table")
+        raise error(items.pos, _NO_TEXTS)
     return items
 
 

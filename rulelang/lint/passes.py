@@ -13,6 +13,7 @@ from rulelang.lint import (
     secrets,
     taking,
     tracing,
+    undone,
     unplayable,
     unused,
 )
@@ -25,6 +26,8 @@ def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for pos, message in (*idle.warnings(cx.merged.layers), *pitfalls.warnings(cx, ruleset, silent)):
         cx.warn(pos, message)
     traces = tracing.traces(ruleset)
+    for pos, message in undone.warnings(ruleset, traces):
+        cx.warn(pos, message)
     cx.problems += [
         *misread.warnings(cx, ruleset),
         *dropped.warnings(cx.merged.overwrites),
