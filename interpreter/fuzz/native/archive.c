@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { SITE, MOVE, SIZE, COPIES, SPREAD, NUMBER, STACK, MARGIN, OF_THE_VARIANT, GROUPS };
-enum { MOST_RECORDS = 1 << 14, BUCKETS = 2 * MOST_RECORDS, MOST_STEPS_KEPT = 1 << 24, STALE = 2 };
+enum { MOST_RECORDS = 1 << 14, BUCKETS = 2 * MOST_RECORDS, MOST_STEPS_KEPT = 1 << 23, STALE = 2 };
 enum { DEEPEST_NAMED = 12 };
 
 typedef struct {
@@ -55,7 +55,7 @@ static void measure(int group, Value what, Value which, Value amount, Value flag
     uint16_t *bucket = bucket_of(key);
     if (!*bucket) {
         if (record_count == MOST_RECORDS) return;
-        records[record_count] = (Record){key, FAR, 0, {0, 0, 0, NULL}};
+        records[record_count] = (Record){key, FAR, 0, {0}};
         *bucket = (uint16_t)++record_count;
     }
     Record *record = &records[*bucket - 1];

@@ -45,7 +45,7 @@ static const Style *style_of(const Players *players, int seat) {
 
 static bool hoards(const Players *players, const Style *style) {
     Value turns = players->turn - players->began;
-    return (players->lurking || !style->lurks) && turns < style->hoards / ONE && turns < players->wait;
+    return !players->keys.count && (players->lurking || !style->lurks) && turns < style->hoards / ONE && turns < players->wait;
 }
 
 static bool an_answer_is_undrawn(const Game *g) {
@@ -70,23 +70,34 @@ Outcome choose_seat(Players *players, Game *g, int *seat) {
     return list_moves(g, *seat);
 }
 
-/* Leaves out the moves that spend a card with one of the flags, unless no other is left. */
-static void save_cards(const Game *g, Value flags, bool only_wanted) {
+static bool is_key(const Players *players, int kind) {
+    for (int at = 0; at < players->keys.count; at++)
+        if (players->keys.kinds[at] == kind) return true;
+    return false;
+}
+
+static bool is_wanted(const Players *players, int kind) {
+    return wanted_kinds[kind] || (players->turn - players->began >= players->wait && is_key(players, kind));
+}
+
+/* Leaves out the moves that spend a key card, a wanted one that can be played or any with one of the flags,
+ * unless no other move is left. */
+static void save_cards(const Players *players, const Game *g, Value flags) {
     int kept = 0;
     for (int at = 0; at < option_count; at++) {
         int kind = first_kind(&g->moves[options[at]]);
-        if (kind < 0 || !(section(KIND_FLAGS)[kind] & flags) || (only_wanted && !wanted_kinds[kind]))
+        if (kind < 0 || !(section(KIND_FLAGS)[kind] & (flags | PLAYABLE * wanted_kinds[kind]) || is_key(players, kind)))
             options[kept++] = options[at];
     }
     if (kept) option_count = kept;
 }
 
-static int wanted_play(const Game *g) {
+static int wanted_play(const Players *players, const Game *g) {
     int found = -1, count = 0;
     for (int at = 0; at < option_count; at++) {
         const Move *move = &g->moves[options[at]];
         int kind = first_kind(move);
-        if (kind >= 0 && wanted_kinds[kind] && section(MOVE_FLAGS)[move->move] & PERFORMING && !below(++count))
+        if (kind >= 0 && is_wanted(players, kind) && section(MOVE_FLAGS)[move->move] & PERFORMING && !below(++count))
             found = options[at];
     }
     return found;
@@ -162,11 +173,11 @@ static int pick(const Players *players, const Game *g, int seat) {
         }
         return best_of(players, g, seat, options, count);
     }
-    int wanted = wanted_play(g), picks[WEIGHED];
+    int wanted = wanted_play(players, g), picks[WEIGHED];
     if (wanted >= 0 && below(2)) return wanted;
-    save_cards(g, PLAYABLE, true);
-    if (style->saves) save_cards(g, ANSWERING, false);
-    if (style->builds && hoards(players, style)) save_cards(g, PLAYABLE, false);
+    save_cards(players, g, 0);
+    if (style->saves) save_cards(players, g, ANSWERING);
+    if (style->builds && hoards(players, style)) save_cards(players, g, PLAYABLE);
     bool weighs = players->aim != NO_AIM || (style->keen && SCORE_HINT >= 0);
     return best_of(players, g, seat, picks, draw_moves(players, g, seat, picks, weighs ? WEIGHED : 1));
 }
@@ -176,7 +187,7 @@ int choose_move(Players *players, Game *g, int seat, const Step *failed, int fai
     for (int position = 0; position < g->move_count; position++) {
         bool fails = false;
         for (int at = 0; at < failures; at++)
-            fails |= (int)(failed[at] & POSITION_MASK) == position && (int)(failed[at] >> SEAT_SHIFT) == seat;
+            fails |= failed[at].position == position && failed[at].seat == seat;
         if (!fails) options[option_count++] = position;
     }
     if (!option_count) return -1;

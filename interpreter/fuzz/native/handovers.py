@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -61,11 +62,17 @@ class Reason(IntEnum):
     LONG_TURN = 4
 
 
+class Interest(IntEnum):
+    PLAIN = 0
+    NEW = 1  # The step set a record.
+    RARE = 2  # It ran a rule for the first time, or one of the user's that seldom runs.
+
+
 class Step(NamedTuple):
-    seat: int
     position: int  # Among the seat's legal moves.
     listed: int  # How many of those there are.
-    notable: bool  # It led to something new.
+    seat: int
+    interest: int
 
 
 class Handover(NamedTuple):
@@ -73,13 +80,13 @@ class Handover(NamedTuple):
     seats: int
     seed: int
     first: int  # The steps before this one only lead to what is to be checked.
-    packed: Sequence[int]
+    packed: array[int]
 
     def steps(self) -> Iterator[Step]:
-        return (Step(each >> 24 & 63, each & 4095, each >> 12 & 4095, each >> 31 > 0) for each in self.packed)
+        return map(Step._make, struct.iter_unpack("HHBBxx", self.packed.tobytes()))
 
 
-def handovers(values: Sequence[int]) -> Iterator[Handover]:
+def handovers(values: array[int]) -> Iterator[Handover]:
     at = 0
     while at < len(values):
         reason, seats, seed, first, length = values[at : at + 5]

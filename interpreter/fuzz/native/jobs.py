@@ -34,6 +34,7 @@ class _Flag(IntFlag):
     FACE_DOWN = 64
     HAND = 128
     INDEXED = 256
+    OWN = 512
 
 
 @frozen(eq=False)
@@ -97,10 +98,8 @@ def _sections(rules: Rules, targets: Targets, first_margin: int) -> Iterator[Ite
     yield (flags(each.name, NUMERIC=each.type == m.NUMBER) for each in ruleset.counters)
     yield chain.from_iterable(map(fields, ruleset.events))
     variant = own & {layer.file.source for layer in rules.loaded.merged.layers if not layer.base}
-    yield (
-        _Flag.EDITED * (site in sites and sites[site].pos.source in variant)
-        for site in range(flat.site_count(rules))
-    )
+    sources = (sites[site].pos.source if site in sites else None for site in range(flat.site_count(rules)))
+    yield (_Flag.EDITED * (each in variant) + _Flag.OWN * (each in own) for each in sources)
     part_of = {margin: at for at, part in parts for margin in part.margins}
     yield (part_of.get(margin, -1) for margin in targets.margins)
     yield (value for at, part in parts for site in sorted(part.sites) for value in (at, site))

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { LONG_TURN = 300, ENDLESS_TURN = 2000, DEEP_STACK = 40, EXCURSION = 30, EXCURSIONS = 48 };
+enum { LONG_TURN = 300, ENDLESS_TURN = 2000, DEEP_STACK = 40, EXCURSION = 30, EXCURSIONS = 48, LONGEST_SAVING = 8 };
 enum { ALL_MOVES = 80, MOST_TRIED = 30, LISTED_BITS = 1 << 16, BEFORE_TRYING = 2, DUELS = 7 };
 /* Effort is the engine's time, and credit is Python's. Both are counted in ordinary moves. */
 enum { WORK_A_MOVE = 50000, STEPS_A_MOVE = 200, BATCH_EFFORT = 100000, MOVES_A_CREDIT = 64 };
@@ -17,6 +17,9 @@ enum { LONGEST_CHAIN = 256, BATCH_VALUES = 1 << 12, ALWAYS_HANDED = 3 };
 typedef enum { A_SAMPLE, A_WHOLE_GAME, A_FAULT, GIVEN_UP, A_LONG_TURN } Reason;
 /* The credit that a handover needs, so that the rarer ones come first. */
 enum { FORCED = INT32_MIN, IF_RARE = -1500, IF_NEW = 0, IF_IDLE = 300 };
+
+static const int CHECKING_COSTS[] = {1, 5, 40}; /* By interest. */
+_Static_assert(sizeof(Step) == sizeof(Value) && MOST_MOVES <= UINT16_MAX, "a step must fit in a Value");
 
 /* As in handovers.py. Each call goes on adding to the same totals. */
 typedef struct {
@@ -37,7 +40,7 @@ static Value *handovers, room, effort, spent, excursions_left;
 static Game game, before, trial, origin;
 static Players players;
 static Step steps[LONGEST_TRAIL + 1];
-static Trail trail = {0, 0, 0, steps};
+static Trail trail = {.steps = steps};
 static bool *open_parts; /* Those of a variant with a site that is not yet reached. */
 
 /* The playout at hand. */
@@ -114,9 +117,10 @@ static void hand_over(Reason reason, int first, Value needed) {
     Value header[] = {reason, trail.seats, (Value)trail.seed, first, trail.length}, size = 5 + trail.length;
     if ((needed != FORCED && totals->moves / MOVES_A_CREDIT - spent < needed) || size > room - totals->handed) return;
     Value *end = memcpy(handovers + totals->handed, header, sizeof header);
-    for (int at = 0; at < trail.length; at++) end[5 + at] = steps[at];
+    memcpy(end + 5, steps, (size_t)trail.length * sizeof(Step));
+    for (int at = first; at < trail.length; at++) spent += CHECKING_COSTS[steps[at].interest];
     totals->handed += size;
-    spent += 20 + first / 3 + trail.length - first + (reason == A_FAULT ? move_cost() : 0);
+    spent += 20 + first / 3 + (reason == A_FAULT ? move_cost() : 0);
 }
 
 /* A common fault must neither flood Python nor hide a rare one, and they cannot be told apart here. So the
@@ -167,9 +171,8 @@ static Value note_sites(const Game *g, bool in_play) {
         engine.reached[site] = 0;
         Value count = ++totals->sites[site];
         int times = in_play ? ++times_in_turn[site] : 1;
-        bool is_edited = section(SITE_FLAGS)[site] & EDITED;
         if (count == 1) needed = FORCED, drop_reached();
-        else if (is_edited && is_power_of_two(count)) needed = sooner(needed, IF_RARE);
+        else if (section(SITE_FLAGS)[site] & OWN && is_power_of_two(count)) needed = sooner(needed, IF_RARE);
         if (times < most_in_turn[site] || (times == most_in_turn[site] && count > 4096 && count % 64)) continue;
         most_in_turn[site] = times;
         if (keep_site(&trail, g, site, times)) needed = sooner(needed, IF_NEW);
@@ -194,6 +197,13 @@ static void note_chain(const Game *earlier, const Play *play) {
     totals->chain_length = length;
 }
 
+static void note_key_card(int kind) {
+    KeyCards *keys = &trail.keys;
+    memmove(keys->kinds + 1, keys->kinds, (MOST_KEY_CARDS - 1) * sizeof(int));
+    keys->kinds[0] = kind;
+    keys->count += keys->count < MOST_KEY_CARDS;
+}
+
 /* After the last step of the trail. Gives the credit that the position needs. */
 static Value note_move(const Game *earlier, const Move *move, const Game *g, bool in_play) {
     if (move->move != PASS) {
@@ -205,6 +215,7 @@ static Value note_move(const Game *earlier, const Move *move, const Game *g, boo
         const Play *play = &engine.plays[at];
         if (play->cancelled || play->card < 0) continue;
         totals->kinds[KINDS[play->card]] |= PERFORMED;
+        if (in_play) note_key_card(KINDS[play->card]);
         if (!played++ && play->depth >= totals->chain_length) note_chain(earlier, play);
     }
     totals->can_be_won |= game_over(g) && g->winners;
@@ -220,7 +231,7 @@ static void note_zones(void) {
 /* Play */
 
 static void push_step(int seat, int position) {
-    steps[trail.length++] = (Step)seat << SEAT_SHIFT | (Step)game.move_count << LENGTH_SHIFT | (Step)position;
+    steps[trail.length++] = (Step){(uint16_t)position, (uint16_t)game.move_count, (uint8_t)seat, PLAIN, false, 0};
 }
 
 static void try_move(int seat, int position) {
@@ -231,7 +242,7 @@ static void try_move(int seat, int position) {
         hand_over_failure(outcome, move);
     } else {
         Value needed = note_move(&game, move, &trial, false);
-        steps[trail.length - 1] |= NOTABLE;
+        steps[trail.length - 1].interest = RARE;
         if (needed < IF_NEW) hand_over(A_SAMPLE, trail.length - 1, needed);
     }
     trail.length--;
@@ -251,17 +262,22 @@ static void try_others(int seat) {
     }
 }
 
+static void count_turn_from(int step) {
+    turn_start = step;
+    trail.keys.count = 0;
+    memset(times_in_turn, 0, sizeof times_in_turn);
+}
+
 static void note_progress(const Move *move) {
     Step *step = &steps[trail.length - 1];
     totals->moves++;
     if (game.turn != before.turn) {
-        *step |= BEGINS_TURN;
-        turn_start = trail.length;
-        memset(times_in_turn, 0, sizeof times_in_turn);
+        step->begins_turn = true;
+        count_turn_from(trail.length);
     }
     Value needed = note_move(&before, move, &game, true);
     if (keep_measures(&trail, &game, game.depth > before.depth)) needed = sooner(needed, IF_NEW);
-    if (needed < IF_IDLE) *step |= NOTABLE;
+    step->interest = needed < IF_NEW ? RARE : needed < IF_IDLE ? NEW : PLAIN;
     urgency = sooner(urgency, needed);
     if (trail.length - turn_start == LONG_TURN || (before.depth < DEEP_STACK && game.depth >= DEEP_STACK))
         hand_over_long_turn();
@@ -331,8 +347,8 @@ static void play_game(void) {
     static Value unfinished;
     draw_table();
     totals->games++;
-    trail.length = first_step = turn_start = 0;
-    memset(times_in_turn, 0, sizeof times_in_turn);
+    trail.length = first_step = players.keys.count = 0;
+    count_turn_from(0);
     Outcome outcome = deal();
     if (outcome != DONE) {
         hand_over_failure(outcome, NULL);
@@ -357,21 +373,22 @@ static void play_game(void) {
 static bool go_back_to(const Trail *kept) {
     int length = kept->length, turns = below(2) ? 0 : 1 + below((kept->seats + 1) * (below(4) ? 1 : 4));
     while (turns && length)
-        if (!(kept->steps[length - 1] & BEGINS_TURN) || --turns) length--;
-    trail = (Trail){kept->seats, length, kept->seed, memcpy(steps, kept->steps, (size_t)length * sizeof(Step))};
+        if (!kept->steps[length - 1].begins_turn || --turns) length--;
+    trail = (Trail){kept->seats, length, kept->seed, memcpy(steps, kept->steps, (size_t)length * sizeof(Step)), {0}};
     turn_start = 0;
     bool intact = deal() == DONE;
     for (int at = 0; at < length && intact; at++) {
-        int position = steps[at] & POSITION_MASK;
-        intact = list_moves(&game, steps[at] >> SEAT_SHIFT & 63) == DONE && position < game.move_count &&
+        int position = steps[at].position;
+        intact = list_moves(&game, steps[at].seat) == DONE && position < game.move_count &&
                  charged(guarded_apply(&game, &game.moves[position])) == DONE;
-        if (steps[at] & BEGINS_TURN) turn_start = at + 1;
+        if (steps[at].begins_turn) turn_start = at + 1;
     }
     forget_sites();
     return intact;
 }
 
-/* Goes on from a kept position with other habits, often enough for the way back to it to be worth while. */
+/* Goes on from a kept position with other habits, often enough for the way back to it to be worth while.
+ * The cards that set its record may set a higher one later, so half of the time the players save those. */
 static void explore(void) {
     static const int waits[] = {0, 0, 1, 3};
     int aim;
@@ -381,15 +398,17 @@ static void explore(void) {
         return;
     }
     int length = trail.length, began = turn_start;
+    KeyCards keys = kept->keys;
     game_copy(&origin, &game);
     for (int left = 3 + length / EXCURSION; left; left--, excursions_left--) {
         Habit habits[2];
         for (int at = 0; at < 2; at++) habits[at] = draw_habit();
         for (int seat = 0; seat < trail.seats; seat++) players.habits[seat] = habits[below(2)];
-        int wait = waits[below(4)] * trail.seats;
+        players.keys = keys;
+        if (below(2)) players.keys.count = 0;
+        int wait = (players.keys.count ? below(LONGEST_SAVING) : waits[below(4)]) * trail.seats;
         trail.length = length;
-        turn_start = began;
-        memset(times_in_turn, 0, sizeof times_in_turn);
+        count_turn_from(began);
         game_copy(&game, &origin);
         players_start(&players, &game, wait, aim);
         go_on(EXCURSION + 4 * wait);

@@ -18,6 +18,7 @@ enum {
     FINISHING = 4, PERFORMING = 8,                     /* Moves */
     ANSWERING = 16, PLAYABLE = 32,                     /* Kinds of card */
     FACE_DOWN = 64, HAND = 128, INDEXED = 256,         /* Zones */
+    OWN = 512,                                         /* A site in a file of the user's */
 };
 typedef struct {
     Value declared, row, flags;
@@ -29,17 +30,25 @@ static inline int section_size(int name) { return (int)(facts[name + 1] - facts[
 static inline Value setting(int name) { return section(SETTINGS)[name]; }
 static inline const ZoneFacts *zone_facts(int zone) { return (const ZoneFacts *)section(ZONE_FACTS) + zone; }
 
-/* A move of a trail: its position in a listing, that listing's length, the seat and two flags. */
-typedef uint32_t Step;
-enum { POSITION_MASK = 4095, LENGTH_SHIFT = 12, SEAT_SHIFT = 24, LONGEST_TRAIL = 8192 };
-#define BEGINS_TURN ((Step)1 << 30)
-#define NOTABLE ((Step)1 << 31) /* It led to something new, so Python looks closely at the position. */
+/* A move of a trail. handovers.py reads it as one Value. */
+typedef struct {
+    uint16_t position, listed; /* Among the seat's legal moves, and how many of those there are. */
+    uint8_t seat, interest, begins_turn, unused;
+} Step;
+enum { PLAIN, NEW, RARE }; /* The interest of a step: it set a record, or ran a rule that seldom runs. */
+enum { LONGEST_TRAIL = 8192, MOST_KEY_CARDS = 4 };
 
-/* All that it takes to play a game again. */
+/* The kinds of the last cards that were played in a turn. */
+typedef struct {
+    int count, kinds[MOST_KEY_CARDS];
+} KeyCards;
+
+/* All that it takes to play a game again, and the cards of its last turn. */
 typedef struct {
     int seats, length;
     uint64_t seed;
     Step *steps;
+    KeyCards keys;
 } Trail;
 
 /* search.c */
@@ -67,11 +76,12 @@ typedef struct {
     int moves, wait, aim;
     Value began, turn;
     bool lurking;
+    KeyCards keys; /* Any that they save while they wait, and play afterwards. They then hoard no others. */
     int made[MOVE_COUNT + 1]; /* In this turn, by verb. */
 } Players;
 
 Habit draw_habit(void);
-/* Its habits are set already. Nobody hoards beyond `wait` turns, and all try to raise the margin `aim`. */
+/* Its habits and keys are set already. Nobody hoards beyond `wait` turns, and all try to raise the margin `aim`. */
 void players_start(Players *players, const Game *g, int wait, int aim);
 /* Chooses who moves, and lists their moves. */
 Outcome choose_seat(Players *players, Game *g, int *seat);

@@ -9,7 +9,7 @@ from concurrent import futures
 
 from interpreter.fuzz.habits import Habit, Plan
 from interpreter.fuzz.native import handovers as reading
-from interpreter.fuzz.native.handovers import Counts, Handover, Reason
+from interpreter.fuzz.native.handovers import Counts, Handover, Interest, Reason
 from interpreter.fuzz.native.jobs import SearchJob
 from interpreter.fuzz.search import Observer, Playout, Search, SearchTotals
 from interpreter.game import Rules
@@ -22,6 +22,7 @@ _TOTALS, _HANDOVERS = 1, 2  # Positions among the job's arguments.
 _CAPACITY = 2**17
 _FAILURES = (Reason.FAULT, Reason.GIVEN_UP, Reason.LONG_TURN)
 _OUTGROWN = 10  # If more than one game in so many is too large for the C engine, Python searches better.
+_LOOKS = 2
 _OURS = "That is a fault of rulelang, not of the rules, and the search went on in Python"
 
 
@@ -129,6 +130,9 @@ class NativeSearch:
         for number, step in enumerate(handover.steps()):
             self._budget.spend()
             player, move = game.players[step.seat], None
+            rare = number >= handover.first and step.interest == Interest.RARE
+            for _ in range(_LOOKS * rare):  # What a rule gives away shows in the position before it runs.
+                observer.check(playout, "secrets", whole=False)
             try:
                 moves = game.legal_moves(player)
                 if len(moves) == step.listed:
@@ -141,7 +145,9 @@ class NativeSearch:
                 raise _disagreement(handover, number)
             playout.trail = playout.trail, move
             if number >= handover.first and not game.over:
-                observer.moved(playout, step.notable)
+                observer.moved(playout, step.interest != Interest.PLAIN)
+                for name in ("secrets", "moves") * rare:
+                    observer.check(playout, name, whole=False)
         return True
 
 
