@@ -8,7 +8,6 @@ run, and each figure is the median over the rounds of the ratio within a round.
 from __future__ import annotations
 
 import argparse
-import io
 import itertools
 import os
 import random
@@ -18,9 +17,9 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from collections.abc import Callable
-from pathlib import Path
+
+from release import released
 
 from interpreter import load
 from interpreter.bots.native.matches import Match
@@ -29,7 +28,6 @@ from interpreter.native import Library, walks
 
 Player = Callable[[random.Random], int]  # Plays a batch of games, and gives the number of decisions.
 BATCHES = {"C deal": 100, "C bid": 100, "C hearts": 500}  # The others play one game at a time.
-RELEASE = "3002b56"
 RELEASED_GREEDY = """
 import sys, time
 from interpreter import load
@@ -147,9 +145,7 @@ def process_seconds(folder: str, *words: str) -> float:
 def greedy_rows(rounds: int, seconds: float) -> dict[str, list[tuple[float, float]]]:
     """Games a second of `greedy` against itself: in C, and in the release, which is taken from git."""
     rows: dict[str, list[tuple[float, float]]] = {}
-    with tempfile.TemporaryDirectory() as release:
-        git = ["git", "-C", str(Path(__file__).parent.parent), "archive", "--format=zip", RELEASE]
-        zipfile.ZipFile(io.BytesIO(subprocess.check_output(git))).extractall(release)
+    with released() as in_release:
         for name, seats in itertools.product(("deal", "bid"), (2, 4)):
             match = Match(load(name), ["greedy"] * seats)
             (library := bots_library(match.rules)).load()
@@ -161,8 +157,7 @@ def greedy_rows(rounds: int, seconds: float) -> dict[str, list[tuple[float, floa
                     for seed, game in enumerate(played, first + games):
                         game or match.in_python(seed)
                     games += len(played)
-                words = [sys.executable, "-c", RELEASED_GREEDY, *map(str, (name, seats, first, seconds))]
-                theirs = subprocess.check_output(words, cwd=release, env=os.environ | {"PYTHONPATH": release})
+                theirs = in_release(RELEASED_GREEDY, name, seats, first, seconds)
                 pairs.append((60 * games / spent, 60 * float(theirs)))
     return rows
 

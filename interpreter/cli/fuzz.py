@@ -142,6 +142,8 @@ def _tell(result: Report, paths: dict[int, Path], folder: str) -> None:
     work += f" ({plural(result.moves, 'move')}, {result.seconds:.1f} seconds)"
     if result.unreached and not result.findings:
         verdict = f"Inconclusive: in {work}, {result.blind_spots}."
+    elif not (result.moves or result.findings):
+        verdict = f"Inconclusive: no move was made in {work}."
     else:
         verdict = (
             f"{plural(len(result.findings), 'finding') if result.findings else 'No findings'} in {work}."

@@ -25,7 +25,7 @@ from interpreter.fuzz.variations import Changes, Variation, VariationLoader
 from interpreter.game import Rules
 from interpreter.native import Library
 from interpreter.scenarios.breaches import Cause
-from interpreter.scenarios.budget import Budget, OutOfBudget
+from interpreter.scenarios.budget import Budget, OutOfBudget, cut_off
 from rulelang.diagnostics import RulesError
 
 _BATCH = 25  # Plans are drawn so many at a time.
@@ -36,6 +36,7 @@ FRUITLESS = 6  # So many without a winner make the rules unwinnable.
 _FRUITLESS_VARIATION = 20  # Among many variations, some will be hard to win.
 _UNDEALT = 20  # If so many deals all fail, the search gives up.
 _DUELS = 7  # One game in so many is between two hoarders of answers.
+OVERTIME = 0.5  # Seconds past the limit, after which a move is cut off.
 _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
 
 
@@ -86,7 +87,7 @@ class Lane:
 
     def run(self) -> None:
         task = self._task
-        with contextlib.suppress(OutOfBudget):
+        with contextlib.suppress(OutOfBudget), cut_off(self._whole.seconds + OVERTIME):
             if task.native:
                 return self._play_natively(task.native)
             if not (task.vary or task.mix):
@@ -207,7 +208,9 @@ class Lane:
         finally:
             played = len(witness.script.steps)
             rules, variation, script = minimizer.rules, minimizer.variation, minimizer.script
-            breach, culprits = blamed(rules, self._loader.base(variation), script, minimizer.breach)
+            breach, culprits = minimizer.breach, frozenset[str]()
+            with contextlib.suppress(OutOfBudget):
+                breach, culprits = blamed(rules, self._loader.base(variation), script, breach)
             new = evolve(finding(rules, variation, breach, script, played), culprits=culprits)
             self.result.findings[cause] = min(
                 earlier or new, new, key=lambda each: (len(each.house_rules), each.lines)

@@ -12,11 +12,12 @@ from functools import partial
 
 from interpreter import processes
 from interpreter.fuzz.checking import won_in_a_scenario
-from interpreter.fuzz.lanes import Lane, LaneResult, LaneTask
+from interpreter.fuzz.lanes import OVERTIME, Lane, LaneResult, LaneTask
 from interpreter.fuzz.planning import Planner, Wait
 from interpreter.fuzz.reports import Report, report
 from interpreter.fuzz.variations import Changes, Variation, VariationLoader, house_rules
 from interpreter.game import Rules
+from interpreter.scenarios.budget import OutOfBudget, cut_off
 from rulelang.diagnostics import misuse
 
 SECONDS = 10
@@ -50,7 +51,7 @@ def fuzz(
         seconds = math.inf if games else SECONDS
     names, foreign = ([], []) if mix is None else house_rules(rules, mix)
     results: dict[int, LaneResult] = {}
-    changes, winnable = Changes.of(rules, VariationLoader(rules).base(Variation())), won_in_a_scenario(rules)
+    changes, winnable = Changes.of(rules, VariationLoader(rules).base(Variation())), False
     first = LaneTask(rules, seed, 0, 0, vary, tuple(names), changes, ())
 
     def so_far(interrupted: bool = False) -> Report:
@@ -65,6 +66,8 @@ def fuzz(
         try:
             planner.choose_engine(engine, seconds)
             began = time.monotonic() if engine == "native" else began
+            with contextlib.suppress(OutOfBudget), cut_off(seconds + OVERTIME):
+                winnable = won_in_a_scenario(rules)
             scheduler = _Scheduler(planner.tasks(), results, began + seconds, min(seconds / 12, 2), show)
             scheduler.here() if jobs == 1 else scheduler.elsewhere(jobs)
         except KeyboardInterrupt:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
+from interpreter.engine.emitter.writer import RULES_FILE as RULES_FILE
 from interpreter.engine.state import ANSWERS, SEALED
 from interpreter.errors import Fault
 from interpreter.game.game import Game

@@ -7,6 +7,7 @@ import hashlib
 import importlib.util
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -84,6 +85,15 @@ def _key(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:32]
 
 
+def _with_headers(text: str, files: Mapping[str, str]) -> list[str]:
+    """A file's text and those of all that it includes, so that one job's header rebuilds no other job."""
+    texts = [text]
+    for each in texts:
+        included = (files.get(name, "") for name in dict.fromkeys(re.findall(r'#include "(.+)"', each)))
+        texts += [header for header in included if header not in texts]
+    return texts
+
+
 class Build:
     """A library from C files by name. Each `.c` file is compiled by itself, and its object is cached too."""
 
@@ -93,10 +103,9 @@ class Build:
             program, self._folder = os.stat(self._command[0]), folder()
         except OSError as problem:
             raise Unavailable(f"the cache folder cannot be used: {problem}") from None
-        headers = sorted(item for item in files.items() if not item[0].endswith(".c"))
-        common = _key(self._command, program.st_size, program.st_mtime_ns, platform.machine(), headers)
+        common = _key(self._command, program.st_size, program.st_mtime_ns, platform.machine())
         self._objects = {
-            name: self._folder / f"{_key(common, text)}.o"
+            name: self._folder / f"{_key(common, _with_headers(text, files))}.o"
             for name, text in files.items()
             if name.endswith(".c")
         }

@@ -31,7 +31,8 @@ def c_files(
     runtime = (
         f'#line 1 "{path.name}"\n{path.read_text(encoding="utf-8")}' for path in sorted(RUNTIME.glob("*.c"))
     )
-    files |= {"sizes.h": generated.sizes, "rules.c": generated.rules, "runtime.c": "".join(runtime)}
+    files |= {"sizes.h": generated.sizes, "rules.c": generated.rules, "extras.c": generated.extras}
+    files["runtime.c"] = "".join(runtime)
     return files, generated.hints
 
 

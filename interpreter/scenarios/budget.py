@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 import math
+import sys
+import threading
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
+
+from interpreter.game.flat import RULES_FILE
 
 
 class OutOfBudget(BaseException):
@@ -38,3 +45,31 @@ class Budget:
         if now > self._next_pulse:
             self._next_pulse = now + 0.2
             self._pulse()
+
+
+@contextlib.contextmanager
+def cut_off(seconds: float) -> Iterator[None]:
+    """A single move can take seconds. After so many, any that the block is making raises OutOfBudget.
+
+    The exception comes from another thread, as Ctrl-C's does, and only while the rules' own code runs.
+    """
+    deadline, ended, thread = time.monotonic() + seconds, threading.Event(), threading.get_ident()
+
+    def watch() -> None:
+        while not ended.wait(0.2):
+            if time.monotonic() > deadline and _is_in_the_rules(thread):
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(OutOfBudget)
+                )
+
+    if seconds < math.inf:
+        threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def _is_in_the_rules(thread: int) -> bool:
+    top = sys._current_frames().get(thread)
+    return bool(top) and any(frame.f_code.co_filename == RULES_FILE for frame, _ in traceback.walk_stack(top))

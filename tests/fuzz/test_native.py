@@ -2,16 +2,32 @@
 
 import json
 import signal
+import subprocess
 import sys
+from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
+from generated import modes, strategy
+from native.comparing import SANITIZERS
 
 from interpreter import Game, load
+from interpreter.bots.native.twins import bots_library
 from interpreter.fuzz import fuzz, planning
-from interpreter.native import choosing
+from interpreter.fuzz.native import jobs
+from interpreter.fuzz.native.handovers import empty_totals
+from interpreter.fuzz.steering import Targets
+from interpreter.fuzz.variations import Changes, Variation, VariationLoader
+from interpreter.native import Unavailable, building, choosing
+from interpreter.native.library import c_files
 from interpreter.scenarios import Runner
 from rulelang.source import Source
+
+try:
+    building.compiler()
+except Unavailable as problem:
+    pytest.skip(str(problem), allow_module_level=True)
 
 GAME = """
 game "Ladder" "Climb."
@@ -92,7 +108,7 @@ def test_coverage_is_that_of_the_c_engine(report):
 
 def test_a_seed_finds_the_same_with_any_jobs(monkeypatch):
     monkeypatch.setattr(planning, "_NATIVE_LANE", 5)
-    one, two, other = (search(games=10, seed=seed, jobs=jobs) for seed, jobs in [(3, 1), (3, 2), (4, 1)])
+    one, two, other = (search(games=10, seed=seed, jobs=count) for seed, count in [(3, 1), (3, 2), (4, 1)])
     assert outline(one) == outline(two) != outline(other)
 
 
@@ -147,6 +163,42 @@ def test_the_time_limit_ends_the_search_and_its_process():
     before = set(psutil.Process().children())
     assert not search(seconds=0.5, games=None).interrupted
     assert set(psutil.Process().children()) <= before
+
+
+def test_the_time_limit_cuts_off_a_move_that_uses_up_the_budget_of_work(cli, write):
+    loops = "every a in numbers(1, 100000) has every b in numbers(1, 100000) has a + b + height > 0"
+    with mock.patch("rulelang.limits.WORK", 10**15):  # Otherwise a quick machine might get to the limit.
+        code, out, _ = cli("fuzz", write(f'{GAME}always "slow": {loops}\n'), "--seconds", 0.1)
+    assert code == 0 and "Inconclusive: no move was made" in out
+
+
+def test_the_search_and_the_bots_share_the_object_of_the_rules():
+    loaded = rules(FAULTY)
+    ours = jobs.search_job(VariationLoader(loaded), Variation(), Changes()).library._build._objects
+    theirs = bots_library(loaded)._build._objects
+    assert [ours[name] == theirs[name] for name in ("rules.c", "runtime.c", "extras.c")] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def sanitized_search(loaded, games, folder):
+    job, margins = jobs.search_job(VariationLoader(loaded), Variation(), Changes()), Targets(loaded).margins
+    files, _ = c_files(
+        loaded.ruleset, [*jobs.FILES, Path(__file__).with_name("search_main.c")], [*margins.values()]
+    )
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    sources = [name for name in files if name.endswith(".c")]
+    subprocess.run([*building.compiler(), *SANITIZERS, *sources, "-o", "search"], cwd=folder, check=True)
+    words = [folder / "search", *map(str, (len(job.facts), len(empty_totals(loaded)), games))]
+    return int(subprocess.check_output(words, input="\n".join(map(str, job.facts)), text=True))
+
+
+def test_the_search_of_generated_rules_stays_within_its_memory(tmp_path):
+    with modes.small_budgets():
+        assert sanitized_search(modes.loaded(strategy.rules_text(1)), 70, tmp_path) == 70
 
 
 def test_without_a_compiler(cli, write, monkeypatch):

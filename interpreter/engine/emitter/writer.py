@@ -9,6 +9,8 @@ from attrs import frozen
 
 from rulelang.ir.lowered import Program
 
+RULES_FILE = "<rules>"  # What a traceback calls the generated code.
+
 
 @frozen
 class Options:
@@ -45,7 +47,7 @@ class Writer:
     def flush(self) -> None:
         """Define the functions written so far."""
         lines, self._lines = self._lines, []
-        exec(compile("\n".join(lines), "<rules>", "exec"), self.globals)
+        exec(compile("\n".join(lines), RULES_FILE, "exec"), self.globals)
 
 
 def indented(lines: Iterable[str]) -> list[str]:

@@ -10,8 +10,10 @@ enum { DEEPEST_NAMED = 12 };
 
 typedef struct {
     uint64_t key;
-    Value amount;
-    int visits;
+    Value what, amount;
+    int visits;      /* Since it last moved to another position. */
+    int deals;       /* About how many deals have matched it. */
+    uint64_t latest; /* The seed of the last of those. */
     Trail trail; /* It has no steps as long as only finished games have set the record. */
 } Record;
 
@@ -55,11 +57,13 @@ static void measure(int group, Value what, Value which, Value amount, Value flag
     uint16_t *bucket = bucket_of(key);
     if (!*bucket) {
         if (record_count == MOST_RECORDS) return;
-        records[record_count] = (Record){key, FAR, 0, {0}};
+        records[record_count] = (Record){.key = key, .what = what, .amount = FAR};
         *bucket = (uint16_t)++record_count;
     }
     Record *record = &records[*bucket - 1];
     if (amount < record->amount) return;
+    record->deals = amount > record->amount ? 1 : record->deals + (record->latest != measured->seed);
+    record->latest = measured->seed;
     /* On a plateau, moving on to another position is the only way forward. */
     bool moves_on = record->visits >= STALE && (group == MARGIN || record->trail.seed != measured->seed);
     if (amount > record->amount || moves_on) hold(record, group, flags);
@@ -151,6 +155,16 @@ static void measure_events(const Game *g) {
     measure(STACK, 1, 0, g->depth, 0);
 }
 
+/* The way that is nearest so far may be a dead end. So the margin of an `always` also has a record for each
+ * card that was played last, and for how often it was in that turn. */
+static void measure_margin(int margin, Value value) {
+    const KeyCards *keys = &measured->keys;
+    int times = 0;
+    for (int at = 0; at < keys->count; at++) times += keys->kinds[at] == keys->kinds[0];
+    measure(MARGIN, margin, 0, value, 0);
+    if (times && section(MARGIN_PARTS)[margin] < 0) measure(MARGIN, margin, keys->kinds[0] * MOST_KEY_CARDS + times, value, 0);
+}
+
 bool keep_measures(const Trail *trail, Game *g, bool deeper) {
     int luck = below(16); /* Taking every measure of every position would be slow. */
     begin(trail, g);
@@ -158,7 +172,7 @@ bool keep_measures(const Trail *trail, Game *g, bool deeper) {
     if (deeper || luck == 3) measure_counters(g), measure_events(g);
     for (int margin = 0; (deeper || luck > 10) && margin < section_size(MARGIN_PARTS); margin++) {
         Value value = margin_is_open(margin) ? margin_value(g, margin) : FAR;
-        if (value != FAR) measure(MARGIN, margin, 0, value, 0);
+        if (value != FAR) measure_margin(margin, value);
     }
     return is_new;
 }
@@ -177,6 +191,18 @@ bool keep_move(const Trail *trail, const Game *g, const Move *move) {
     return is_new;
 }
 
+void forget_kept(void) {
+    for (int at = 0; at < record_count; at++) free(records[at].trail.steps);
+    record_count = steps_kept = 0;
+    memset(buckets, 0, sizeof buckets);
+    memset(member_counts, 0, sizeof member_counts);
+}
+
+KeyCards other_keys(void) {
+    int group = member_counts[OF_THE_VARIANT] ? OF_THE_VARIANT : SITE;
+    return member_counts[group] ? records[members[group][below(member_counts[group])]].trail.keys : (KeyCards){0};
+}
+
 static const Trail *visit(Record *record) {
     record->visits++;
     return &record->trail;
@@ -189,20 +215,39 @@ static int open_margin(void) {
     return found;
 }
 
-/* Half of the picks concern what a variant mentions. New records are likelier than tried ones. */
+static Value wear(const Record *record) { return (Value)(record->visits + 1) * record->deals; }
+
+/* Rare and new records are likelier than the others. */
+static Record *draw_record(int group) {
+    Record *best = NULL;
+    for (int draw = 0; draw < 3; draw++) {
+        Record *record = &records[members[group][below(member_counts[group])]];
+        if (!best || wear(record) < wear(best)) best = record;
+    }
+    return best;
+}
+
+/* Of the few that are drawn, the nearest for the same margin. */
+static Record *draw_near(void) {
+    Record *best = draw_record(MARGIN);
+    for (int draw = 0; draw < 2; draw++) {
+        Record *record = draw_record(MARGIN);
+        if (record->what == best->what && record->amount > best->amount) best = record;
+    }
+    return best;
+}
+
+/* Half of the picks press on a margin, if there is one. Half of the others concern what a variant mentions. */
 const Trail *pick_kept(int *aim) {
     *aim = below(2) ? open_margin() : NO_AIM;
     int nearest = *aim == NO_AIM ? 0 : *bucket_of(key_of(MARGIN, *aim, 0));
-    if (nearest && records[nearest - 1].trail.steps && below(2)) return visit(&records[nearest - 1]);
+    if (nearest && records[nearest - 1].trail.steps && below(4)) {
+        Record *other = draw_near();
+        return visit(other->what == *aim ? other : &records[nearest - 1]);
+    }
     int group = -1, count = 0;
     for (int other = 0; other < OF_THE_VARIANT; other++)
         if (member_counts[other] && !below(++count)) group = other;
     if (group < 0) return NULL;
-    if (member_counts[OF_THE_VARIANT] && below(2)) group = OF_THE_VARIANT;
-    Record *best = NULL;
-    for (int draw = 0; draw < 3; draw++) {
-        Record *record = &records[members[group][below(member_counts[group])]];
-        if (!best || record->visits < best->visits) best = record;
-    }
-    return visit(best);
+    return visit(draw_record(member_counts[OF_THE_VARIANT] && below(2) ? OF_THE_VARIANT : group));
 }

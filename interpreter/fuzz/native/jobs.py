@@ -64,6 +64,9 @@ def _styles() -> Iterator[int]:
 
 def _sections(rules: Rules, targets: Targets, first_margin: int) -> Iterator[Iterable[int]]:
     ruleset, words, own, sites = rules.ruleset, edited_words(rules), own_sources(rules), rules.sites
+    tests = [each.value for each in ruleset.invariants]  # Where these look, a fault can come to light.
+    words |= {*map(fold, mentions.cards_named(ruleset, tests))}
+    words |= {fold(each.name) for each in mentions.zones_read(ruleset, tests)}
     verbs, finishing = [move.verb for move in ruleset.moves], mentions.finishing_verbs(ruleset)
     kinds = {card.name: kind for kind, card in enumerate(ruleset.cards)}
     width, parts = max(len(event.fields) for event in ruleset.events), list(enumerate(targets.open_parts))
@@ -80,7 +83,7 @@ def _sections(rules: Rules, targets: Targets, first_margin: int) -> Iterator[Ite
         return place.zone + 1, place.row or 0, flags(each.name, FACE_DOWN=down, HAND=hand, INDEXED=indexed)
 
     def fields(event: m.Event) -> list[int]:
-        found = [flags(event.name, each.name, NUMERIC=each.type == m.NUMBER) for each in event.fields]
+        found = [flags(event.name, NUMERIC=each.type == m.NUMBER) for each in event.fields]
         return found + [0] * (width - len(found))
 
     yield ruleset.players[0], first_margin, m.PLAY, width, habits.LONGEST_GAME, habits.PATIENCE

@@ -9,6 +9,7 @@
 
 enum { LONG_TURN = 300, ENDLESS_TURN = 2000, DEEP_STACK = 40, EXCURSION = 30, EXCURSIONS = 48, LONGEST_SAVING = 8 };
 enum { ALL_MOVES = 80, MOST_TRIED = 30, LISTED_BITS = 1 << 16, BEFORE_TRYING = 2, DUELS = 7 };
+enum { SHORTEST_LIFE = 64 }; /* Of an archive, in games. */
 /* Effort is the engine's time, and credit is Python's. Both are counted in ordinary moves. */
 enum { WORK_A_MOVE = 50000, STEPS_A_MOVE = 200, BATCH_EFFORT = 100000, MOVES_A_CREDIT = 64 };
 enum { LONGEST_CHAIN = 256, BATCH_VALUES = 1 << 12, ALWAYS_HANDED = 3 };
@@ -342,9 +343,22 @@ static void draw_table(void) {
     if (trying) try_to_win(totals->games);
 }
 
+/* An archive can get stuck on a few deals, and some faults need an old one. Luby's sequence (1, 1, 2, 1, 1,
+ * 2, 4, ...) gives short and long lives the same share of the time. */
+static void restart_when_due(void) {
+    static Value life = 1, round = 1, due = SHORTEST_LIFE;
+    if (totals->games < due) return;
+    if ((round & -round) == life) round++, life = 1;
+    else life *= 2;
+    due += life * SHORTEST_LIFE;
+    forget_kept();
+    memset(most_in_turn, 0, sizeof most_in_turn);
+}
+
 static void play_game(void) {
     static bool sizes_seen[MOST_SEATS + 1];
     static Value unfinished;
+    restart_when_due();
     draw_table();
     totals->games++;
     trail.length = first_step = players.keys.count = 0;
@@ -388,7 +402,8 @@ static bool go_back_to(const Trail *kept) {
 }
 
 /* Goes on from a kept position with other habits, often enough for the way back to it to be worth while.
- * The cards that set its record may set a higher one later, so half of the time the players save those. */
+ * The cards that set its record may set a higher one later, and those of another record may do
+ * something new here, so the players often save the one or the other. */
 static void explore(void) {
     static const int waits[] = {0, 0, 1, 3};
     int aim;
@@ -404,8 +419,8 @@ static void explore(void) {
         Habit habits[2];
         for (int at = 0; at < 2; at++) habits[at] = draw_habit();
         for (int seat = 0; seat < trail.seats; seat++) players.habits[seat] = habits[below(2)];
-        players.keys = keys;
-        if (below(2)) players.keys.count = 0;
+        int saving = below(3);
+        players.keys = saving == 2 ? other_keys() : saving ? keys : (KeyCards){0};
         int wait = (players.keys.count ? below(LONGEST_SAVING) : waits[below(4)]) * trail.seats;
         trail.length = length;
         count_turn_from(began);

@@ -13,7 +13,7 @@ enum {
 };
 enum { FEWEST_SEATS, FIRST_MARGIN, PLAY_KIND, FIELDS_A_KIND, LONGEST_GAME, PATIENCE };
 enum {
-    EDITED = 1, /* A variant of the user's mentions it. */
+    EDITED = 1, /* A variant of the user's mentions it, or an `always` does. */
     NUMERIC = 2,
     FINISHING = 4, PERFORMING = 8,                     /* Moves */
     ANSWERING = 16, PLAYABLE = 32,                     /* Kinds of card */
@@ -96,5 +96,8 @@ bool keep_move(const Trail *trail, const Game *g, const Move *move);
 bool keep_measures(const Trail *trail, Game *g, bool deeper);
 /* A kept position, or NULL. Its trail lasts until the next `keep`. */
 const Trail *pick_kept(int *aim);
+/* Those of any record that concerns a variant, or else a site. */
+KeyCards other_keys(void);
+void forget_kept(void);
 
 #endif

@@ -57,6 +57,10 @@ class Code:
         self._texts = {"": 0}
         self._names = 0
 
+    def begin_file(self) -> None:
+        """Texts keep their numbers."""
+        self.tables, self.prototypes, self.functions, self._arrays = [], [], [], {}
+
     def fresh(self, prefix: str) -> str:
         self._names += 1
         return f"{prefix}_{self._names}"

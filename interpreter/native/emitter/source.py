@@ -44,6 +44,7 @@ _PREAMBLE = [
 class Source:
     sizes: str
     rules: str
+    extras: str  # A file of its own, so that jobs with different extras share the object of rules.c.
     hints: Mapping[str, int]  # The positions among `game_value`'s expressions, which then has the extra ones.
 
 
@@ -52,9 +53,10 @@ def source(rules: m.Ruleset, extras: Sequence[m.Expr] = ()) -> Source:
     lowering = Lowering(rules)
     program = lowering.program
     hints = {name: at for name, at in program.hints.items() if _is_figure(program.functions[at])}
-    writer = _Writer(lowering, [*hints.values(), *map(lowering.expression, extras)])
+    writer = _Writer(lowering, [*hints.values()])
     positions = {name: at for at, name in enumerate(hints)}
-    return Source(writer.sizes(positions.get("score", -1)), writer.text(), positions)
+    sizes, text = writer.sizes(positions.get("score", -1)), writer.text()
+    return Source(sizes, text, writer.extras([*map(lowering.expression, extras)]), positions)
 
 
 def _is_figure(hint: Function) -> bool:
@@ -82,6 +84,7 @@ class _Writer:
             ListerWriter(values, lister, True).write(number)
         self._procedures()
         self._listers()
+        self._card_tests()
         self._functions(expressions)
         write_functions(values)
 
@@ -183,6 +186,9 @@ class _Writer:
             "Value event = engine.answered;",
         )
         self._switch(header, "KINDS[card]", ((kind, offered(card)) for kind, card in cards), first=first)
+
+    def _card_tests(self) -> None:
+        code, rules, events = self.code, self.rules, range(len(self.rules.events))
         # By kind of card, and then by the answered event's kind plus one.
         table = [
             int(bool(rules.answers_of(card, event)) if event >= 0 else card.play is not None)
@@ -206,15 +212,18 @@ class _Writer:
             )
             code.emit("return false;")
 
+    def _value(self, number: int, argument: str) -> str:
+        self.values.called[number] = None
+        function = self.values.functions[number]
+        called = f"f{number}({', '.join(['g', *[argument] * len(function.parameters)])})"
+        return called + ".count" * function.value.type.many
+
+    def _values(self, name: str, expressions: Sequence[int], otherwise: str) -> None:
+        cases = enumerate(f"return {self._value(number, 'argument')};" for number in expressions)
+        self._switch(f"Value {name}(Game *g, int expression, Value argument)", "expression", cases, otherwise)
+
     def _functions(self, expressions: Sequence[int]) -> None:
-        code, program, values = self.code, self.program, self.values
-
-        def value(number: int, argument: str) -> str:
-            values.called[number] = None
-            function = values.functions[number]
-            called = f"f{number}({', '.join(['g', *[argument] * len(function.parameters)])})"
-            return called + ".count" * function.value.type.many
-
+        code, program, value = self.code, self.program, self._value
         with code.function("void rules_check_invariants(Game *g, uint64_t changed)"):
             code.emit(
                 *(
@@ -224,10 +233,18 @@ class _Writer:
             )
         with code.function("Value rules_result(Game *g, Value seat, Value otherwise)"):
             code.emit(f"return {'otherwise' if program.result is None else value(program.result, 'seat')};")
-        cases = enumerate(f"return {value(number, 'argument')};" for number in expressions)
-        self._switch(
-            "Value rules_value(Game *g, int expression, Value argument)", "expression", cases, "give_up();"
-        )
+        extra = f"return extra_value(g, expression - {len(expressions)}, argument);"
+        self._values("rules_value", expressions, extra)
+
+    def extras(self, expressions: Sequence[int]) -> str:
+        """After `text`. It has its own copy of each function that it calls."""
+        code = self.code
+        code.begin_file()
+        self.values.called.clear()
+        self._card_tests()
+        self._values("extra_value", expressions, "give_up();")
+        write_functions(self.values)
+        return "\n".join([*_PREAMBLE, *code.tables, *code.prototypes, *code.functions, ""])
 
     # Tables
 

@@ -39,6 +39,7 @@ void rules_list_anytime(Game *g, Value seat);
 void rules_list_answers(Game *g, Value event, Value seat);
 Value rules_result(Game *g, Value seat, Value otherwise);
 Value rules_value(Game *g, int expression, Value argument);
+Value extra_value(Game *g, int expression, Value argument);
 extern const uint64_t TRIGGERS[];
 extern const uint8_t RUNS_AN_EVENT[];
 
