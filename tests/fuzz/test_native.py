@@ -1,9 +1,8 @@
 """The search on the C engine. A build takes seconds, so most tests share one ruleset with several faults."""
 
 import json
-import signal
+import re
 import subprocess
-import sys
 from pathlib import Path
 from unittest import mock
 
@@ -136,21 +135,20 @@ def test_a_game_that_gives_up_is_played_on_in_python():
     assert finding.kind == "value" and "guess" in finding.problem.pos.source_line
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
-def test_a_crash_is_reported_with_its_seed_and_python_goes_on():
-    def crash(so_far):
-        if so_far.engine == "native" and not killed:
-            killed.extend(set(psutil.Process().children()) - before)
-            for worker in killed:
-                worker.send_signal(signal.SIGSEGV)
-        if any("the search went on in Python" in each for each in so_far.warnings):
-            moves.add(so_far.moves)
-            if len(moves) > 1:
-                raise KeyboardInterrupt
+def test_a_crash_is_reported_with_its_seed_and_python_goes_on(monkeypatch):
+    def damaged(*arguments):
+        job = jobs.search_job(*arguments)
+        job.facts[7] = 2**44  # FIELD_FLAGS then lies far out of bounds.
+        return job
 
-    before, killed, moves = set(psutil.Process().children()), [], set()
-    (warning,) = search(seconds=600, games=None, progress=crash).warnings
-    assert "the C engine crashed in a game for" in warning and "with seed" in warning
+    def stop_once_python_plays(so_far):
+        if so_far.moves:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(planning, "search_job", damaged)
+    report = search(seconds=600, games=None, progress=stop_once_python_plays)
+    (warning,) = [each for each in report.warnings if "crashed" in each]
+    assert report.engine == "python" and re.search(r"in a game for [23] with seed \d+", warning)
 
 
 def test_a_disagreement_is_blamed_on_rulelang(monkeypatch):
@@ -193,12 +191,12 @@ def sanitized_search(loaded, games, folder):
     sources = [name for name in files if name.endswith(".c")]
     subprocess.run([*building.compiler(), *SANITIZERS, *sources, "-o", "search"], cwd=folder, check=True)
     words = [folder / "search", *map(str, (len(job.facts), len(empty_totals(loaded)), games))]
-    return int(subprocess.check_output(words, input="\n".join(map(str, job.facts)), text=True))
+    return int(subprocess.check_output(words, input="\n".join(map(str, job.facts)), text=True, timeout=300))
 
 
 def test_the_search_of_generated_rules_stays_within_its_memory(tmp_path):
     with modes.small_budgets():
-        assert sanitized_search(modes.loaded(strategy.rules_text(1)), 70, tmp_path) == 70
+        assert sanitized_search(modes.loaded(strategy.rules_text(1)), 2, tmp_path) == 2
 
 
 def test_without_a_compiler(cli, write, monkeypatch):

@@ -41,10 +41,11 @@ def test_the_cache_is_private_and_keyed_by_source_and_flags(cache):
     assert sys.platform == "win32" or cache.stat().st_mode & 0o777 == 0o700
     others = (
         building.Build(ONE, QUICK),
-        building.Build(ONE | {"more.h": ""}),
+        *(building.Build({"one.c": '#include "a.h"', "a.h": '#include "b.h"', "b.h": b}) for b in " ;"),
         building.Build({"one.c": "int two;"}),
     )
-    assert len({path, *(each.path for each in others)}) == 4
+    assert len({path, *(each.path for each in others)}) == 5
+    assert building.Build(ONE | {"unused.h": ""}).path == path
 
 
 def test_the_oldest_files_go_when_the_cache_is_full(cache, monkeypatch):
