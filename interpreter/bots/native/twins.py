@@ -38,14 +38,9 @@ class Twin:
     iterations: int = 0
 
 
-def bots_library(rules: Rules, jobs: Sequence[Path] = (), extras: Sequence[m.Expr] = ()) -> Library:
+def bots_library(rules: Rules, jobs: Sequence[Path] = ()) -> Library:
     """The bots and their training games, with a caller's own jobs. It may raise Unavailable."""
-    return library(rules.ruleset, (*FILES, *jobs), (*_extras(rules.ruleset), *extras))
-
-
-def first_extra(rules: Rules, built: Library) -> int:
-    """The position in `game_value` of the first of a caller's `extras`."""
-    return len(built.hints) + len(_extras(rules.ruleset))
+    return library(rules.ruleset, (*FILES, *jobs), _extras(rules.ruleset))
 
 
 @lru_cache(maxsize=16)
