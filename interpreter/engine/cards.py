@@ -39,6 +39,7 @@ class Cards:
         known = (
             g.placed
             or g.shown
+            or g.incoming
             or (g.loose and source in g.loose)
             or (seen_by[source] | by_name) & ~seen_by[to]
         )
@@ -62,12 +63,15 @@ class Cards:
         before, changed = zones[to], self._bits[to]
         if g.attached:
             self._bring_attached(g, moving, to)
+        picked = bool(by_name) and g.picked.issuperset(moving)
+        if g.incoming and not picked:
+            self.admit(g)
         sources = {*map(where.__getitem__, moving)}
         if seen_by[to] != EVERYONE or (
             (g.placed or g.loose) and any(seen_by[each] != EVERYONE for each in sources)
         ):
             knowledge = Knowledge(self._layout, g)
-            knowledge.follow(list(moving), to, by_place, by_name, depth)
+            knowledge.follow(list(moving), to, by_place, by_name, depth, picked)
             knowledge.keep()
         if g.shown:  # Once a zone loses a card, those who were shown its cards could otherwise tell which.
             kept = (
@@ -85,6 +89,11 @@ class Cards:
         zones[to] = (*zones[to][:above], *moving, *zones[to][above:])
         if zones[to] != before:
             g.dirty |= changed
+
+    def admit(self, g: State) -> None:
+        knowledge = Knowledge(self._layout, g)
+        knowledge.admit()
+        knowledge.keep()
 
     def _bring_attached(self, g: State, moving: dict[int, None], to: int) -> None:
         """A card follows its host. It comes loose if it moves alone, or where not everyone can see it."""
@@ -115,6 +124,8 @@ class Cards:
             g.attached, g.dirty = {**g.attached, card: host}, g.dirty | self._attachments
 
     def shuffle(self, g: State, zone: int) -> None:
+        if g.incoming:
+            self.admit(g)
         if g.shown:
             g.shown = {card: seats for card, seats in g.shown.items() if g.where[card] != zone}
         if g.placed or g.loose:
@@ -130,7 +141,11 @@ class Cards:
         cards = tuple(card for card in dict.fromkeys(cards) if self._seen_by[g.where[card]] != EVERYONE)
         if seats and cards:
             g.shown = g.shown | {card: g.shown.get(card, 0) | seats for card in cards}
+            known = dict(g.incoming)
+            if all(c in known and not seats & ~(known[c] | self._seen_by[g.where[c]]) for c in cards):
+                return
             knowledge = Knowledge(self._layout, g)
+            knowledge.admit()
             knowledge.learn(cards, seats)
             knowledge.keep()
 

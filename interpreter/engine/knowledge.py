@@ -2,6 +2,8 @@
 
 A card is *placed* for those who know where in a pile it lies. Otherwise a player knows at most that a card of
 some kind is *loose* in a zone. That is never tied to one copy, which could tell them more than they observed.
+Cards that were picked together count as leaving together: one that has reached a hand is *incoming*, and is
+not forgotten when that hand's own picks leave.
 Every set of seats is a bit mask, so each step serves all the players at once.
 """
 
@@ -50,7 +52,16 @@ class Knowledge:
                 if knowers & ~seats:
                     self._placed[card] = knowers & ~seats
 
-    def follow(self, moving: Sequence[int], to: int, by_place: int, by_name: int, depth: int) -> None:
+    def admit(self) -> None:
+        """The incoming cards mix with the rest of their hands."""
+        g = self._g
+        for card, seats in g.incoming:
+            self._add(g.where[card], self._layout.kinds[card], seats)
+        g.incoming = ()
+
+    def follow(
+        self, moving: Sequence[int], to: int, by_place: int, by_name: int, depth: int, picked: bool
+    ) -> None:
         """Call this before the cards move. The masks are those of `Do.PUT`."""
         layout, g = self._layout, self._g
         arrival, followers = layout.seen_by[to], {}
@@ -72,7 +83,10 @@ class Knowledge:
             depth = depth if layout.piles[to] else 0
             self._loosen(to, ~depth)
             for card, seats in followers.items():
-                self._add(to, layout.kinds[card], seats & ~depth)
+                if not picked or layout.piles[to]:
+                    self._add(to, layout.kinds[card], seats & ~depth)
+                elif seats:
+                    g.picked, g.incoming = g.picked - {card}, (*g.incoming, (card, seats))
                 if seats & depth:
                     self._placed[card] = seats & depth
 

@@ -144,7 +144,7 @@ class Machine:
                 at = layout.counter_starts[counter] + seat * layout.counter_stride
                 fresh.counters[at] = g.counters[at]
         g.seating, g.zones, g.where, g.counters = fresh.seating, fresh.zones, fresh.where, fresh.counters
-        g.attached, g.shown, g.placed, g.loose = {}, {}, {}, {}
+        g.attached, g.shown, g.placed, g.loose, g.incoming = {}, {}, {}, {}, ()
         g.turn_state, g.dirty, g.unwind = int(TurnState.GOING), -1, RESTART
         return True
 
@@ -316,11 +316,17 @@ class Machine:
         return kept
 
     def reveal(self, g: State, pc: int, picks: tuple[tuple[int, Binding], ...]) -> bool:
-        for at in range(pc, len(picks)):
-            seat, binding = picks[at]
-            if self._procedures[self.rules.moves[binding[0]].procedure](g, 0, seat, *binding[1:]):
-                return g.pause((REVEAL, at + 1, picks))
-        return False
+        g.picked = frozenset([pick[slot] for _, pick in picks[pc:] for slot in self._card_slots[pick[0]]])
+        try:
+            for at in range(pc, len(picks)):
+                seat, binding = picks[at]
+                if self._procedures[self.rules.moves[binding[0]].procedure](g, 0, seat, *binding[1:]):
+                    return g.pause((REVEAL, at + 1, picks))
+            return False
+        finally:
+            g.picked = frozenset()
+            if g.incoming:
+                self.cards.admit(g)
 
     def answers(self, g: State, pc: int, index: int, at: int) -> bool:
         """Ask those who can answer an event, leftwards from its actor. `at` counts the seats passed."""

@@ -83,6 +83,10 @@ class State:
     unwind: int | None = None
     log: list[tuple[Any, ...]] = field(factory=list)
     offered: dict[int, Listing] = field(factory=dict)  # All the moves of each seat, once they are listed.
+    picked: frozenset[int] = frozenset()  # While sealed picks are carried out: their cards,
+    incoming: tuple[
+        tuple[int, int], ...
+    ] = ()  # but for those that reached a hand, with the seats that know it.
 
     def copy(self) -> State:
         return State(

@@ -17,7 +17,6 @@ EVERYDAY = {
     "group": "interpreter/server/",  # An ARIA role, and a group of recipes.
     "house": "rulelang/",  # The folder of house rules.
     "note": "interpreter/studies/review/",  # A kind of remark.
-    "passed": "interpreter/",  # Of a scenario.
     "pile": "rulelang/differences.py",
     "played": "interpreter/",  # What happens to a card in any game.
     "points": "interpreter/server/workshop/",  # Those of a verdict.

@@ -71,7 +71,7 @@ def test_a_rule_that_fails_in_a_run_gives_its_line_and_the_stack(cli, write):
     variant = write("rule oops:\n    after draw when turn_number = 2: plays_left = 1 / (turn_number - 2)")
     code, out, err = cli("run", "deal", variant, *RANDOM)
     assert code == 1 and "Turn 1: P1" in out
-    assert err.startswith("my.rules:2:38: error: this divides by zero\n")
+    assert err.startswith("my.rules:2:51: error: this divides by zero\n")
     assert "turn: actor P2\n" in err and "draw: actor P2, amount 2" in err
 
 

@@ -78,7 +78,10 @@ static void hide_shown(Game *g, int zone, Seats kept) {
 static void put_distinct(Game *g, List moving, int to, Value position, Seats by_place, Seats by_name, Seats depth) {
     uint64_t dirty = ZONES[to].dirty;
     if (g->remembers) {
-        follow_cards(g, moving, to, by_place, by_name, depth);
+        bool picked = engine.revealing && by_name;
+        for (Value at = 0; picked && at < moving.count; at++) picked = engine.outgoing[moving.at[at]];
+        if (!picked) admit_incoming(g);
+        follow_cards(g, moving, to, by_place, by_name, depth, picked);
         hide_shown(g, to, depth);
     }
     for (Value at = 0; at < moving.count; at++) {
@@ -121,6 +124,7 @@ void shuffle(Game *g, Value zone) {
     int count = zone_size(g, zone);
     Card *cards = g->cards + g->starts[zone];
     if (g->remembers) {
+        admit_incoming(g);
         hide_shown(g, (int)zone, 0);
         forget_zone(g, (int)zone, EVERYONE);
         for (int at = 0; at < count; at++) g->placed[cards[at]] = 0;

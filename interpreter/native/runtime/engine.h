@@ -142,6 +142,11 @@ typedef struct {
     Value answered;
     bool picking; /* In a sealed question, where `picked` marks the cards that are taken. */
     Card picked[CARD_COUNT];
+    /* While sealed picks are carried out: State.picked and State.incoming. */
+    bool revealing;
+    Card outgoing[CARD_COUNT], incoming[CARD_COUNT];
+    Seats incoming_seats[CARD_COUNT];
+    int incoming_count;
     /* Of the last game_start or game_apply. The count goes on past MOST_PLAYS, but the entries do not. */
     int play_count;
     Play plays[MOST_PLAYS];

@@ -47,7 +47,13 @@ static bool first_from_its_zone(const Game *g, List cards, Value at) {
     return true;
 }
 
-void follow_cards(Game *g, List moving, int to, Seats by_place, Seats by_name, Seats depth) {
+void admit_incoming(Game *g) {
+    for (int at = 0; at < engine.incoming_count; at++)
+        add_loose(g, g->where[engine.incoming[at]], KINDS[engine.incoming[at]], engine.incoming_seats[at]);
+    engine.incoming_count = 0;
+}
+
+void follow_cards(Game *g, List moving, int to, Seats by_place, Seats by_name, Seats depth, bool picked) {
     static Seats followers[CARD_COUNT];
     Seats arrival = ZONES[to].seen_by;
     for (Value first = 0; first < moving.count; first++) {
@@ -78,12 +84,29 @@ void follow_cards(Game *g, List moving, int to, Seats by_place, Seats by_name, S
     depth = ZONES[to].is_pile ? depth : 0;
     loosen(g, to, (Seats)~depth);
     for (Value at = 0; at < moving.count; at++) {
-        add_loose(g, to, KINDS[moving.at[at]], (Seats)(followers[at] & ~depth));
+        if (!picked || ZONES[to].is_pile) {
+            add_loose(g, to, KINDS[moving.at[at]], (Seats)(followers[at] & ~depth));
+        } else if (followers[at]) {
+            engine.outgoing[moving.at[at]] = false;
+            engine.incoming[engine.incoming_count] = (Card)moving.at[at];
+            engine.incoming_seats[engine.incoming_count++] = followers[at];
+        }
         g->placed[moving.at[at]] = followers[at] & depth;
     }
 }
 
+static bool is_known_as_incoming(const Game *g, Value card, Seats seats) {
+    for (int at = 0; at < engine.incoming_count; at++)
+        if (engine.incoming[at] == card)
+            return !(Seats)(seats & ~(engine.incoming_seats[at] | ZONES[g->where[card]].seen_by));
+    return ZONES[g->where[card]].seen_by == EVERYONE;
+}
+
 void learn_cards(Game *g, List cards, Seats seats) {
+    bool is_news = false;
+    for (Value at = 0; at < cards.count; at++) is_news |= !is_known_as_incoming(g, cards.at[at], seats);
+    if (!is_news) return;
+    admit_incoming(g);
     for (Value at = 0; at < cards.count; at++) {
         Value card = cards.at[at];
         int zone = g->where[card];

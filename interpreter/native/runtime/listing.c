@@ -31,15 +31,15 @@ void offer(Game *g, const Move *move) {
     g->moves[g->move_count++] = *move;
 }
 
-static void mark_picked(const Move *pick, Card mark) {
+void mark_picked(const Move *pick, Card *marks, Card mark) {
     const uint8_t *types = LAYOUTS + MOVES[pick->move].layout;
     for (int at = 0; at < MOVES[pick->move].choices; at++)
-        if (types[at] == A_CARD) engine.picked[pick->arguments[at]] = mark;
+        if (types[at] == A_CARD) marks[pick->arguments[at]] = mark;
 }
 
 static void list_unpicked(Game *g, const Sealed *sealed, Value seat, const Move *picks, Value count) {
     for (Value at = 0; at < count; at++)
-        if (picks[at].seat == seat) mark_picked(&picks[at], true);
+        if (picks[at].seat == seat) mark_picked(&picks[at], engine.picked, true);
     begin_listing(g);
     engine.given = sealed_given(sealed);
     engine.picking = true;
@@ -69,7 +69,7 @@ int drop_illegal_picks(Game *g, const Sealed *sealed) {
         for (int choice = 0; choice < MOVES[picks[at].move].choices; choice++)
             for (int card = 0; types[choice] == A_CARD && card < REAL_CARDS; card++)
                 engine.picked[card] |= KINDS[card] == KINDS[picks[at].arguments[choice]];
-        mark_picked(&picks[at], false);
+        mark_picked(&picks[at], engine.picked, false);
         list_unpicked(g, sealed, picks[at].seat, picks, kept);
         bool legal = false;
         for (int move = 0; move < g->move_count; move++) legal |= same_binding(&picks[at], &g->moves[move]);

@@ -74,9 +74,15 @@ bool ask(Game *g, int position, Value question, Value seat, Value times, List gi
 }
 
 static bool reveal(Game *g, int position, const Move *picks, Value count) {
-    for (int at = position; at < count; at++)
-        if (rules_start_move(g, &picks[at])) return pause_at(g, REVEAL, at + 1, (const Value *)picks, count * MOVE_SIZE);
-    return false;
+    if ((engine.revealing = g->remembers)) {
+        memset(engine.outgoing, 0, sizeof engine.outgoing);
+        for (int at = position; at < count; at++) mark_picked(&picks[at], engine.outgoing, true);
+    }
+    bool paused = false;
+    while (!paused && position < count) paused = rules_start_move(g, &picks[position++]);
+    engine.revealing = false;
+    admit_incoming(g);
+    return paused && pause_at(g, REVEAL, position, (const Value *)picks, count * MOVE_SIZE);
 }
 
 static bool pause_sealed(Game *g, int position, const Sealed *sealed) {
@@ -207,6 +213,7 @@ bool defer(Game *g, Value procedure, const Value *values, Value size) {
 
 bool restart(Game *g, const uint8_t *kept) {
     if (--engine.steps < -STEPS) fault();
+    engine.incoming_count = 0;
     deal_afresh(g, kept);
     engine.unwind = RESTART;
     return true;
@@ -331,13 +338,15 @@ static void run(Game *g, const Move *move) {
     engine.work = WORK;
     engine.unwind = NO_UNWIND;
     engine.play_count = 0;
-    engine.has_chosen = false;
+    engine.has_chosen = engine.revealing = false;
+    engine.incoming_count = 0;
     g->listed_seat = -1;
     TRY(handler) {
         go_on(g, move);
         LEAVE(handler);
     } else {
         if (!ended_game()) fault();
+        admit_incoming(g);
         g->question_kind = NO_QUESTION;
         g->stack_used = g->depth = 0;
         g->waiting = 0;

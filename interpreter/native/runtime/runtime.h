@@ -64,8 +64,10 @@ void attach(Game *g, Value card, Value host);
 /* knowledge.c */
 void add_loose(Game *g, int zone, int kind, Seats seats);
 void forget_zone(Game *g, int zone, Seats seats);
-void follow_cards(Game *g, List moving, int to, Seats by_place, Seats by_name, Seats depth);
+void follow_cards(Game *g, List moving, int to, Seats by_place, Seats by_name, Seats depth, bool picked);
 void learn_cards(Game *g, List cards, Seats seats);
+void admit_incoming(Game *g);
+void mark_picked(const Move *pick, Card *marks, Card mark);
 
 /* lists.c */
 List sorted_by(List items, const Value *keys);
