@@ -28,7 +28,7 @@ from interpreter.studies.review import permits, soundness
 from interpreter.studies.review.evidence import Evidence, Work
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
-from interpreter.studies.review.timing import with_timing
+from interpreter.studies.review.timing import with_timing, without_saving
 from interpreter.studies.review.verdict import Review
 from interpreter.studies.running import Study, run_study
 from rulelang.diagnostics import misuse
@@ -44,11 +44,13 @@ _USABLE = 0.94  # Of the time. The rest is for stopping the workers and for the 
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
 _FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
 _BUILDING = 0.5  # The C engine is built if that should take less than this share.
+_SLOW_START = 0.25  # After this share, the search does not wait for a build of its own.
 _LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
 _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 1000, 20_000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
+_MOST_PILOTED = 1500
 _LESSON_FOR_A_DEAL = 8  # So many games of learning go with each deal of a trial of timing.
 _TRAINING_COST = 2  # Of a game of learning, with its share of the fitting and the trials, in plain games.
 _STAGES = (
@@ -176,7 +178,8 @@ class _Reviewer:
         seconds = None if asked else max(self._share(_FUZZING) - time.monotonic(), 0.2)
         jobs = self._jobs if seconds is None or seconds > 4 else 1  # Processes take a second to start.
         games = asked.fuzzed if asked else None
-        rules, engine = evidence.arms[-1].rules, evidence.engine
+        late = not asked and time.monotonic() > self._began + _SLOW_START * (self._deadline - self._began)
+        rules, engine = evidence.arms[-1].rules, "python" if late else evidence.engine
         report = fuzz(
             rules, seconds, evidence.seed, games=games, jobs=jobs, progress=self._tick, engine=engine
         )
@@ -217,7 +220,7 @@ class _Reviewer:
             games = max((each for each in _LESSONS if each * _TRAINING_COST <= fitting), default=0)
         lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
 
-        def check() -> None:
+        def check(*_: object) -> None:
             self._tick()
             if time.monotonic() > last_moment:
                 raise _OutOfTime
@@ -229,7 +232,9 @@ class _Reviewer:
                 found = learn(arm.rules, arm.players, games, evidence.seed, run, engine=evidence.engine)
                 cards, deals = self._new_cards, games // _LESSON_FOR_A_DEAL
                 weights = with_timing(arm, found.weights, cards, deals, evidence.seed, run, native)
-                lesson, timed = found, evolve(found, weights=weights)
+                ways = dict.fromkeys([weights, without_saving(arm, weights, cards)])
+                lessons = [evolve(found, weights=each) for each in ways]
+                lesson, timed = found, self._most_telling(lessons, min(games // 2, _MOST_PILOTED), check)
                 self._did(learned=games)
         # A changed card is another in the base game, and is not timed alike there.
         bases = [
@@ -237,6 +242,24 @@ class _Reviewer:
             for each in evidence.arms[:-1]
         ]
         evidence.arms = (*bases, evolve(arm, lessons={_BOT: timed or lesson}))
+
+    def _most_telling(self, lessons: Sequence[Lesson], games: int, check: running.Progress) -> Lesson:
+        """The bots among which the new cards are worth the most, in a pilot study on deals of its own.
+
+        If everybody saves a card for its best moment, it can matter less who starts with it. That must not
+        clear a card that decides the games of those who play it outright.
+        """
+        arm, seed = self._evidence.arms[-1], chance.derive(self._evidence.seed, 4)
+
+        def worth(lesson: Lesson) -> float:
+            plan = StudyPlan((evolve(arm, lessons={_BOT: lesson}),), games, (_BOT,), seed)
+            study = self._play(plan, check, math.inf)
+            self._evidence.stopped = study.stopped
+            self._go_on()
+            found = effects.of_cards(arm.rules.ruleset.cards, study.tally.arms[0], arm.players)
+            return sum(found[name].value for name in self._new_cards if name in found)
+
+        return max(lessons, key=worth) if len(lessons) > 1 and games else lessons[0]
 
     def _compare(self) -> None:
         evidence = self._evidence

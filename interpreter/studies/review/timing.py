@@ -99,3 +99,11 @@ def with_timing(
                 if gains.sum() > _CONVINCING * math.sqrt(gains @ gains):
                     best, results = challenger, tried
     return best
+
+
+def without_saving(arm: Arm, weights: Weights, cards: Sequence[str]) -> Weights:
+    """The same bot, with no reward for holding any of the `cards`."""
+    features, counting = features_of(arm.rules.ruleset), {at for name in cards for at in _counting(arm, name)}
+    return tuple(
+        min(each, 0) if at in counting and features[at].held else each for at, each in enumerate(weights)
+    )
