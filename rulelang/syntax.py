@@ -39,6 +39,7 @@ class Text(Node):
 
     pieces: tuple[str, ...]
     holes: tuple[Expr, ...] = ()
+    written: tuple[str, ...] = field(default=(), eq=False, repr=False)  # What stands between the braces.
 
     def __str__(self) -> str:
         return "{…}".join(self.pieces)

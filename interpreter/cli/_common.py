@@ -69,6 +69,14 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
 
 
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", metavar="CODE", help="the players' language: fr, nb, en or FILE.po")
+
+
+def in_language(rules: interpreter.Rules, args: argparse.Namespace) -> interpreter.Rules:
+    return rules if args.lang is None else rules.with_language(args.lang)
+
+
 def add_table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--players", type=whole(0), metavar="N", help="seats; by default, the fewest allowed")
     parser.add_argument(

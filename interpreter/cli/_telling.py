@@ -6,10 +6,9 @@ import argparse
 import json
 from typing import Any
 
-from interpreter.cli._common import say
+from interpreter.cli._common import add_language, say
 from interpreter.game import Game, Happening
 from interpreter.play.results import results_line
-from rulelang.diagnostics import listing
 
 
 def add_telling(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +16,7 @@ def add_telling(parser: argparse.ArgumentParser) -> None:
         "--trace", action="store_true", help="show the stack, and the rule and line behind everything"
     )
     parser.add_argument("--json", action="store_true", help="write JSON Lines")
+    add_language(parser)
 
 
 class Teller:
@@ -27,14 +27,17 @@ class Teller:
         self._before: Game | None = None
 
     def begin(self, game: Game, seed: int) -> None:
-        teams = game.view(None)["teams"]
+        teams, language = game.view(None)["teams"], game.rules.language
+        heading = {"game": language.text(game.rules.title), "seed": seed}
         if self._json:
             start = {"kind": "start", "game": game.rules.title, "players": game.players, "seed": seed}
             _write(start | ({"teams": teams} if teams else {}))
         elif teams:
-            say(f"{game.rules.title}: {' against '.join(map(listing, teams))} (seed {seed})")
+            sides = f" {language.tr('against')} ".join(map(language.listing, teams))
+            say(language.tr("{game}: {teams} (seed {seed})", teams=sides, **heading))
         else:
-            say(f"{game.rules.title}, between {listing(game.players)} (seed {seed})")
+            names = language.listing(game.players)
+            say(language.tr("{game}, between {names} (seed {seed})", names=names, **heading))
         self.tell(game)
 
     def tell(self, game: Game) -> None:
@@ -69,7 +72,8 @@ def _unspoken(before: Game, after: Game, viewer: str | None) -> str | None:
         return f"{made.player}: {move}"
     if not move.arguments or (before.pending and (before.pending.sealed or before.pending.picks is not None)):
         return None
-    words = (str(each) if each.kind != "card" or each.place else "(a card)" for each in move.arguments)
+    hidden = after.rules.language.tr("(a card)")
+    words = (str(each) if each.kind != "card" or each.place else hidden for each in move.arguments)
     return " ".join([f"{made.player}:", move.verb, *words])
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import argparse
 
-from interpreter.cli._common import say, warn_of
+from interpreter.cli._common import in_language, say, warn_of
 from interpreter.cli._telling import Teller, add_telling
 from rulelang.diagnostics import misuse
 from rulelang.files import lookup, reading
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         raise misuse(f"there is no saved game in `{saves.folder()}`: name a file")
     if args.viewer and (args.trace or args.json):
         raise misuse("`--trace` and `--json` tell every secret, so they cannot go with `--as`")
-    rules = saves.load_save(reading.read(path)).with_options(trace=args.trace)
+    rules = in_language(saves.load_save(reading.read(path)).with_options(trace=args.trace), args)
     warn_of(rules)
     record, moves = saves.begin(rules, saves.choose_scenario(rules.loaded.scenarios(), path, args.scenario))
     record.game.view(args.viewer)  # Refuses a stranger before anything is told.
@@ -42,5 +42,6 @@ def run(args: argparse.Namespace) -> int:
     if not record.game.over and not args.json:
         words = ["rulelang", "play", "--resume" if saves.is_save(path) else "--from", args.file or str(path)]
         words += ["--scenario", args.scenario] if args.scenario else []
-        say(f"\nThe game is not over. To go on:\n  {command_line(words)}")
+        words += ["--lang", args.lang] if args.lang else []
+        say("\n" + rules.language.tr("The game is not over. To go on:") + f"\n  {command_line(words)}")
     return 0

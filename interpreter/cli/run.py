@@ -12,7 +12,7 @@ from collections.abc import Mapping
 
 from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
 from interpreter.bots.base import bot_names
-from interpreter.cli._common import add_most_moves, add_rules, add_table, load_rules
+from interpreter.cli._common import add_most_moves, add_rules, add_table, in_language, load_rules
 from interpreter.cli._learning import lessons
 from interpreter.cli._telling import Teller, add_telling
 from interpreter.errors import RuleFailure
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = load_rules(args).with_options(trace=args.trace)
+    rules = in_language(load_rules(args).with_options(trace=args.trace), args)
     names = bot_names(args.bots)
     players = len(names) if args.players is None and len(names) > 1 else args.players
     game = rules.new_game(players, args.seed)

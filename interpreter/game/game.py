@@ -166,6 +166,11 @@ class Game:
         self._since = None
         return Game(self.rules, self._roster, self._state)
 
+    def told_by(self, rules: Rules) -> Game:
+        """A copy that is told in the language of `rules`, which `with_language` made of this game's."""
+        self._since = None
+        return Game(rules, rules.roster(self.players), self._state)
+
     def view(self, player: str | None) -> dict[str, Any]:
         """All that a player may know; with None, all that a spectator may."""
         roster = self._roster

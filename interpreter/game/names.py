@@ -9,8 +9,9 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from interpreter.engine.cards import InOrder
+from interpreter.translation import ENGLISH, Language
 from rulelang import limits
-from rulelang.diagnostics import listing, misuse, nearest, plural
+from rulelang.diagnostics import listing, misuse, nearest
 from rulelang.ir import model as m
 from rulelang.ir.layout import ASIDE, EVERYONE, Layout
 from rulelang.source import fold
@@ -43,12 +44,17 @@ def parse_zone(text: str) -> ZoneName:
 
 
 class Names:
-    def __init__(self, layout: Layout, players: tuple[str, ...]) -> None:
+    def __init__(self, layout: Layout, players: tuple[str, ...], language: Language = ENGLISH) -> None:
+        self.language = language
         self.layout, self.rules, self.players = layout, layout.rules, players
         self.cards = layout.per_card([card.name for card in self.rules.cards])
         self.seats = {fold(name): seat for seat, name in enumerate(players)} | {
             name: seat for seat, name in enumerate(players)
         }
+
+    @cached_property
+    def in_english(self) -> Names:
+        return self if self.language is ENGLISH else Names(self.layout, self.players)
 
     def seat(self, player: str) -> int:
         seat = self.seats.get(player, self.seats.get(fold(player))) if isinstance(player, str) else None
@@ -125,30 +131,34 @@ class Names:
     ) -> str:
         """Values between words. A card's value is pairs of a card and the seats that can see it."""
         spoken = [self.spoken(type, value, viewer) for type, value in zip(types, values, strict=True)]
-        return "".join(word + value for word, value in zip(words, [*spoken, ""], strict=True))
+        return self.language.sentence(words, spoken, values)
 
     def spoken(self, type: m.Type, value: Any, viewer: int) -> str:
+        language, cards = self.language, self.rules.cards
         if type.kind == "card":
             seen = [self.layout.kinds[card] for card, seats in value if sees(viewer, seats)]
             runs = [(kind, len([*run])) for kind, run in groupby(seen)]
             counts = runs if isinstance(value, InOrder) else Counter(seen).items()
-            items = [f"{n} × " * (n > 1) + self.rules.cards[kind].title for kind, n in counts]
-            hidden = len(value) - len(seen)
-            return (
-                listing(items + ["a card" if hidden == 1 else plural(hidden, "card")] * (hidden > 0))
-                or "nothing"
-            )
+            items = [f"{n} × " * (n > 1) + language.text(cards[kind].title) for kind, n in counts]
+            if hidden := len(value) - len(seen):
+                items.append(language.trn("a card", "{count} cards", hidden))
+            return language.listing(items) or language.tr("nothing")
         if type == m.SORT:
-            return listing(self.rules.cards[kind].title for kind in value)
+            return language.listing(language.text(cards[kind].title) for kind in value)
         if type.many and value:
-            return listing(self.spoken(type.item, item, viewer) for item in value)
-        if type.many:
-            return "nobody" if type == m.PLAYERS else "nothing"
-        if type.kind == "name" and value is not None:
-            return self.rules.names[int(value)].title
-        if type.kind == "row" and value is not None:
-            return self.rules.tables[type.of].titles[int(value)]
-        return self.rules.events[int(value)].name if type.kind == "event" else self.written(type, value)
+            return language.listing(self.spoken(type.item, item, viewer) for item in value)
+        if type.many or value is None:
+            return language.tr("nobody") if type.kind == "player" else language.tr("nothing")
+        if type.kind == "name":
+            return language.text(self.rules.names[int(value)].title)
+        if type.kind == "row":
+            return language.text(self.rules.tables[type.of].titles[int(value)])
+        if type.kind == "event":
+            name = self.rules.events[int(value)].name
+            return name if language is ENGLISH else language.name("event", name)
+        if type == m.TRUTH:
+            return language.tr("yes") if value else language.tr("no")
+        return language.text(value) if type == m.TEXT else self.written(type, value)
 
 
 def counted_names(names: Sequence[str]) -> str:

@@ -8,15 +8,16 @@ from interpreter.errors import Fault, RuleFailure
 from interpreter.game import views
 from interpreter.game.moves import MoveBook
 from interpreter.game.names import SPECTATOR, Names
+from interpreter.translation import Language
 from rulelang.diagnostics import Diagnostic
 
 _MOST_EVENTS_SHOWN = 12
 
 
 class Roster:
-    def __init__(self, machine: Machine, players: tuple[str, ...]) -> None:
+    def __init__(self, machine: Machine, players: tuple[str, ...], language: Language) -> None:
         self.machine = machine
-        self.names = Names(machine.layout, players)
+        self.names = Names(machine.layout, players, language)
         self.books: list[MoveBook] = []
         self.books += [MoveBook(self.names, self.books, seat) for seat in range(len(players))]
 

@@ -21,6 +21,7 @@ from interpreter.errors import Fault
 from interpreter.game import given as giving
 from interpreter.game.game import Game
 from interpreter.game.roster import Roster
+from interpreter.translation import ENGLISH, Language
 from interpreter.version import code_digest
 from rulelang import loader
 from rulelang.checker.scenarios import seat_names, wrong_table_size
@@ -36,8 +37,11 @@ _PLAIN = Options()
 
 
 class Rules:
-    def __init__(self, loaded: loader.Loaded, options: Options = _PLAIN) -> None:
+    def __init__(
+        self, loaded: loader.Loaded, options: Options = _PLAIN, language: Language = ENGLISH
+    ) -> None:
         self.loaded, self.options = loaded, options
+        self.language = language if language is ENGLISH else evolve(language, texts=loaded.context.texts)
         self._rosters: dict[tuple[str, ...], Roster] = {}
 
     @property
@@ -66,11 +70,21 @@ class Rules:
         return Imagination(self.machine)
 
     def with_settings(self, settings: loader.Settings) -> Rules:
-        return Rules(self.loaded.with_settings(settings), self.options)
+        return Rules(self.loaded.with_settings(settings), self.options, self.language)
 
     def with_options(self, **options: bool) -> Rules:
         """The same rules with `trace`, `cover` or `windows`, or without `caches`. Play stays the same."""
-        return Rules(self.loaded, evolve(self.options, **options))
+        return Rules(self.loaded, evolve(self.options, **options), self.language)
+
+    def with_language(self, language: str | Language) -> Rules:
+        """The same rules, told in a language: a code such as `fr`, or a `.po` file. Play stays the same."""
+        if isinstance(language, str):
+            from interpreter.translation import files
+
+            language = files.load(language, self.loaded)
+        rules = Rules(self.loaded, self.options, language)
+        rules.machine = self.machine
+        return rules
 
     def roster(self, players: int | Sequence[str]) -> Roster:
         if isinstance(players, str):
@@ -84,7 +98,7 @@ class Rules:
             _check_names(names)
             if len(self._rosters) >= _MOST_ROSTERS:
                 self._rosters.clear()
-            self._rosters[names] = Roster(self.machine, names)
+            self._rosters[names] = Roster(self.machine, names, self.language)
         return self._rosters[names]
 
     def new_game(

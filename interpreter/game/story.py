@@ -22,7 +22,6 @@ from interpreter.engine.state import (
 from interpreter.game.names import REFEREE, sees
 from interpreter.game.roster import Roster
 from interpreter.game.wording import play_sentence
-from rulelang.diagnostics import listing
 from rulelang.ir import model as m
 from rulelang.source import Label, Pos
 
@@ -90,14 +89,15 @@ class Story(Sequence[Happening]):
 
     def _tell(self, entry: tuple[Any, ...], viewer: int) -> Happening | None:
         names, machine = self._roster.names, self._roster.machine
-        kind = entry[0]
+        kind, language = entry[0], names.language
         if kind in (SAID, TRACED):
             site = machine.program.sites[entry[1]]
             if site.kind != "say" and viewer != REFEREE:
                 return None
             stack = tuple(machine.rules.events[event].name for event in entry[2]) if kind == TRACED else ()
             values = entry[2 if kind == SAID else 3 :]
-            text = names.sentence(site.words, site.types, values, viewer)
+            teller = names if site.kind == "say" else names.in_english
+            text = teller.sentence(site.words, site.types, values, viewer)
             sighted = (value for type, value in zip(site.types, values, strict=True) if type.kind == "card")
             cards = tuple(
                 names.cards[card] for each in sighted for card, seats in each if sees(viewer, seats)
@@ -114,16 +114,16 @@ class Story(Sequence[Happening]):
             return Happening("move", str(entry[2]), names.players[entry[1]])
         if kind == TURN_BEGAN:
             player = names.players[entry[2]]
-            return Happening("turn", f"Turn {entry[1]}: {player}", player, event="turn", turn=entry[1])
+            text = language.tr("Turn {number}: {player}", number=entry[1], player=player)
+            return Happening("turn", text, player, event="turn", turn=entry[1])
         if kind == WINDOW:
             event = machine.rules.events[entry[1]].name
             return Happening("window", event, event=event)
         if kind == ENDED:
             winners = [names.players[seat] for seat in entry[1]]
-            nobody = "Everyone loses." if entry[2] else "The game is drawn."
-            return Happening(
-                "end", f"{listing(winners)} win{'s' * (len(winners) == 1)}." if winners else nobody
-            )
+            nobody = language.tr("Everyone loses.") if entry[2] else language.tr("The game is drawn.")
+            won = language.trn("{names} wins.", "{names} win.", len(winners), names=language.listing(winners))
+            return Happening("end", won if winners else nobody)
         return None
 
     def _play(self, entry: tuple[Any, ...], viewer: int) -> Happening | None:

@@ -10,7 +10,7 @@ from interpreter.engine.machine import Machine
 from interpreter.engine.state import ASK, FIELDS, KIND, SEALED, State
 from interpreter.errors import Fault
 from interpreter.game.names import Names, sees
-from rulelang.diagnostics import listing
+from interpreter.translation import capitalised
 from rulelang.ir import model as m
 
 
@@ -25,18 +25,19 @@ def play_sentence(
     """The card and the arguments are as `Names.spoken` takes them."""
     types = [choice.source.type.item for choice in names.rules.ways[way].choices]
     told = [(type, names.spoken(type, value, viewer)) for type, value in zip(types, arguments, strict=True)]
-    on = listing(words for type, words in told if type == m.PLAYER)
-    choosing = listing(words for type, words in told if type != m.PLAYER)
-    start = f"{names.players[actor]} plays {names.spoken(m.CARD, card, viewer)}"
-    return f"{start}{on and f' on {on}'}{choosing and f', choosing {choosing}'}."
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def _sentence(words: str) -> str:
-    return words[:1].upper() + words[1:]
+    language = names.language
+    on = language.listing(words for type, words in told if type == m.PLAYER)
+    choices = language.listing(words for type, words in told if type != m.PLAYER)
+    values = {"player": names.players[actor], "card": names.spoken(m.CARD, card, viewer)}
+    if on and choices:
+        return language.tr(
+            "{player} plays {card} on {target}, choosing {choices}.", target=on, choices=choices, **values
+        )
+    if on:
+        return language.tr("{player} plays {card} on {target}.", target=on, **values)
+    if choices:
+        return language.tr("{player} plays {card}, choosing {choices}.", choices=choices, **values)
+    return language.tr("{player} plays {card}.", **values)
 
 
 class Wording:
@@ -60,7 +61,7 @@ class Wording:
 
     def text(self, text: m.Expr, slots: Mapping[int, Any]) -> str:
         if text.op == "const":
-            return str(text.value)
+            return self._names.language.text(text.value)
         evaluate = self._machine.compiled.evaluate
         values = [self._sighted(hole.type, evaluate(self._g, hole, slots)) for hole in text.args]
         return self._names.sentence(text.value, [hole.type for hole in text.args], values, self._viewer)
@@ -85,20 +86,28 @@ class Wording:
             for field, value in zip(event.fields, values, strict=True)
             if field.required and field.sight == "up" and field.type.kind != "event"
         }
-        if record[KIND] in (m.TURN, m.WIN):
-            return (
-                f"It is {told['actor']}'s turn."
-                if record[KIND] == m.TURN
-                else f"The win goes to {told['winners']}."
-            )
+        language = names.language
+        if record[KIND] == m.TURN:
+            return language.tr("It is {player}'s turn.", player=told["actor"])
+        if record[KIND] == m.WIN:
+            return language.tr("The win goes to {names}.", names=told["winners"])
         actor, target = told.pop("actor", ""), told.pop("target", "")
-        rest = listing(
-            f"{_words(name)} {words}" if words.lstrip("-").isdigit() else words
+        rest = language.listing(
+            f"{language.name('value', name)} {words}" if words.lstrip("-").isdigit() else words
             for name, words in told.items()
         )
-        start = f"{actor}'s {event.title or _words(event.name)}" if actor else _sentence(_words(event.name))
-        rest = "" if stale else rest
-        return f"{start}{target and f' against {target}'}{rest and f', with {rest}'}."
+        what = language.name("event", event.name)
+        if actor:
+            what = language.tr("{player}'s {event}", player=actor, event=language.text(event.title) or what)
+        else:
+            what = capitalised(what)
+        if target:
+            what = language.tr("{event} against {target}", event=what, target=target)
+        return (
+            language.tr("{event}, with {values}.", event=what, values=rest)
+            if rest and not stale
+            else f"{what}."
+        )
 
     def prompt(self) -> str:
         """Only those who are asked get the rules' own words, which may tell of their cards."""
@@ -111,10 +120,21 @@ class Wording:
         repeated = [
             move for number, move in zip(question.moves, moves, strict=True) if number not in question.finals
         ]
-        words = listing(dict.fromkeys(_words(move.verb) for move in repeated or moves), "or")
-        if frame[4] > 0:  # The number of moves that are left, or in a sealed question that each must make.
-            cards = all(len(move.choices) == 1 and move.choices[0].source.type == m.CARDS for move in moves)
-            words += f" {frame[4]} {'card' if cards else 'time'}{'s' * (frame[4] > 1)}"
+        language = self._names.language
+        verbs = dict.fromkeys(language.name("move", move.verb) for move in repeated or moves)
+        words = language.listing(verbs, "or")
+        if (left := frame[4]) > 0:  # The moves that are left, or in a sealed question that each must make.
+            if all(len(move.choices) == 1 and move.choices[0].source.type == m.CARDS for move in moves):
+                words = language.trn(
+                    "{moves} {count} card", "{moves} {count} cards", left, moves=words, count=left
+                )
+            else:
+                words = language.trn(
+                    "{moves} {count} time", "{moves} {count} times", left, moves=words, count=left
+                )
         elif repeated and question.finals:
-            words += f", then {listing((_words(self._rules.moves[n].verb) for n in question.finals), 'or')}"
-        return _sentence(f"{words}, in secret" if frame[0] == SEALED else words)
+            last = language.listing(
+                (language.name("move", self._rules.moves[n].verb) for n in question.finals), "or"
+            )
+            words = language.tr("{moves}, then {last}", moves=words, last=last)
+        return capitalised(language.tr("{moves}, in secret", moves=words) if frame[0] == SEALED else words)

@@ -10,4 +10,5 @@ def results_line(game: Game) -> str:
     if not game.over or game.rules.ruleset.result is None:
         return ""
     ranked = sorted(game.results.items(), key=lambda each: -each[1])
-    return f"Results: {', '.join(f'{player} {result}' for player, result in ranked)}."
+    results = ", ".join(f"{player} {result}" for player, result in ranked)
+    return game.rules.language.tr("Results: {results}.", results=results)

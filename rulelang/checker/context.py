@@ -12,6 +12,7 @@ from rulelang import limits, vocabulary
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, article, error, nearest
 from rulelang.ir import model as m
+from rulelang.ir.texts import Texts
 from rulelang.source import Label, Pos
 from rulelang.variants.merge import Merged
 
@@ -98,6 +99,7 @@ class Context:
         self.questions: list[m.Question] = []
         self.moves: list[m.Move] = []  # Those that constructs are rewritten into, after the declared ones.
         self.attacks: list[tuple[m.Event, list[int]]] = []  # Each `against`, with the events that it is.
+        self.texts = Texts()
         self.columns: list[m.Column] = []
         self.announced: set[int] = set(range(len(BUILT_IN_EVENTS)))
         self._in_words = False

@@ -39,7 +39,7 @@ class _Declared:
     """Adapts the checker's context to the interface that `constants.evaluate` needs."""
 
     def __init__(self, cx: Context) -> None:
-        self.enter, self.leave = cx.enter, cx.leave
+        self.enter, self.leave, self.texts = cx.enter, cx.leave, cx.texts
         self.definition, self.column = cx.definitions.__getitem__, cx.columns.__getitem__
         self.trait, self.row_title, self.name = (partial(each, cx) for each in (trait_value, row_title, name))
 

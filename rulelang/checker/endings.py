@@ -10,6 +10,7 @@ from rulelang.checker.expressions import typed
 from rulelang.checker.rewriting import Rewriter
 from rulelang.diagnostics import error
 from rulelang.ir import model as m
+from rulelang.ir.texts import IS_OUT
 
 _RESULT = "result(p: player) = …"
 
@@ -77,7 +78,7 @@ def out(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     write, pos = Rewriter(scope, line.pos), line.pos
     named, leaving, each = write.local(m.PLAYERS), write.local(m.PLAYERS), write.local(m.PLAYER)
     players = write.players("players")
-    told = m.Stmt("say", pos, (m.Expr("text", m.TEXT, pos, (each,), ("", " is out.")),))
+    told = m.Stmt("say", pos, (m.Expr("text", m.TEXT, pos, (each,), IS_OUT),))
     last = write.first(players)
     unopposed = write.truth("not", write.truth("any", write.players("opponents", last)))
     had_rivals = write.truth(

@@ -12,6 +12,7 @@ from rulelang.checker.context import LITERALS, STATE, Context, Reported, Scope, 
 from rulelang.checker.conversions import alike, as_list, fit, mismatch
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
+from rulelang.ir.texts import Template
 from rulelang.source import Pos
 from rulelang.vocabulary import LATER_FUNCTIONS
 
@@ -91,7 +92,9 @@ def text(cx: Context, node: s.Text, scope: Scope) -> m.Expr:
     holes = [as_list(cx, hole) if hole.type == m.ZONE else hole for hole in holes]
     # A card is told by its title anyway, but only to those who can see it.
     holes = [hole.args[0] if (hole.op, hole.value) == ("trait", m.TITLE) else hole for hole in holes]
-    return m.Expr("text", m.TEXT, node.pos, tuple(holes), node.pieces)
+    numbers = [at for at, hole in enumerate(holes) if hole.type == m.NUMBER]
+    template = Template.of(node.pieces, node.written or (hole.pos.text for hole in node.holes), numbers)
+    return m.Expr("text", m.TEXT, node.pos, tuple(holes), cx.texts.note(template))
 
 
 def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:

@@ -14,6 +14,7 @@ from rulelang.checker.expressions import check, text, typed
 from rulelang.checker.rewriting import Block, Rewriter
 from rulelang.diagnostics import article, error
 from rulelang.ir import model as m
+from rulelang.ir.texts import Template
 
 
 def _offered(cx: Context, verbs: tuple[s.Name, ...]) -> tuple[int, ...]:
@@ -106,7 +107,8 @@ class _Choosing:
         ]
         start += [write.assign(picks, write.const(type, ())), write.assign(going, write.const(m.TRUTH, True))]
         single = start[len(ends) - 1].args[1] == write.const(m.NUMBER, 1)
-        words = ("Choose ", *[" to "] * (len(ends) - 1), f" {self.noun}{'' if single else 's'}")
+        pieces = ("Choose ", *[" to "] * (len(ends) - 1), f" {self.noun}{'' if single else 's'}")
+        words = self.cx.texts.note(Template.of(pieces, ("fewest", "count")[-len(ends) :], [len(ends) - 1]))
         left = m.Expr("without", type, self.source.pos, (self.source, picks))
         needed = self._question(left, m.Expr("text", m.TEXT, pos, tuple(ends), words), picks)
         ask = asking = self._ask(needed)

@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from rulelang import limits
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
+from rulelang.ir.texts import Texts
 from rulelang.source import Pos
 
 _PLAIN: dict[str, Callable[..., Any]] = {
@@ -46,6 +47,8 @@ class ReadsNothing(RulesError):
 
 class Declared(Protocol):
     """The rules as far as they are known. Each answer may take more checking."""
+
+    texts: Texts
 
     def definition(self, number: int) -> m.Definition: ...
     def column(self, number: int) -> m.Column: ...
@@ -142,8 +145,11 @@ def _apply(rules: Declared, expr: m.Expr, values: list[Any]) -> Any:
     if op in _PLAIN:
         return _PLAIN[op](*values)
     if op == "text":
-        words = [_words(rules, hole.type, value) for hole, value in zip(expr.args, values, strict=True)]
-        return "".join(piece + word for piece, word in zip(expr.value, [*words, ""], strict=True))
+        told = [_told(rules, hole.type, value) for hole, value in zip(expr.args, values, strict=True)]
+        words = [listing(map(str, each)) if isinstance(each, tuple) else str(each) for each in told]
+        text = "".join(piece + word for piece, word in zip(expr.value, [*words, ""], strict=True))
+        rules.texts.note_filled(text, expr.value, told)
+        return text
     if op == "headline":
         return _headline(rules, expr.args[0].type, values[0])
     if op == "card_is":
@@ -170,22 +176,26 @@ def _apply(rules: Declared, expr: m.Expr, values: list[Any]) -> Any:
     return values[0] if op == "name_of" else rules.column(expr.value).values[values[0]]
 
 
-def _words(rules: Declared, type: m.Type, value: Any) -> str:
+def _told(rules: Declared, type: m.Type, value: Any) -> Any:
+    """A number, words, or a tuple of either."""
     if value is None or value == ():
         return "nothing"
     if type.many or type == m.SORT:
-        return listing(_words(rules, m.CARD if type == m.SORT else type.item, item) for item in value)
+        return tuple(_told(rules, m.CARD if type == m.SORT else type.item, item) for item in value)
     if type == m.CARD:
         return str(rules.trait(value, m.TITLE))
     if type == m.NAME:
         return rules.name(value).title
     if type.kind == "row":
         return rules.row_title(type.of, value)
-    return ("yes" if value else "no") if type == m.TRUTH else str(value)
+    return ("yes" if value else "no") if type == m.TRUTH else value
 
 
 def _headline(rules: Declared, type: m.Type, value: Any) -> str:
     """`Brown/Light Blue`. Only first letters change, so that `NASA` stays as it is."""
     rows = value if type.many else () if value is None else (value,)
     titles = [rules.row_title(type.of, row) for row in rows]
-    return "/".join(" ".join(word[:1].upper() + word[1:] for word in title.split(" ")) for title in titles)
+    text = "/".join(" ".join(word[:1].upper() + word[1:] for word in title.split(" ")) for title in titles)
+    if text not in titles:
+        rules.texts.headlines.setdefault(text, titles)
+    return text

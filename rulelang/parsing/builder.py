@@ -304,7 +304,7 @@ class Builder:
         return s.Statement(m.pos, "ruling", (m.items[0],))
 
     def text(self, m: Match) -> s.Text:
-        pieces, holes = [""], []
+        pieces, holes, written = [""], [], []
         for number, token in enumerate(m.items):
             inner, offset = inside_quotes(token)
             pieces[-1] += " " if number else ""
@@ -319,9 +319,10 @@ class Builder:
                     raise error(pos, "in a text, `{name}` stands for a value; write `{{` or `}}` for a brace")
                 else:
                     holes.append(self._parse_hole(pos))
+                    written.append(" ".join(sign[1:-1].split()))
                     pieces.append("")
             pieces[-1] += unescape(inner[at:])
-        return s.Text(m.pos, tuple(pieces), tuple(holes))
+        return s.Text(m.pos, tuple(pieces), tuple(holes), tuple(written))
 
     def owned(self, m: Match) -> Pieces:
         return {"owned": True}

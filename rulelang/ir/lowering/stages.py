@@ -35,6 +35,7 @@ from rulelang.ir.lowering.statements import (
     set_turn_state,
     turn_state_is,
 )
+from rulelang.ir.texts import MISSES
 from rulelang.source import Label, Pos
 
 
@@ -171,7 +172,7 @@ class Stages:
             noted.append(Stmt(Do.SET_LOCAL, aim.pos, (self._code(aim),), held.value))
             lost.append(truth(Op.AND, held, truth(Op.NOT, self._code(aim))))
         for test, aim in reversed(list(zip(lost, event.aims, strict=True))):
-            value, words = self._code(aim.args[1]), ("That misses: ", " can no longer be its target.")
+            value, words = self._code(aim.args[1]), MISSES
             site = self._code.sites.add(
                 Site("say", Label("event", event.name), aim.pos, (value.type,), words, None, (0,))
             )
