@@ -16,6 +16,7 @@ from typing import Any
 from attrs import frozen
 
 from interpreter.game import Game, Rules, parse_zone
+from interpreter.translation import capitalised
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, printable
 from rulelang.ir import model as m
@@ -95,8 +96,7 @@ class Standing:
 
 def title_of(name: str) -> str:
     """`plays_left` reads `Plays left`."""
-    words = one_line(name.replace("_", " "))
-    return words[:1].upper() + words[1:]
+    return capitalised(one_line(name.replace("_", " ")))
 
 
 def one_line(text: str) -> str:
@@ -132,10 +132,16 @@ class Looks:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._ruleset = rules, rules.ruleset
         self._hints = {hint.name: hint for hint in rules.ruleset.hints}
-        self._texts = {(note.kind, note.name): one_line(note.text) for note in rules.ruleset.notes}
+        self.language = rules.language
+        self._texts = {(note.kind, note.name): self.line(note.text) for note in rules.ruleset.notes}
         self._problems: dict[str, Diagnostic] = {}
-        self.title, self.description = one_line(rules.title), one_line(rules.ruleset.description)
-        self.unit: str = printable(self._ask(self._sample, "unit") or "")
+        self.title, self.description = self.line(rules.title), self.line(rules.ruleset.description)
+        self.unit: str = printable(self.language.text(self._ask(self._sample, "unit") or ""))
+        self._row_titles = {
+            row: self.line(title).replace("_", " ")
+            for table in self._ruleset.tables
+            for row, title in zip(table.rows, table.titles, strict=True)
+        }
         self.families = {
             row: self._family(table, number)
             for table in self._ruleset.tables
@@ -152,6 +158,14 @@ class Looks:
         """A warning for each hint that has failed so far."""
         return tuple(self._problems.values())
 
+    def line(self, text: str) -> str:
+        """A text of the rules, in the players' language and on one line."""
+        return one_line(self.language.text(text))
+
+    def heading(self, kind: str, name: str) -> str:
+        """The title of a part that has only a name, in the players' language."""
+        return title_of(self.language.name(kind, name))
+
     def amount(self, number: int) -> str:
         return f"{number}{self.unit}"
 
@@ -166,7 +180,8 @@ class Looks:
     def word(self, kind: str, name: str) -> str:
         """The title of a move's argument: `word(argument.kind, argument.name)`."""
         if kind == "name":
-            return next((each.title for each in self._ruleset.names if each.name == name), name)
+            titles = (self.language.text(each.title) for each in self._ruleset.names if each.name == name)
+            return next(titles, name)
         known = self.faces.get(name) if kind == "card" else self.families.get(name) if kind == "row" else None
         return known.title if known else name
 
@@ -258,7 +273,7 @@ class Looks:
 
     def _family(self, table: m.Table, number: int) -> Family:
         name, game = table.rows[number], self._sample
-        titles = [title_of(title) for title in table.titles]
+        titles = [title_of(self.language.text(title)) for title in table.titles]
         # Steps of the golden ratio keep neighbours apart, however many rows there are.
         paint = self._colour(game, "paint", name) or _hue(0.58 + number * 0.618, 0.42)
         mark = one_line(self._ask(game, "mark", name) or "") or _initials(titles[number], titles)
@@ -273,16 +288,18 @@ class Looks:
         )
         numbered = self._hints.keys() & {"worth", "corner"}
         worth = self._ask(game, "worth", card.name) if numbered else self._number(card)
-        corner = one_line(self._ask(game, "corner", card.name) or "") or (self.amount(worth) if worth else "")
+        corner = self.line(self._ask(game, "corner", card.name) or "") or (
+            self.amount(worth) if worth else ""
+        )
         kind = card.kinds[0] if card.kinds else ""
         tint = self._colour(game, "tint", card.name) or (
             families[0].paint if len(families) == 1 else _hue(zlib.crc32(kind.encode()) / 2**32, 0.82)
         )
         return Face(
             name=card.name,
-            title=one_line(card.title) or title_of(card.name),
-            text="\n".join(map(one_line, card.text.strip().split("\n"))),
-            kind=title_of(kind),
+            title=self.line(card.title) or title_of(card.name),
+            text="\n".join(map(one_line, self.language.text(card.text).strip().split("\n"))),
+            kind=self.heading("kind", kind),
             copies=card.copies,
             worth=worth,
             corner=corner,
@@ -290,7 +307,7 @@ class Looks:
             tint=tint,
             ink=ink_on(tint),
             families=families,
-            ladder_title=one_line(self._ask(game, "ladder_title", card.name) or ""),
+            ladder_title=self.line(self._ask(game, "ladder_title", card.name) or ""),
         )
 
     def _number(self, card: m.Card) -> int | None:
@@ -313,7 +330,12 @@ class Looks:
     def _place(self, kind: str, key: str) -> Place:
         owner, name, row = parse_zone(key)
         family = self.families.get(row or "")
-        title = f"{family.title} {name.replace('_', ' ')}" if family else title_of(name)
+        title = self.heading(kind, name)
+        if family:
+            zone = self.language.name(kind, name)
+            title = capitalised(
+                self.language.tr("{row} {zone}", row=self._row_titles[family.name], zone=zone)
+            )
         sights = (zone.sight for zone in self._ruleset.zones if kind == "zone" and zone.name == name)
         text = self.text(kind, name) or self.text("setting", name)
         return Place(key, owner, name, title, text, family, next(sights, "up"))

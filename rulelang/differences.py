@@ -6,7 +6,7 @@ setting has changed too. Blocks and definitions are compared as they are written
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -91,19 +91,21 @@ class _Part:
         return _SUBJECTS.get(self.kind) or f"the {_NOUNS.get(self.kind, self.kind)} “{self.title}”"
 
 
-def in_words(rules: m.Ruleset, type: m.Type, value: Any) -> str:
+def in_words(rules: m.Ruleset, type: m.Type, value: Any, translate: Callable[[str], str] = str) -> str:
     """The value of a setting, trait or cell, as a player reads it."""
     if value is None or value == ():
-        return "nothing"
+        return translate("nothing")
     if type.many or type == m.SORT:
-        return ", ".join(in_words(rules, m.CARD if type == m.SORT else type.item, item) for item in value)
+        return ", ".join(
+            in_words(rules, m.CARD if type == m.SORT else type.item, item, translate) for item in value
+        )
     if type.kind == "row":
-        return rules.tables[type.of].titles[int(value)]
+        return translate(rules.tables[type.of].titles[int(value)])
     if type == m.NAME:
-        return rules.names[int(value)].title
+        return translate(rules.names[int(value)].title)
     if type == m.CARD:
-        return rules.cards[int(value)].title
-    return ("yes" if value else "no") if type == m.TRUTH else str(value)
+        return translate(rules.cards[int(value)].title)
+    return translate(("yes" if value else "no") if type == m.TRUTH else str(value))
 
 
 def _spaced(name: str) -> str:

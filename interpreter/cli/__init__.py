@@ -27,7 +27,7 @@ _DESCRIPTION = "Write, check and play card-game rules. `rulelang COMMAND --help`
 _GROUPS = {
     "play": ["list", "play", "serve", "run", "replay"],
     "write a house rule": ["new", "explain", "check", "test", "show", "format"],
-    "try it out, and print it": ["review", "fuzz", "compare", "simulate", "learn", "rulebook"],
+    "try it out, and print it": ["review", "fuzz", "compare", "simulate", "learn", "rulebook", "translate"],
     "set up an editor or a shell": ["lsp", "completion"],
 }
 _EXAMPLES = """\

@@ -14,7 +14,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from interpreter.cli._common import add_rules, load_rules, report
+from interpreter.cli._common import add_language, add_rules, in_language, load_rules, report
 from rulelang.diagnostics import Diagnostic, misuse, plural, printable
 from rulelang.files import writing
 
@@ -23,6 +23,7 @@ _ENDINGS = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
+    add_language(parser)
     parser.add_argument("--out", type=Path, metavar="FILE", help="FILE.html for a page, FILE.md for Markdown")
     parser.add_argument("--html", action="store_true", help="write the page, even to standard output")
     only = parser.add_mutually_exclusive_group()
@@ -71,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     from interpreter.rulebook.pages import PER_SHEET, cards_to_print
     from interpreter.rulebook.pictures import left_out, read_pictures
 
-    html, rules = _wants_html(args), load_rules(args, warn=False)
+    html, rules = _wants_html(args), in_language(load_rules(args, warn=False), args)
     names = cards_to_print(rules, args.changed) if html and not args.no_cards else []
     contents = ["the rulebook"]
     pictures = read_pictures(rules, args.pictures) if args.pictures else None

@@ -12,13 +12,12 @@ from interpreter.looks import Face, Looks, looks, one_line, title_of
 from interpreter.rulebook.blocks import Bullet, Bullets, Element, Paragraph, Row, Title, grid
 from interpreter.rulebook.liveness import dead_parts
 from interpreter.rulebook.outline import Outline
-from rulelang.diagnostics import listing, plural
+from interpreter.rulebook.translated_changes import translated_changes
+from interpreter.translation import ENGLISH, Language
 from rulelang.differences import Difference, base_of, differences, in_words, summary
 from rulelang.ir import model as m
 from rulelang.source import fold
 
-_SIGHTS = {"up": "Face up", "down": "Face down", "owner": "Seen only by its owner"}
-_SECRETS = {"owner": "Only its owner sees it.", "down": "Nobody sees it."}
 # The kinds of part that are left out unless they have a text.
 _BACKSTAGE = ("define", "event", "kind", "trait", "counter", "table", "against")
 
@@ -34,10 +33,17 @@ def _items(items: Iterable[Bullet | None], numbered: bool = False) -> Bullets:
     return Bullets(tuple(item for item in items if item), numbered)
 
 
+def _quoted(language: Language, words: str) -> str:
+    return language.tr("“{words}”", words=words)
+
+
 def house_rules(rules: Rules) -> list[Bullet]:
     """The titles and descriptions of the variants that have them."""
     headings = (layer.file.heading for layer in rules.loaded.merged.layers if not layer.base)
-    return [Bullet(one_line(each.title), one_line(each.description)) for each in headings if each]
+    told = (
+        (rules.language.text(each.title), rules.language.text(each.description)) for each in headings if each
+    )
+    return [Bullet(one_line(title), one_line(description)) for title, description in told]
 
 
 def _is_wordless(difference: Difference) -> bool:
@@ -70,38 +76,56 @@ def changes_of(rules: Rules) -> Changes | None:
             each.kind not in _BACKSTAGE or each.change == "changed" or (each.change == "added" and each.text)
         )
     ]
-    lines = summary([each for each in found if not _is_wordless(each)])
+    language, worded = rules.language, [each for each in found if not _is_wordless(each)]
+    lines = summary(worded) if language is ENGLISH else translated_changes(worded, base, rules)
     files = (layer.file for layer in rules.loaded.merged.layers if not layer.base)
     described = [file.source for file in files if file.heading and file.heading.description]
     untold = [each for each in found if _is_wordless(each) and each.pos.source not in described]
-    if places := [f"“{each.title}” ({each.pos.brief})" for each in untold]:
-        lines.append(f"Only the rules file tells what is new in {listing(places)}.")
+    if places := [
+        f"{_quoted(language, language.name(each.kind, each.title))} ({each.pos.brief})" for each in untold
+    ]:
+        lines.append(
+            language.tr("Only the rules file tells what is new in {places}.", places=language.listing(places))
+        )
     before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
     if before != after:
-        lines.append(f"The game has {plural(after, 'card')} instead of {before:,}.")
+        lines.append(
+            language.trn(
+                "The game has {count} card instead of {before}.",
+                "The game has {count} cards instead of {before}.",
+                after,
+                before=language.number(before),
+            )
+        )
     headings = tuple((item.term, item.text) for item in house_rules(rules))
-    return Changes(one_line(base.ruleset.title), headings, tuple(map(one_line, lines)))
+    return Changes(one_line(language.text(base.ruleset.title)), headings, tuple(map(one_line, lines)))
 
 
-def _changes(changes: Changes | None) -> list[Element]:
+def _changes(changes: Changes | None, language: Language) -> list[Element]:
     if changes is None:
         return []
-    blocks: list[Element] = [_items(Bullet(*heading) for heading in changes.house_rules)]
+    blocks: list[Element] = [_items(Bullet(*map(language.text, heading)) for heading in changes.house_rules)]
     if changes.lines:
-        blocks += [Paragraph("In detail:" if changes.house_rules else "")]
+        blocks += [Paragraph(language.tr("In detail:") if changes.house_rules else "")]
         blocks += [_items(Bullet("", line) for line in changes.lines)]
-    return _chapter(f"What differs from {changes.base}", blocks)
+    return _chapter(language.tr("What differs from {game}", game=changes.base), blocks)
 
 
 def _aim(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+    language = shown.language
     if ruleset.teams == 1:
-        yield Paragraph("The players are one team, and win or lose together.")
+        yield Paragraph(language.tr("The players are one team, and win or lose together."))
     elif ruleset.teams:
-        yield Paragraph(f"The players form {ruleset.teams} teams, seated in turn. A win is the whole team's.")
+        yield Paragraph(
+            language.tr(
+                "The players form {count} teams, seated in turn. A win is the whole team's.",
+                count=ruleset.teams,
+            )
+        )
     for key in outline.doing("wins", "over"):
         if key[0] in ("card", "kind"):
             names = [face.title for face in shown.faces.values() if face.name == outline.parts[key].name.text]
-            yield Paragraph(f"{(names or [outline.term(key)])[0]} can win the game.")
+            yield Paragraph(language.tr("{card} can win the game.", card=(names or [outline.term(key)])[0]))
             continue
         yield Paragraph(" ".join([outline.text(key), *outline.terms(key)]))
         if key[0] == "rule":
@@ -111,9 +135,13 @@ def _aim(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element
         for key in outline.keys("result")
     )
     if outline.has("out"):
-        last = "team" if ruleset.teams else "player"
-        wins = f" The last {last} left wins." * (ruleset.teams != 1 and ruleset.result is None)
-        yield Paragraph(f"A player who is out takes no further part.{wins}")
+        last = (
+            language.tr("The last team left wins.")
+            if ruleset.teams
+            else language.tr("The last player left wins.")
+        )
+        wins = f" {last}" * (ruleset.teams != 1 and ruleset.result is None)
+        yield Paragraph(language.tr("A player who is out takes no further part.") + wins)
 
 
 def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
@@ -122,7 +150,8 @@ def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
     found: dict[str, list[m.Card]] = {}
     for card in rules.ruleset.cards:
         if card.copies and not card.removed:
-            root = next((kind for kind in card.kinds if kind in roots), "other")
+            kinds = (rules.language.name("kind", kind) for kind in card.kinds if kind in roots)
+            root = next(kinds, rules.language.tr("other"))
             found.setdefault(title_of(root), []).append(card)
     return found
 
@@ -131,24 +160,47 @@ def _parts(
     outline: Outline, ruleset: m.Ruleset, sorts: dict[str, list[m.Card]], shown: Looks
 ) -> Iterator[Element]:
     counts = {kind: sum(card.copies for card in cards) for kind, cards in sorts.items()}
-    kinds = listing(f"{count:,} {kind.lower()}" for kind, count in counts.items())
-    total = plural(sum(counts.values()), "card")
-    yield Paragraph(f"The game has {total}: {kinds} cards." if len(counts) > 1 else f"The game has {total}.")
+    language, total = shown.language, sum(counts.values())
+    kinds = language.listing(
+        language.trn("{count} {kind}", "{count} {kind}", count, kind=kind.lower())
+        for kind, count in counts.items()
+    )
+    yield Paragraph(
+        language.tr("The game has {count} cards: {kinds} cards.", count=language.number(total), kinds=kinds)
+        if len(counts) > 1
+        else language.trn("The game has {count} card.", "The game has {count} cards.", total)
+    )
+    sights = {
+        "up": language.tr("Face up"),
+        "down": language.tr("Face down"),
+        "owner": language.tr("Seen only by its owner"),
+    }
+    secrets = {"owner": language.tr("Only its owner sees it."), "down": language.tr("Nobody sees it.")}
     starts: Counter[int] = Counter()
     for card in ruleset.cards:
         starts[card.home] += 0 if card.removed else card.copies
     rows = []
     for number, zone in enumerate(ruleset.zones):
-        whose = "Each player's" if zone.owned else "Shared"
+        whose = language.tr("Each player's") if zone.owned else language.tr("Shared")
         if zone.index is not None:
-            whose += f", one for each {title_of(ruleset.tables[zone.index].name).lower()}"
-        start = f"Starts with {plural(starts[number], 'card')}." if starts[number] else ""
-        about = f"{shown.text('zone', zone.name)} {start}".strip()
-        rows.append(Row((title_of(zone.name), whose, _SIGHTS[zone.sight], about)))
-    yield grid(("Place", "Whose", "The cards are", "What it holds"), rows)
+            row = shown.heading("table", ruleset.tables[zone.index].name).lower()
+            whose = language.tr("{whose}, one for each {row}", whose=whose, row=row)
+        start = language.trn("Starts with {count} card.", "Starts with {count} cards.", starts[number])
+        about = f"{shown.text('zone', zone.name)} {start if starts[number] else ''}".strip()
+        rows.append(Row((shown.heading("zone", zone.name), whose, sights[zone.sight], about)))
+    yield grid(
+        (
+            language.tr("Place"),
+            language.tr("Whose"),
+            language.tr("The cards are"),
+            language.tr("What it holds"),
+        ),
+        rows,
+    )
     counters = (
         Bullet(
-            title_of(each.name), f"{shown.text('counter', each.name)} {_SECRETS.get(each.sight, '')}".strip()
+            shown.heading("counter", each.name),
+            f"{shown.text('counter', each.name)} {secrets.get(each.sight, '')}".strip(),
         )
         for each in ruleset.counters
         if ("counter", fold(each.name)) not in outline.dead
@@ -159,7 +211,11 @@ def _parts(
 
 def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
     used = {family.name for face in shown.faces.values() for family in face.families}
-    caption = next((face.ladder_title for face in shown.faces.values() if face.ladders), "Amount")
+    language = shown.language
+    caption = next(
+        (face.ladder_title for face in shown.faces.values() if face.ladders), language.tr("Amount")
+    )
+    headings = language.tr("Cards to complete it"), language.tr("{amount} for 1, 2, … cards", amount=caption)
     for table in ruleset.tables:
         rows = [
             Row(
@@ -172,30 +228,36 @@ def _families(ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
             )
             for family in (shown.families[row] for row in table.rows)
         ]
-        found = grid((title_of(table.name), "Cards to complete it", f"{caption} for 1, 2, … cards"), rows)
+        found = grid((shown.heading("table", table.name), *headings), rows)
         yield Paragraph(shown.text("table", table.name))
         if used.intersection(table.rows) and len(found.headings) > 1:
             yield found
 
 
-def _phase(outline: Outline, phase: str) -> list[Element]:
+def _phase(outline: Outline, phase: str, language: Language) -> list[Element]:
     steps = [key for key in outline.keys("step") if (home := outline.parts[key].home) and home.key == phase]
     items = _items(map(outline.item, steps)).items
     text = " ".join(map(outline.text, outline.keys(phase)))
-    kept = [f"“{outline.term(key)}”" for key in steps if outline.parts[key].timing]
-    early = f"Even a turn that is ended early has the step{'s' * (len(kept) > 1)} {listing(kept)}."
+    kept = [_quoted(language, outline.term(key)) for key in steps if outline.parts[key].timing]
+    early = language.trn(
+        "Even a turn that is ended early has the step {steps}.",
+        "Even a turn that is ended early has the steps {steps}.",
+        len(kept),
+        steps=language.listing(kept),
+    )
     ending = [Paragraph(early)] if kept and outline.has("end_turn") else []
     return [Paragraph(text), Bullets(items, numbered=len(items) > 1), *ending]
 
 
 def _answers(ruleset: m.Ruleset, shown: Looks) -> Bullet | None:
     titles = [shown.faces[c.name].title for c in ruleset.cards if c.answer is not None and c.copies]
-    text = (
-        f"{listing(titles)} can be played in answer to something, before it takes effect, whoever's turn it"
+    text = shown.language.tr(
+        "{cards} can be played in answer to something, before it takes effect, whoever's turn it"
         " is. Those who can answer do so or pass, going left from the player who acted. The latest answer"
-        " takes effect first."
+        " takes effect first.",
+        cards=shown.language.listing(titles),
     )
-    return Bullet("Answers", text) if titles else None
+    return Bullet(shown.language.tr("Answers"), text) if titles else None
 
 
 def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Bullet | None]:
@@ -212,6 +274,7 @@ def _more(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Bullet
 
 
 def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
+    language = shown.language
     for kind, cards in sorts.items():
         alike: dict[object, list[Face]] = {}
         for face in (shown.faces[card.name] for card in cards):
@@ -220,22 +283,31 @@ def _cards(sorts: dict[str, list[m.Card]], shown: Looks) -> Iterator[Element]:
         for first, *others in alike.values():
             titles = ", ".join(face.title for face in (first, *others))
             worth = shown.amount(first.worth) if first.worth else ""
-            rows.append(
-                Row((titles, f"{first.copies}{' each' * bool(others)}", worth, first.text), first.name)
-            )
+            copies = language.tr("{count} each", count=first.copies) if others else str(first.copies)
+            rows.append(Row((titles, copies, worth, first.text), first.name))
         if len(sorts) > 1:
-            yield Title(3, f"{kind} cards")
-        yield grid(("Card", "Copies", "Value", "What it does"), rows)
+            yield Title(3, language.tr("{kind} cards", kind=kind))
+        yield grid(
+            (language.tr("Card"), language.tr("Copies"), language.tr("Value"), language.tr("What it does")),
+            rows,
+        )
 
 
 def _numbers(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
+    language = shown.language
     rows = [
-        Row((title_of(name), one_line(in_words(ruleset, type, value)), shown.text("setting", name)))
+        Row(
+            (
+                shown.heading("setting", name),
+                one_line(in_words(ruleset, type, value, language.text)),
+                shown.text("setting", name),
+            )
+        )
         for name, type, value in ((each.name, each.type, each.value) for each in ruleset.settings)
         if ("setting", fold(name)) not in outline.dead
     ]
     if rows:
-        yield grid(("Setting", "Value", "Meaning"), rows)
+        yield grid((language.tr("Setting"), language.tr("Value"), language.tr("Meaning")), rows)
 
 
 def _rulings(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
@@ -243,31 +315,36 @@ def _rulings(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Ele
     for note in ruleset.notes:
         face = shown.faces.get(note.name) if note.kind == "card" else None
         if (face is None or face.copies) and (note.kind, fold(note.name)) not in outline.dead:
-            for text in map(one_line, note.rulings):
+            for text in note.rulings:
                 # A ruling that speaks of "this" needs its part's name, and is not a repeat of another's.
-                own = title_of(note.name) * text.startswith("This ")
-                found.setdefault((own, text), Bullet(face.title if face else own, text))
+                own = shown.heading(note.kind, note.name) * one_line(text).startswith("This ")
+                found.setdefault((own, one_line(text)), Bullet(face.title if face else own, shown.line(text)))
     if found:
-        yield Paragraph("These settle cases that the source of the rules leaves open.")
+        yield Paragraph(shown.language.tr("These settle cases that the source of the rules leaves open."))
         yield _items(sorted(found.values(), key=lambda item: bool(item.term)))
 
 
 def book(rules: Rules, changes: Changes | None = None) -> list[Element]:
-    ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded)
+    ruleset, shown, outline = rules.ruleset, looks(rules), Outline(rules.loaded, rules.language)
     sorts, (least, most) = _sorts(rules), ruleset.players
-    players = plural(most, "player") if least == most else f"{least} to {most} players"
+    language = rules.language
+    players = (
+        language.trn("For {count} player.", "For {count} players.", most)
+        if least == most
+        else language.tr("For {fewest} to {most} players.", fewest=least, most=most)
+    )
     # A part is told in the first chapter built that leads to it, so the turn's is built first.
-    aim, turn = list(_aim(outline, ruleset, shown)), _phase(outline, "turn")
+    aim, turn = list(_aim(outline, ruleset, shown)), _phase(outline, "turn", language)
     return [
         Title(1, shown.title),
-        Paragraph(f"{shown.description} For {players}.".strip()),
-        *_changes(changes or changes_of(rules)),
-        *_chapter("The aim", aim),
-        *_chapter("The parts", _parts(outline, ruleset, sorts, shown)),
-        *_chapter("Set-up", _phase(outline, "setup")),
-        *_chapter("The turn", turn),
-        *_chapter("More rules", [_items(_more(outline, ruleset, shown))]),
-        *_chapter("The cards", _cards(sorts, shown)),
-        *_chapter("Rulings", _rulings(outline, ruleset, shown)),
-        *_chapter("Settings", _numbers(outline, ruleset, shown)),
+        Paragraph(f"{shown.description} {players}".strip()),
+        *_changes(changes or changes_of(rules), language),
+        *_chapter(language.tr("The aim"), aim),
+        *_chapter(language.tr("The parts"), _parts(outline, ruleset, sorts, shown)),
+        *_chapter(language.tr("Set-up"), _phase(outline, "setup", language)),
+        *_chapter(language.tr("The turn"), turn),
+        *_chapter(language.tr("More rules"), [_items(_more(outline, ruleset, shown))]),
+        *_chapter(language.tr("The cards"), _cards(sorts, shown)),
+        *_chapter(language.tr("Rulings"), _rulings(outline, ruleset, shown)),
+        *_chapter(language.tr("Settings"), _numbers(outline, ruleset, shown)),
     ]

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from interpreter.looks import Face, Family, Looks, ink_on
 from interpreter.rulebook._templates import TEMPLATES, stylesheet
 from interpreter.rulebook.fitting import Box
+from interpreter.translation import ENGLISH, Language
 
 # In millimetres, as card.css lays them out.
 _BOXES = {
@@ -22,7 +23,6 @@ _BANDS, _EMBLEM, _RUNG, _DENSE_RUNG, _BELOW_SYMBOL = 8, 24, 6.5, 3.2, 28
 _MOST_NAMED, _MOST_BANDS, _MOST_RUNGS = 3, 12, 10
 # The heights to try for a picture, each with the smallest type that it may force on the text.
 _PICTURES = ((32, 2.8), (24, 2.5), (17, 2.2), (12, 1.8))
-_MORE = " … (The rulebook has the rest.)"
 
 
 @frozen
@@ -60,7 +60,7 @@ def _emblem(face: Face) -> str:
     return face.corner if face.corner in face.title else ""
 
 
-def design(face: Face) -> Design:
+def design(face: Face, language: Language = ENGLISH) -> Design:
     ladders, rungs = face.ladders, max((len(family.ladder) for family in face.ladders), default=0)
     if max(len(ladders), rungs) > _MOST_RUNGS:  # The rulebook has room for them.
         ladders = ()
@@ -76,7 +76,8 @@ def design(face: Face) -> Design:
         boxes["thumb"] = evolve(boxes["thumb"], height=_BELOW_SYMBOL)
     wanted = {"title": face.title, "corner": face.corner, "text": face.text, "emblem": emblem}
     wanted["symbol"] = symbol
-    words = {name: boxes[name].cut(text, _MORE if name == "text" else "…") for name, text in wanted.items()}
+    more = f" … {language.tr('(The rulebook has the rest.)')}"
+    words = {name: boxes[name].cut(text, more if name == "text" else "…") for name, text in wanted.items()}
     steps = {name: boxes[name].step(text) for name, text in (words | {"thumb": words["title"]}).items()}
     bands = face.families[:_MOST_BANDS]
     return Design(
@@ -103,9 +104,9 @@ def illustrated(card: Design, picture: int) -> Design:
 
 def card_html(looks: Looks, name: str | None, picture: int | None = None) -> Markup:
     """One `<div class="card">`. None is the back of a card."""
-    card = None if name is None else design(looks.faces[name])
+    card = None if name is None else design(looks.faces[name], looks.language)
     card = illustrated(card, picture) if card and picture is not None else card
-    return Markup(TEMPLATES.get_template("card.html").render(card=card, looks=looks).strip())
+    return Markup(TEMPLATES.get_template("card.html").render(card=card, looks=looks, language=looks.language).strip())
 
 
 def card_css(looks: Looks) -> str:

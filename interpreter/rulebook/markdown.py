@@ -26,11 +26,11 @@ def escape(text: str) -> str:
     return re.sub(r"&(?=\S)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;").replace("\n", "<br>")
 
 
-def _item(item: Bullet, bullet: str, indent: str = "") -> Iterator[str]:
-    term = item.term and f"**{escape(item.term)}{':' * bool(item.text)}**"
+def _item(item: Bullet, colon: str, bullet: str, indent: str = "") -> Iterator[str]:
+    term = item.term and f"**{escape(item.term)}{colon * bool(item.text)}**"
     yield f"{indent}{bullet} {f'{term} {escape(item.text)}'.strip()}"
     for inner in item.inner:
-        yield from _item(inner, "-", indent + " " * (len(bullet) + 1))
+        yield from _item(inner, colon, "-", indent + " " * (len(bullet) + 1))
 
 
 def _grid(grid: Grid) -> Iterator[str]:
@@ -42,17 +42,21 @@ def _grid(grid: Grid) -> Iterator[str]:
             yield "| --- " * len(cells) + "|"
 
 
-def _lines(block: Element) -> Iterator[str]:
+def _lines(block: Element, colon: str) -> Iterator[str]:
     if isinstance(block, Title):
         yield f"{'#' * block.level} {escape(block.text)}"
     elif isinstance(block, Paragraph):
         yield escape(block.text)
     elif isinstance(block, Bullets):
         for number, item in enumerate(block.items, 1):
-            yield from _item(item, f"{number}." if block.numbered else "-")
+            yield from _item(item, colon, f"{number}." if block.numbered else "-")
     else:
         yield from _grid(block)
 
 
 def rulebook_markdown(rules: Rules) -> str:
-    return "\n\n".join([*("\n".join(_lines(block)) for block in book(rules)), f"*{SIGNATURE}*\n"])
+    colon = escape(rules.language.tr(":"))
+    signed = rules.language.tr("Made from the rules file by rulelang.")
+    # The command knows its own files by the English words.
+    end = f"*{SIGNATURE}*\n" if signed == SIGNATURE else f"*{escape(signed)}*\n\n<!-- {SIGNATURE} -->\n"
+    return "\n\n".join([*("\n".join(_lines(block, colon)) for block in book(rules)), end])

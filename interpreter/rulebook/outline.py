@@ -7,22 +7,24 @@ from collections.abc import Iterator
 from interpreter.looks import one_line, title_of
 from interpreter.rulebook.blocks import Bullet
 from interpreter.rulebook.liveness import dead_parts
+from interpreter.translation import ENGLISH, Language
 from rulelang import syntax as s
 from rulelang.loader import Loaded
 from rulelang.source import fold
 from rulelang.variants.merge import Key
 
-_TIMINGS = {"anytime": "at any time", "answer": "in answer to"}
-
 
 class Outline:
     """Turns the parts' texts into bullets. Each part is used at most once."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: Loaded, language: Language = ENGLISH) -> None:
+        self._language = language
         self.dead = dead_parts(loaded)
         written = {(p.kind, p.name.key): p for p in loaded.merged.parts if p.action != "remove"}
         self.parts = {key: part for key, part in written.items() if key not in self.dead}
-        self._texts = {(note.kind, fold(note.name)): one_line(note.text) for note in loaded.ruleset.notes}
+        self._texts = {
+            (note.kind, fold(note.name)): one_line(language.text(note.text)) for note in loaded.ruleset.notes
+        }
         self._leads = {key: list(dict.fromkeys(self._leads_of(part))) for key, part in self.parts.items()}
         self._told: set[Key] = set()
 
@@ -85,11 +87,14 @@ class Outline:
 
     def term(self, key: Key) -> str:
         # A definition's name means nothing to players, so only its text is shown.
-        part = self.parts[key]
-        when = _TIMINGS.get(part.timing.op, "") if part.timing else ""
-        if when and part.timing and part.timing.other:
-            when += f" {title_of(part.timing.other.text).lower()}"
-        return "" if key[0] == "define" else title_of(part.name.text) + f" ({when})" * bool(when)
+        part, language = self.parts[key], self._language
+        title, timing = title_of(language.name(part.kind, part.name.text)), part.timing
+        if timing and timing.op == "anytime":
+            return language.tr("{move} (at any time)", move=title)
+        if timing and timing.op == "answer" and timing.other:
+            event = one_line(language.name("event", timing.other.text)).lower()
+            return language.tr("{move} (in answer to {event})", move=title, event=event)
+        return "" if key[0] == "define" else title
 
     def terms(self, key: Key) -> list[str]:
         """The texts of the values that a part relies on."""

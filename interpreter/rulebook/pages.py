@@ -35,7 +35,7 @@ def cards_to_print(rules: Rules, changed: bool = False) -> list[str]:
         base = base_of(rules.loaded)
         if base is None:
             raise misuse(f"{rules.title} is not a variant of another game, so it has no changed cards")
-        owned = looks(Rules(base)).faces
+        owned = looks(Rules(base, language=rules.language)).faces
     names = []
     for name, face in looks(rules).faces.items():
         same = name in owned and _printed(owned[name]) == _printed(face)
@@ -69,6 +69,7 @@ def _page(
         sheets=[names[start : start + PER_SHEET] for start in range(0, len(names), PER_SHEET)],
         cards={name: card_html(shown, name, numbers.get(name)) for name in shown.faces},
         paper=paper,
+        language=rules.language,
         stylesheet=stylesheet,
         css=Markup(page_css(rules)),  # It holds nothing from the rules but checked colours.
         printing_css=pictures_css(used) if used or backs else "",
@@ -101,5 +102,5 @@ def cards_html(
 ) -> str:
     """Sheets of nine cards, each 63 × 88 mm, with cutting marks. With `backs`, theirs follow each sheet."""
     names = cards_to_print(rules, changed)
-    nothing = [blocks.Paragraph("There are no cards to print.")]
+    nothing = [blocks.Paragraph(rules.language.tr("There are no cards to print."))]
     return _page(rules, [] if names else nothing, names, paper, stylesheet, pictures, backs)
