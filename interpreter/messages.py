@@ -11,6 +11,7 @@ from babel.messages import Catalog
 
 from interpreter.server.legend import labels
 from interpreter.server.phrases import PHRASES
+from interpreter.terminal.help import COMMANDS
 from interpreter.translation.files import key_of
 from interpreter.translation.language import PLACEHOLDER
 from rulelang import syntax as s
@@ -55,7 +56,7 @@ def add_product(catalog: Catalog) -> None:
             found += _calls(code)
     for path in sorted((_ROOT / "rulebook" / "templates").glob("*.html")):
         found += _TEMPLATE_CALL.findall(path.read_text("utf-8"))
-    for id in (*found, *PHRASES.values()):
+    for id in (*found, *PHRASES.values(), *(what for _, what in COMMANDS.values())):
         _add(catalog, id)
     for verb in ("choose", "done", "pass"):
         _add(catalog, verb, context="move")
@@ -89,7 +90,7 @@ def _names(loaded: Loaded) -> Iterator[tuple[str, str, Pos | None]]:
     values = [label for each in owners for label in labels(ruleset, each.choices)]
     fields = (field for event in ruleset.events if not event.sentence for field in event.fields)
     values += [field.name for field in fields if field.type == m.NUMBER and field.required]
-    values += [each.name for each in (*ruleset.traits[m.COPIES + 1 :], *ruleset.columns)]
+    values += [each.name for each in ruleset.traits[m.COPIES + 1 :]] + [each.name for each in ruleset.columns]
     yield from (("value", name, None) for name in values if name != "title")
 
 

@@ -11,9 +11,18 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_settings, load_rules, report, say, settings, warn_of, whole
+from interpreter.cli._common import (
+    add_language,
+    add_settings,
+    load_rules,
+    report,
+    say,
+    settings,
+    warn_of,
+    whole,
+)
 from rulelang import limits
-from rulelang.diagnostics import listing, misuse, plural
+from rulelang.diagnostics import misuse, plural
 
 if TYPE_CHECKING:
     from interpreter.play.record import Record
@@ -26,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rules", nargs="*", metavar="RULES", help="shipped names or files, stacked left to right")
     add_settings(parser)
+    add_language(parser)
     add("--players", type=whole(0), metavar="N", help="seats, with the bots; by default, the fewest allowed")
     add("--people", metavar="NAME,…", help="who is at the keyboard, or how many; by default, one")
     add("--bots", metavar="NAME,…", help="one for each of the other seats, or one for all")
@@ -56,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
         record = _from_scenario(args) if args.start else _deal(args)
         file = SaveFile.named_for(record.game.rules)
         report(record.game.rules.warnings)
+    if args.lang is not None:
+        record.tell_in(args.lang)
     notes = seating.seat(record, args.people or (None if resumed or args.start else "1"), args.bots, resumed)
     if not (resumed or args.start) and is_save(args.rules[0]):
         notes.append(
@@ -66,7 +78,10 @@ def run(args: argparse.Namespace) -> int:
         say("The file that you named holds more than a save does, so it is left as it is.")
         say(f"From here on, the game is saved in another: {file.path}")
     session = Session(
-        record, SaveFile.called(args.save, record.game.rules) if args.save else file, args.open_answers
+        record,
+        SaveFile.called(args.save, record.game.rules) if args.save else file,
+        args.open_answers,
+        args.lang,
     )
     return 0 if session.run([*_greeting(record, resumed), *notes]) else 2
 
@@ -74,17 +89,25 @@ def run(args: argparse.Namespace) -> int:
 def _greeting(record: Record, resumed: bool) -> list[str]:
     game, bots = record.game, record.bots
     people = [player for player in game.players if player not in bots]
-    against = f", against the bot{'s' * (len(bots) > 1)} {listing(bots)}" if bots else ""
-    made = plural(len(record.moves), "move")
+    language, made = game.rules.language, len(record.moves)
+    seats = {"people": language.listing(people), "bots": language.listing(bots), "seed": record.seed}
+    you = language.tr("You are {people} (seed {seed}).", **seats)
+    if bots:
+        you = language.trn(
+            "You are {people}, against the bot {bots} (seed {seed}).",
+            "You are {people}, against the bots {bots} (seed {seed}).",
+            len(bots),
+            **seats,
+        )
     start = (
-        f"The game goes on after {made}. "
+        language.trn("The game goes on after {count} move.", "The game goes on after {count} moves.", made)
         if resumed
-        else f"The scenario has made {made}. " * bool(record.moves)
+        else language.trn("The scenario has made {count} move.", "The scenario has made {count} moves.", made)
     )
     return [
-        f"{game.rules.title}. {game.rules.ruleset.description}",
-        f"{start * (not game.over)}You are {listing(people)}{against} (seed {record.seed}).",
-        "Type a number or a move. `rules` teaches the game, and `help` lists the rest.",
+        f"{language.text(game.rules.title)}. {language.text(game.rules.ruleset.description)}",
+        f"{start} {you}" if (resumed or made) and not game.over else you,
+        language.tr("Type a number or a move. `rules` teaches the game, and `help` lists the rest."),
     ]
 
 

@@ -13,7 +13,16 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from interpreter.cli._common import add_rules, load_rules, need_folder, report, say, settings, whole
+from interpreter.cli._common import (
+    add_language,
+    add_rules,
+    load_rules,
+    need_folder,
+    report,
+    say,
+    settings,
+    whole,
+)
 from rulelang.diagnostics import listing, plural
 
 if TYPE_CHECKING:
@@ -24,6 +33,7 @@ _PORT = 8642
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
+    add_language(parser)
     parser.add_argument(
         "--port",
         type=whole(0, 65535),
@@ -39,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from interpreter.server.languages import Languages
     from interpreter.server.running import Server
     from interpreter.server.site import EVERYWHERE, LOOPBACK
 
@@ -46,8 +57,11 @@ def run(args: argparse.Namespace) -> int:
         need_folder("--saves", args.saves)
     rules = load_rules(args, warn=False)
     report(rules.warnings)
+    languages = Languages(rules, args.lang)
     host = args.host or (EVERYWHERE if args.lan else LOOPBACK)
-    server = Server(args.rules, settings(args), host=host, port=args.port, saves=args.saves)
+    server = Server(
+        args.rules, settings(args), host=host, port=args.port, saves=args.saves, languages=languages
+    )
     _announce(server, rules.title, args.lan)
     if sys.stdout.isatty() and not args.no_browser:
         _open_browser(server.host_link)

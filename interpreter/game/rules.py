@@ -86,6 +86,10 @@ class Rules:
         rules.machine = self.machine
         return rules
 
+    @cached_property
+    def in_english(self) -> Rules:
+        return self if self.language is ENGLISH else self.with_language(ENGLISH)
+
     def roster(self, players: int | Sequence[str]) -> Roster:
         if isinstance(players, str):
             raise misuse('give the players as a number, or as a list of names such as ["Ann", "Bob"]')

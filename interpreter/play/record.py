@@ -95,6 +95,12 @@ class Record:
         self.moves.append((player, move))
         return story
 
+    def tell_in(self, language: str) -> None:
+        """Tell the whole game in a language, as `Rules.with_language` takes it."""
+        rules = self.game.rules.with_language(language)
+        self.game = self.game.told_by(rules)
+        self.positions = History(self.positions[0].told_by(rules), self.moves)
+
     def rewind(self, count: int) -> None:
         """Keep only the first `count` moves."""
         self.game = self.positions[count].copy()

@@ -104,11 +104,13 @@ def changes_of(rules: Rules) -> Changes | None:
 def _changes(changes: Changes | None, language: Language) -> list[Element]:
     if changes is None:
         return []
-    blocks: list[Element] = [_items(Bullet(*map(language.text, heading)) for heading in changes.house_rules)]
+    blocks: list[Element] = [
+        _items(Bullet(language.text(title), language.text(text)) for title, text in changes.house_rules)
+    ]
     if changes.lines:
         blocks += [Paragraph(language.tr("In detail:") if changes.house_rules else "")]
         blocks += [_items(Bullet("", line) for line in changes.lines)]
-    return _chapter(language.tr("What differs from {game}", game=changes.base), blocks)
+    return _chapter(language.tr("What differs from {game}", game=language.text(changes.base)), blocks)
 
 
 def _aim(outline: Outline, ruleset: m.Ruleset, shown: Looks) -> Iterator[Element]:
@@ -338,7 +340,10 @@ def book(rules: Rules, changes: Changes | None = None) -> list[Element]:
     return [
         Title(1, shown.title),
         Paragraph(f"{shown.description} {players}".strip()),
-        *_changes(changes or changes_of(rules), language),
+        *_changes(
+            changes_of(rules) or changes if language is not ENGLISH else changes or changes_of(rules),
+            language,
+        ),
         *_chapter(language.tr("The aim"), aim),
         *_chapter(language.tr("The parts"), _parts(outline, ruleset, sorts, shown)),
         *_chapter(language.tr("Set-up"), _phase(outline, "setup", language)),

@@ -24,6 +24,7 @@ from interpreter.server import limits, phrases
 from interpreter.server.connection import FINAL, TOO_MANY, Connection, Dismissed
 from interpreter.server.guard import Guard
 from interpreter.server.host import HostSession
+from interpreter.server.languages import Languages
 from interpreter.server.messages import Refused
 from interpreter.server.offerings import Offerings
 from interpreter.server.plans import TablePlan
@@ -50,7 +51,8 @@ _PAGE_POLICY = _PAPER_POLICY.replace("style-src 'self'", "style-src 'unsafe-inli
 
 
 class _Routes:
-    def __init__(self, room: Room, offerings: Offerings, site: Site) -> None:
+    def __init__(self, room: Room, offerings: Offerings, site: Site, languages: Languages) -> None:
+        self._languages = languages
         self._room, self._offerings, self._site = room, offerings, site
         self._files = {
             path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.suffix in _TYPES
@@ -64,7 +66,9 @@ class _Routes:
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
 
     def phrases(self, request: Request) -> Response:
-        return Response(phrases.as_script(), media_type=_TYPES[".js"])
+        asked = request.query_params.get("lang", ""), request.headers.get("accept-language", "")
+        script = phrases.as_script(self._languages.for_browser(*asked), self._languages.names)
+        return Response(script, media_type=_TYPES[".js"], headers={"vary": "accept-language"})
 
     async def paper(self, request: Request) -> Response:
         """Only those who sit at a table know its key. What it opens is made from the rules alone."""
@@ -74,14 +78,17 @@ class _Routes:
         except (KeyError, Refused):
             raise HTTPException(404) from None
 
+        rules, _ = await table.edition(self._languages.get(request.query_params.get("lang", "")))
+        key = name, rules.language.code
+
         def write() -> str:
             with LOADING if name == "rulebook.html" else contextlib.nullcontext():
-                return make(table.match.game.rules, table.plan)
+                return make(rules, table.plan)
 
-        if name not in table.papers:
-            table.papers[name] = await self._room.workers.thread(write)
+        if key not in table.papers:
+            table.papers[key] = await self._room.workers.thread(write)
         headers = {"content-security-policy": _PAPER_POLICY}
-        return Response(table.papers[name], media_type=_TYPES[Path(name).suffix], headers=headers)
+        return Response(table.papers[key], media_type=_TYPES[Path(name).suffix], headers=headers)
 
     def page(self, request: Request) -> Response:
         html = self._room.pages.get(request.path_params["key"])
@@ -96,6 +103,8 @@ class _Routes:
             with self._counted(None, limits.CONNECTIONS):
                 hello = await asyncio.wait_for(connection.receive(), limits.SECONDS_TO_SHOW_TOKEN)
                 token = hello.get("token", str)
+                if not self._room.is_host(token):
+                    connection.language = self._languages.get(hello.get("lang", str, ""))
                 session = await self._session(connection, token)
                 with self._counted(token, limits.CONNECTIONS_PER_TOKEN):
                     await session.run()
@@ -126,8 +135,8 @@ class _Routes:
             self._open[token] -= 1
 
 
-def make_app(room: Room, offerings: Offerings, site: Site) -> ASGIApp:
-    routes = _Routes(room, offerings, site)
+def make_app(room: Room, offerings: Offerings, site: Site, languages: Languages) -> ASGIApp:
+    routes = _Routes(room, offerings, site, languages)
     table: list[Any] = [
         Route("/", routes.static),
         Route("/static/phrases.js", routes.phrases),

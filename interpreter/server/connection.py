@@ -15,6 +15,7 @@ from interpreter.server.guard import Allowance
 from interpreter.server.match import Stale
 from interpreter.server.messages import Message, Refused
 from interpreter.server.phrases import phrase
+from interpreter.translation import ENGLISH
 from rulelang.diagnostics import RulesError
 
 Reply = dict[str, Any]
@@ -33,6 +34,7 @@ class Dismissed(Exception):
 class Connection:
     def __init__(self, socket: WebSocket) -> None:
         self._socket, self._allowance = socket, Allowance()
+        self.language = ENGLISH  # That of a player's page. The host's is English.
         self.most_bytes = limits.SEAT_MESSAGE_BYTES
 
     async def receive(self) -> Message:
@@ -62,7 +64,7 @@ class Connection:
 
     async def close(self, code: int, reason: str) -> None:
         try:
-            await self._socket.close(code, reason.encode()[:120].decode(errors="ignore"))
+            await self._socket.close(code, self.language.text(reason).encode()[:120].decode(errors="ignore"))
         except (WebSocketDisconnect, RuntimeError):
             return
 
@@ -77,7 +79,7 @@ class Connection:
             elif kind != "ping":
                 raise Refused("That is not something that this link may ask for.")
         except Refused as refused:
-            reply = {"error": str(refused), "stale": isinstance(refused, Stale)}
+            reply = {"error": self.language.text(str(refused)), "stale": isinstance(refused, Stale)}
         except Exception as failure:
             if folder and isinstance(failure, RulesError):
                 found = problems.as_data(failure.problems, folder)
@@ -86,5 +88,5 @@ class Connection:
                 reply = {"error": f"{failure.filename or 'The disk'}: {failure.strerror or failure}"}
             else:
                 _log.exception("a request failed")
-                reply = {"error": phrase("server_error")}
+                reply = {"error": self.language.text(phrase("server_error"))}
         await self.send(reply | {"type": "reply", "id": number})

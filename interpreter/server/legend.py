@@ -60,6 +60,8 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
     ruleset = rules.ruleset
     settings = {setting.name: setting.value for setting in ruleset.settings}
     cards = {card.name: card for card in ruleset.cards}
+    owners: list[m.Move | m.Way] = [*ruleset.moves, *ruleset.ways]
+    arguments = dict.fromkeys(label for each in owners for label in labels(ruleset, each.choices))
     return {
         "title": looks.title,
         "unit": looks.unit,
@@ -86,6 +88,11 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
         "zones": [
             {
                 "name": zone.name,
+                "title": looks.zone(zone.name).title,
+                "titles": [
+                    looks.zone(f"{zone.name}[{row}]").title
+                    for row in (() if zone.index is None else ruleset.tables[zone.index].rows)
+                ],
                 "text": looks.text("zone", zone.name),
                 "owned": zone.owned,
                 "sight": zone.sight,
@@ -96,19 +103,26 @@ def legend(rules: Rules, looks: Looks) -> dict[str, Any]:
         # A player's own copy of a setting is worth showing only once it differs from the usual value.
         "counters": [
             {"name": each.name, "text": looks.counter(each.name).text, "owned": each.owned}
-            | {"hidden": each.name in looks.hidden_counters}
+            | {"title": looks.counter(each.name).title, "hidden": each.name in looks.hidden_counters}
             | ({"usual": settings[each.name]} if each.name in settings else {})
             for each in ruleset.counters
         ],
         "verbs": [
             {
                 "name": move.verb,
+                "title": looks.heading("move", move.verb),
                 "text": looks.text("move", move.verb),
                 "anytime": move.anytime,
                 "performs": move.performs is not None,
                 "choices": labels(ruleset, move.choices),
             }
             for move in ruleset.moves
+        ],
+        "labels": [{"name": name, "title": looks.language.name("value", name)} for name in arguments],
+        "names": [
+            {"name": each.name, "title": looks.word("name", each.name)}
+            for each in ruleset.names
+            if each.name not in cards
         ],
         "events": [{"name": event.name, "text": looks.text("event", event.name)} for event in ruleset.events],
     }

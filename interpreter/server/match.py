@@ -14,12 +14,13 @@ from typing import Any
 from attrs import evolve
 
 from interpreter.errors import RuleFailure
-from interpreter.game import Game, Move
+from interpreter.game import Game, Move, Rules
 from interpreter.looks import looks
 from interpreter.play.record import Record
 from interpreter.play.saves import SaveFile
 from interpreter.server import drafts, limits, pictures, reasons, scenes
 from interpreter.server.beats import Beat, Line, add_scenes, beats
+from interpreter.server.languages import Retelling
 from interpreter.server.messages import Refused
 from interpreter.server.pauses import AWAY, PASS, Pause, holders
 from interpreter.server.phrases import phrase
@@ -53,6 +54,7 @@ class Match:
         self._scenes = {
             viewer: deque[tuple[int, scenes.Scene]](maxlen=scenes.KEPT) for viewer in plan.viewers
         }
+        self.retellings: dict[str, dict[str, Retelling]] = {viewer: {} for viewer in plan.viewers}  # By code.
         self.pause: Pause | None = None
         self.trouble: str | None = None
         self._beats: deque[Beat] = deque(beats(plan.viewers, record.positions[0]))
@@ -85,10 +87,21 @@ class Match:
         gauges = pictures.gauges(self.looks, self._shown)
         return {viewer: self._picture(viewer, gauges) for viewer in self.plan.viewers}
 
+    def retell(self, player: str, rules: Rules) -> None:
+        """From now on, draw a seat's picture in the language of these rules too."""
+        self.retellings[player].setdefault(rules.language.code, Retelling(rules, player))
+
     def _picture(self, player: str, gauges: dict[str, Any]) -> pictures.Picture:
         view, pause = self._shown.view(player), self.pause
         moves = () if player in self.plan.bots else self.moves(player)
-        return pictures.picture(self.looks, self._shown, view, moves, gauges) | {
+        picture, retellings = (
+            pictures.picture(self.looks, self._shown, view, moves, gauges),
+            self.retellings[player],
+        )
+        for each in retellings.values():
+            each.catch_up(self._record.positions, self.lines[player])
+        return picture | {
+            "words": {code: each.words(self._shown, picture) for code, each in retellings.items()},
             "ticket": self._ticket(player, view),
             "told": len(self.lines[player]),
             "scenes": tuple(self._scenes[player]),
@@ -120,9 +133,11 @@ class Match:
         with self._reporting():
             return drafts.try_out(self.game, player, wanted)
 
-    def why_not(self, player: str, ticket: str, card: str, zone: str) -> dict[str, str]:
+    def why_not(self, player: str, ticket: str, card: str, zone: str, code: str = "") -> dict[str, str]:
         self._check(player, ticket)
-        return reasons.why_not(self._shown, player, self.moves(player), card, zone)
+        retelling = self.retellings.get(player, {}).get(code)
+        shown = self._shown.told_by(retelling.rules) if retelling else self._shown
+        return reasons.why_not(shown, player, self.moves(player), card, zone)
 
     def move(self, player: str, ticket: str, moves: Sequence[str]) -> None:
         """One move, or a confirmed draft. In a pause it is only a choice, which counts when time is up."""

@@ -6,8 +6,10 @@ A phrase is whole, with `{names}` for its values. A pair is for a `{count}` of o
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 
-LANGUAGE = "en-GB"
+from interpreter.translation import Language
+from interpreter.translation.files import plural_examples
 
 PHRASES: dict[str, str | tuple[str, str]] = {
     # The connection
@@ -49,6 +51,7 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "rules_title": "Rulebook",
     "chime": "Chime when it is your turn",
     "close": "Close",
+    "language": "Language",
     "revealed": "Revealed together",
     "repeated": "{sentence} (×{count})",
     "dismiss": "Put this away",
@@ -81,7 +84,6 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "attached_to": "On {card}",
     "with_cards": "with {cards}",
     "owned_zone": "{owner}: {zone}",
-    "row_zone": "{row} {zone}",
     "progress": "{progress} of {goal}",
     "complete": "complete",
     "copies": "{count} × {place}",
@@ -141,6 +143,19 @@ def phrase(key: str, **values: object) -> str:
     return (found if isinstance(found, str) else found[values["count"] != 1]).format(**values)
 
 
-def as_script() -> str:
-    """The module that the page imports."""
-    return f"export const LANGUAGE = {json.dumps(LANGUAGE)};\nexport const PHRASES = {json.dumps(PHRASES)};\n"
+def _forms(english: str | tuple[str, str], language: Language) -> str | dict[str, str]:
+    """A plural has a form for each of the language's categories, which `Intl.PluralRules` chooses among."""
+    if isinstance(english, str):
+        return language.form(english) or english
+    examples = plural_examples(language.code).items()
+    return {category: language.form(english[0], count) or english[count != 1] for category, count in examples}
+
+
+def as_script(language: Language, offered: Mapping[str, str]) -> str:
+    """The module that the page imports. `offered` has the name of each language, by its code."""
+    exports = {
+        "LANGUAGE": language.code,
+        "LANGUAGES": offered,
+        "PHRASES": {key: _forms(english, language) for key, english in PHRASES.items()},
+    }
+    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in exports.items())

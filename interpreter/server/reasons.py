@@ -61,5 +61,5 @@ def why_not(game: Game, player: str, legal: Sequence[Move], card: str, zone: str
     for verb in verbs:
         reasons = {_reason(world, player, f"{verb} {card}@{zone}") for world in worlds}
         if reason := reasons.pop() if len(reasons) == 1 else phrase("not_now"):
-            found[verb] = reason
+            found[verb] = game.rules.language.text(reason)
     return found

@@ -14,6 +14,7 @@ import uvicorn
 
 from interpreter.server import limits
 from interpreter.server.app import make_app
+from interpreter.server.languages import Languages
 from interpreter.server.offerings import Offerings
 from interpreter.server.room import Room
 from interpreter.server.site import LOOPBACK, listen
@@ -46,6 +47,7 @@ class Server:
         port: int = 0,
         folder: Path | None = None,
         saves: Path | None = None,
+        languages: Languages | None = None,
     ) -> None:
         offerings = Offerings(folder or Path.cwd(), rules, settings or {})
         with contextlib.ExitStack() as held:
@@ -56,7 +58,7 @@ class Server:
             self._held = held.pop_all()
         self.host_link = self.site.host_link(self.room.host_token)
         config = uvicorn.Config(
-            make_app(self.room, offerings, self.site),
+            make_app(self.room, offerings, self.site, languages or Languages()),
             lifespan="off",
             log_config=None,
             log_level="error",

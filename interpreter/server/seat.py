@@ -10,6 +10,7 @@ from interpreter.server.connection import COME_BACK, Connection, Reply
 from interpreter.server.messages import Message, Refused
 from interpreter.server.phrases import phrase
 from interpreter.server.table import LiveTable
+from interpreter.translation import ENGLISH
 
 
 def _new_scenes(sent: pictures.Picture | None, picture: pictures.Picture) -> list[dict[str, Any]]:
@@ -24,11 +25,16 @@ def _new_scenes(sent: pictures.Picture | None, picture: pictures.Picture) -> lis
 class SeatSession:
     def __init__(self, connection: Connection, table: LiveTable, player: str) -> None:
         self._connection, self._table, self._player = connection, table, player
+        self._code = ""  # That of the language into which the game is retold.
 
     async def run(self) -> None:
         table = self._table
         handlers = {"move": self._move, "draft": self._draft, "why": self._why, "time": self._time}
-        hello = {"type": "seat", "you": self._player, "table": table.plan.key, "legend": table.legend}
+        self._rules, legend = await table.edition(self._connection.language)
+        if self._connection.language is not ENGLISH:
+            await table.act(table.match.retell, self._player, self._rules)
+            self._code = self._rules.language.code
+        hello = {"type": "seat", "you": self._player, "table": table.plan.key, "legend": legend}
         await self._connection.send(hello)
         with table.attended(self._player):
             feeding = asyncio.create_task(self._feed())
@@ -41,10 +47,15 @@ class SeatSession:
     async def _feed(self) -> None:
         """Send the picture whenever it is a different one. A slow reader skips some, and delays nobody."""
         table, sent, told = self._table, None, 0
+        lines = (
+            table.match.retellings[self._player][self._code].lines
+            if self._code
+            else table.match.lines[self._player]
+        )
         while not table.closed:
-            change, picture = table.next_change(), table.picture(self._player)
+            change, picture = table.next_change(), table.picture(self._player, self._code)
             if picture != sent:
-                story = table.match.lines[self._player][told : picture["told"]]
+                story = lines[told : picture["told"]]
                 frame = {"type": "picture", "story": story, "scenes": _new_scenes(sent, picture)}
                 await self._connection.send(picture | frame)
                 sent, told = picture, picture["told"]
@@ -68,12 +79,13 @@ class SeatSession:
         moves = message.each("moves", str, limits.PICKS)
         draft = await self._table.look(self._table.match.draft, self._player, self._ticket(message), moves)
         picks, options = pictures.as_data(draft.picks), pictures.as_data(draft.options)
-        asked = draft.game and pictures.asked(draft.game, draft.game.view(self._player))
+        game = draft.game and draft.game.told_by(self._rules)
+        asked = game and pictures.asked(game, game.view(self._player))
         return {"picks": picks, "options": options, "asked": asked}
 
     async def _why(self, message: Message) -> Reply:
         asked = (self._player, self._ticket(message), message.get("card", str), message.get("zone", str))
-        return {"reasons": await self._table.look(self._table.match.why_not, *asked)}
+        return {"reasons": await self._table.look(self._table.match.why_not, *asked, self._code)}
 
     async def _time(self, message: Message) -> Reply:
         await self._table.act(self._table.match.ask_for_time, self._player, self._ticket(message))

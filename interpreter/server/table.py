@@ -8,11 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
+from interpreter.game import Rules
+from interpreter.looks import looks
 from interpreter.server import scenes
+from interpreter.server.languages import translated
 from interpreter.server.legend import legend
 from interpreter.server.match import Match
 from interpreter.server.pictures import Picture
 from interpreter.server.workers import Workers
+from interpreter.translation import ENGLISH, Language
 
 T = TypeVar("T")
 
@@ -21,8 +25,9 @@ class LiveTable:
     def __init__(self, match: Match, workers: Workers) -> None:
         """This draws the first pictures, so make it in a thread."""
         self.match, self.plan, self.workers = match, match.plan, workers
-        self.legend = legend(match.game.rules, match.looks)
-        self.papers: dict[str, str] = {}  # Its stylesheets and rulebook, once they have been asked for.
+        # The rules and their legend in each language that has been asked for.
+        self._editions = {ENGLISH: (match.game.rules, legend(match.game.rules, match.looks))}
+        self.papers: dict[tuple[str, str], str] = {}  # Its stylesheets and rulebooks, by name and language.
         self.lock = asyncio.Lock()
         self.closed = False
         self.learning = False  # Whether the bot `learned` is still at its lesson.
@@ -67,13 +72,26 @@ class LiveTable:
         async with self.lock:
             return await self.workers.thread(function, *arguments)
 
-    def picture(self, viewer: str) -> Picture:
+    async def edition(self, language: Language) -> tuple[Rules, dict[str, Any]]:
+        """The table's rules in a language, and their legend."""
+
+        def make() -> tuple[Rules, dict[str, Any]]:
+            rules = translated(self.match.game.rules, language)
+            return rules, legend(rules, looks(rules))
+
+        if language not in self._editions:
+            self._editions[language] = await self.look(make)
+        return self._editions[language]
+
+    def picture(self, viewer: str, code: str = "") -> Picture:
         seats = [
             {"name": chair.name, "bot": chair.bot, "here": self.is_here(chair.name)}
             | ({"learning": True} if self.learning and chair.bot == "learned" else {})
             for chair in self.plan.chairs
         ]
-        return self._pictures[viewer] | {"seats": seats}
+        picture = dict(self._pictures[viewer])
+        words: Picture = picture.pop("words").get(code, {})
+        return picture | words | {"seats": seats}
 
     def is_here(self, player: str) -> bool:
         return bool(self._connections.get(player))

@@ -41,6 +41,7 @@ class Asker:
     def __init__(self, painter: Painter, autosave: Autosave, record: Record, player: str) -> None:
         self._painter, self._screen, self._autosave = painter, painter.screen, autosave
         self._record, self._game, self._player = record, record.game, player
+        self._language = painter.language
         self._menus, self._reader = Menus(painter, self._game, player), MoveReader(self._game)
         self._picks = [move for _, move in record.moves[questions.first_pick(record, player) :]]
         self._dry_run = DryRun(self._game, player, len(record.moves))
@@ -63,10 +64,13 @@ class Asker:
     def _show(self) -> None:
         game, screen = self._game, self._screen
         question = game.question(self._player) or {}
-        what = question.get("prompt", "answer or pass").removesuffix(", in secret").removesuffix(".")
-        line = f"{self._player}{', in secret' * (question['kind'] == 'sealed')}: {what}"
+        language = self._language
+        secret = language.tr("{moves}, in secret", moves="")
+        what = question.get("prompt", language.tr("answer or pass")).removesuffix(secret).removesuffix(".")
+        line = f"{self._player}{secret * (question['kind'] == 'sealed')}{language.tr(':')} {what}"
         if game.pending and not game.pending.prompt and (debt := questions.owed(game, self._player)):
-            line += f" {self._painter.looks.amount(debt)}{' more' * bool(self._picks)}"
+            amount = self._painter.looks.amount(debt)
+            line += " " + (language.tr("{amount} more", amount=amount) if self._picks else amount)
         line += "." * (line[-1] not in "?!")
         texts = {
             self._painter.looks.text("move", move.verb)
@@ -78,10 +82,14 @@ class Asker:
         about = self._painter.once(self._player, about)
         screen.show()
         if self._picks:
-            self._tell_picks("Picked: ", self._picks)
+            self._tell_picks(language.tr("Picked:") + " ", self._picks)
         screen.show(Text.assemble((line, "bold"), " ", (about, "dim")))
         self._menus.show(self._menu)
-        tip = "`back` takes back a pick." if self._picks else "Pick several at once, as in `1 2`."
+        tip = (
+            language.tr("`back` takes back a pick.")
+            if self._picks
+            else language.tr("Pick several at once, as in `1 2`.")
+        )
         if (self._dry_run.gathers or self._picks) and self._painter.once(self._player, tip):
             screen.show(tip, "dim")
 
@@ -98,7 +106,7 @@ class Asker:
 
     def _read(self, prompt: str) -> str:
         moves = self._game.legal_moves(self._player)
-        commands = {name: what for name, (_, what) in help.COMMANDS.items()}
+        commands = {name: self._language.text(what) for name, (_, what) in help.COMMANDS.items()}
         return self._screen.read(
             prompt,
             self._player,
@@ -126,10 +134,12 @@ class Asker:
 
     def _entry(self, menu: Menu, number: str) -> Sequence[Move]:
         if int(number) not in menu:
-            choice = (
-                f"{min(menu)}{' to ' if len(menu) > 2 else ' or '}{max(menu)}" if len(menu) > 1 else min(menu)
+            language = self._language
+            span = language.tr("{first} to {last}", first=min(menu), last=max(menu))
+            choice = span if len(menu) > 2 else language.listing(map(str, sorted(menu)), "or")
+            raise IllegalMove(
+                language.tr("there is no {number} here: choose {numbers}", number=number, numbers=choice)
             )
-            raise IllegalMove(f"there is no {number} here: choose {choice}")
         return menu[int(number)].moves
 
     def _typed(self, line: str) -> list[Move]:
@@ -185,8 +195,13 @@ class Asker:
             self._screen.show(
                 Text.assemble(
                     lead,
-                    ("Which?" if len(moves) > 1 else "Do you mean this?", "bold"),
-                    (" Enter goes back.", "dim"),
+                    (
+                        self._language.tr("Which?")
+                        if len(moves) > 1
+                        else self._language.tr("Do you mean this?"),
+                        "bold",
+                    ),
+                    (" " + self._language.tr("Enter goes back."), "dim"),
                 )
             )
             self._menus.show(menu)
@@ -195,7 +210,7 @@ class Asker:
 
     def _choose(self, menu: Menu, moves: Sequence[Move]) -> Sequence[Move]:
         while True:
-            line = self._read(f"{self._player}, which> ")
+            line = self._read(self._language.tr("{player}, which", player=self._player) + "> ")
             if fold(line) in ("", "back", "undo"):
                 raise _Withdrawn
             try:
@@ -210,13 +225,17 @@ class Asker:
         picks = [*self._picks, *moves]
         self._tell_picks(f"{self._menus.phrase(Move(moves[-1].verb)).plain}: ", picks)
         while True:
-            line = fold(self._screen.read("Press Enter to confirm, or type `back`> ", self._player))
+            line = fold(
+                self._screen.read(
+                    self._language.tr("Press Enter to confirm, or type `back`") + "> ", self._player
+                )
+            )
             if line in ("", "y", "yes", "ok", "1"):
                 return
             if line in ("back", "undo", "n", "no"):
                 raise _Withdrawn
             if not self._command(line, {}):
-                self._screen.refuse("press Enter to confirm these picks, or type `back`")
+                self._screen.refuse(self._language.tr("press Enter to confirm these picks, or type `back`"))
 
     # Commands
 
@@ -251,12 +270,14 @@ class Asker:
         return True
 
     def _hint(self) -> None:
-        self._screen.busy("The bot is thinking…")
+        self._screen.busy(self._language.tr("The bot is thinking…"))
         seated = learners([*self._record.bots.values()])
         bot = next(iter(seated), None) or default_for(self._game.rules, len(self._game.players))
         moves = self._dry_run.hint(bot)
         numbers = {entry.moves: str(number) for number, entry in self._menu.items()}
         keys = [numbers.get((move,)) for move in moves]
         line = " ".join(filter(None, keys)) if all(keys) else ", ".join(moves)
-        self._screen.flow(map(self._menus.phrase, moves), f"The {bot} bot would: ", ", ")
-        self._screen.show(f"To do that, type: {line}", "dim")
+        self._screen.flow(
+            map(self._menus.phrase, moves), self._language.tr("The {name} bot would:", name=bot) + " ", ", "
+        )
+        self._screen.show(self._language.tr("To do that, type: {line}", line=line), "dim")

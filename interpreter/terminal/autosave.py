@@ -20,7 +20,9 @@ def _offer(*words: str) -> None:
 
 
 class Autosave:
-    def __init__(self, screen: Screen, record: Record, file: SaveFile) -> None:
+    def __init__(self, screen: Screen, record: Record, file: SaveFile, lang: str | None = None) -> None:
+        """`lang` is the command's `--lang`, for the commands that it offers."""
+        self._language, self._options = record.game.rules.language, ["--lang", lang] if lang else []
         self._screen, self._record, self.file = screen, record, file
         self.trouble: str | None = None  # Why the last write failed.
         self._written = False
@@ -62,7 +64,11 @@ class Autosave:
         self.write()
         self.warn()
         if not self.trouble:
-            print(printable(f"The game is saved after every move, in {self.file.path}"))
+            print(
+                printable(
+                    self._language.tr("The game is saved after every move, in {path}", path=self.file.path)
+                )
+            )
 
     def write_failure(self, player: str, move: str) -> None:
         with contextlib.suppress(OSError):
@@ -76,9 +82,17 @@ class Autosave:
         record, path = self._record, str(self.file.path)
         if not self.trouble:
             latest = not record.game.over and self.file.path == saves.latest(unfinished=True)
-            print(printable(f"The game is saved in {path}"))
-            self._screen.show("To see the game again:" if record.game.over else "To go on:")
-            _offer(*(["replay"] if record.game.over else ["play", "--resume"]), *[path] * (not latest))
+            print(printable(self._language.tr("The game is saved in {path}", path=path)))
+            self._screen.show(
+                self._language.tr("To see the game again:")
+                if record.game.over
+                else self._language.tr("To go on:")
+            )
+            _offer(
+                *(["replay"] if record.game.over else ["play", "--resume"]),
+                *[path] * (not latest),
+                *self._options,
+            )
             return True
         self._screen.refuse(f"The game could not be saved in {self.trouble}")
         if (kept := self.file.moves_saved(record)) is not None:

@@ -13,7 +13,7 @@ from rich.text import Text
 from interpreter.game import Game, Happening, Rules
 from interpreter.looks import Family, Gauge, Looks, Place, looks
 from interpreter.terminal.screen import Screen
-from rulelang.diagnostics import listing, plural
+from interpreter.translation import ENGLISH, Language
 
 View = dict[str, Any]
 _MOST_IN_A_PILE = 3  # Of a larger zone of the table, only the top card is shown.
@@ -41,7 +41,14 @@ def _has_details(event: View) -> bool:
     return any(value not in (None, [], "") for name, value in event["fields"].items() if name != "actor")
 
 
-def _ordinal(number: int) -> str:
+def zone_words(place: Place, language: Language, words: str = "") -> str:
+    """`Ann's hand`, for a zone that has an owner."""
+    return language.tr("{owner}'s {zone}", owner=place.owner, zone=words or place.title.lower())
+
+
+def _ordinal(number: int, language: Language) -> str:
+    if language is not ENGLISH:
+        return language.tr("no. {number}", number=number)
     ending = "th" if number // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
 
@@ -57,6 +64,7 @@ def _recalled(view: View, key: str) -> list[str | None]:
 class Painter:
     def __init__(self, screen: Screen, rules: Rules) -> None:
         self.screen, self.looks = screen, looks(rules)
+        self.language = rules.language
         self._order = {name: number for number, name in enumerate(self.looks.faces)}
         self._settings = {setting.name: setting.value for setting in rules.ruleset.settings}
         self._secret = {counter.name for counter in rules.ruleset.counters if counter.sight != "up"}
@@ -93,7 +101,7 @@ class Painter:
         counts = Counter(names)
         hidden = counts.pop(None, 0)
         found = [Text(f"{n}×" * (n > 1)) + self.card(name) for name, n in counts.items() if name]
-        return found + [Text(plural(hidden, "card"))] * (hidden > 0)
+        return found + [Text(self.language.trn("{count} card", "{count} cards", hidden))] * (hidden > 0)
 
     def row(self, items: Sequence[Text], lead: Text | str) -> None:
         self.screen.flow(items, lead, " " if self.screen.colour else ", ")
@@ -101,18 +109,22 @@ class Painter:
     def value(self, value: object) -> str:
         """A counter or a field, in words."""
         if isinstance(value, list):
-            return listing(map(self.value, value)) or "none"
+            return self.language.listing(map(self.value, value)) or self.language.tr("none")
         if isinstance(value, bool):
-            return "yes" if value else "no"
+            return self.language.tr("yes") if value else self.language.tr("no")
         known = self.looks.faces.get(str(value)) or self.looks.families.get(str(value))
-        return known.title if known else "a hidden card" if value is None else str(value)
+        if value is None:
+            return self.language.tr("a hidden card")
+        return known.title if known else str(value)
 
     # The table
 
     def table(self, game: Game, player: str | None, bots: Mapping[str, str]) -> None:
         view, gauges = game.view(player), self.looks.standing(game, player).zones
-        when = f"turn {view['turn']}, {view['current']}" if view["turn"] else "set-up"
-        self.screen.heading(f"{self.looks.title}: {'the end' if view['over'] else when}")
+        language = self.language
+        when = language.tr("turn {number}, {player}", number=view["turn"], player=view["current"])
+        when = language.tr("the end") if view["over"] else when if view["turn"] else language.tr("set-up")
+        self.screen.heading(f"{self.looks.title}{language.tr(':')} {when}")
         places = [self.looks.zone(key) for key, cards in view["zones"].items() if cards]
         labels = {place.key: self._label(place) for place in places if place.owner}
         numbers = {key: self._gauge(gauges.get(key, Gauge())) for key in labels}
@@ -136,8 +148,11 @@ class Painter:
 
     def _roles(self, view: View, seat: str, bots: Mapping[str, str]) -> list[str]:
         partners = [each for team in view["teams"] if seat in team for each in team if each != seat]
-        found = ["you"] if seat == view["you"] else [f"{bots[seat]} bot"] if seat in bots else []
-        return found + [f"with {listing(partners)}"] * bool(partners) + ["out"] * (seat in view["out"])
+        language = self.language
+        bot = [language.tr("{name} bot", name=bots[seat])] if seat in bots else []
+        found = [language.tr("you")] if seat == view["you"] else bot
+        found += [language.tr("with {names}", names=language.listing(partners))] * bool(partners)
+        return found + [language.tr("out")] * (seat in view["out"])
 
     def _label(self, place: Place) -> Text:
         if place.family is None:
@@ -159,7 +174,9 @@ class Painter:
         hosts = {each["card"]: each["host"] for each in view["attached"] if each["zone"] == place.key}
         loose = [card for at, card in enumerate(cards) if at not in hosts]
         joined = [
-            Text.assemble(*self.cards([cards[at]]), f" (on {self.value(cards[host])})")
+            Text.assemble(
+                *self.cards([cards[at]]), " ", self.language.tr("(on {card})", card=self.value(cards[host]))
+            )
             for at, host in hosts.items()
         ]
         return self.cards(sorted(loose, key=self.order) if place.owner else loose) + joined
@@ -168,12 +185,16 @@ class Painter:
         """The cards whose places are known come first, from the top."""
         known = view["known"].get(place.key, ())
         placed = [
-            Text.assemble((f"{_ordinal(each['at'] + 1)} ", "dim"), self.card(each["card"]))
+            Text.assemble((f"{_ordinal(each['at'] + 1, self.language)} ", "dim"), self.card(each["card"]))
             for each in known
             if each["at"] is not None
         ]
         loose = self.cards(each["card"] for each in known if each["at"] is None)
-        return placed + [Text.assemble(("somewhere ", "dim"), each) for each in loose[:1]] + loose[1:]
+        return (
+            placed
+            + [Text.assemble((self.language.tr("somewhere") + " ", "dim"), each) for each in loose[:1]]
+            + loose[1:]
+        )
 
     def _pile(self, view: View, place: Place, gauge: Gauge | None) -> Text:
         cards = view["zones"][place.key]
@@ -183,7 +204,9 @@ class Painter:
         elif len(cards) <= _MOST_IN_A_PILE or len(set(cards)) == 1:
             line += Text(" " if self.screen.colour else ", ").join(self._contents(view, place))
         else:
-            line += Text.assemble(f"{len(cards)}, ", ("top ", "dim"), self.card(cards[0]))
+            line += Text.assemble(
+                f"{len(cards)}, ", (self.language.tr("top") + " ", "dim"), self.card(cards[0])
+            )
         return Text.assemble(line, " ", self._gauge(gauge)) if gauge else line
 
     def _counters(self, view: View, owner: str | None) -> list[Text]:
@@ -195,14 +218,20 @@ class Painter:
             secret = place.name in self._secret
             if place.owner == owner and (secret or value not in (None, [], "")) and not usual:
                 words = "?" if value is None else self.value(value)
-                found.append(Text.assemble((f"{place.title} ", "dim"), words, (" (secret)" * secret, "dim")))
+                found.append(
+                    Text.assemble(
+                        (f"{place.title} ", "dim"),
+                        words,
+                        (f" {self.language.tr('(secret)')}" * secret, "dim"),
+                    )
+                )
         return found
 
     def zone(self, view: View, key: str) -> None:
         """Every card of a zone that the viewer can see."""
         place = self.looks.zone(key)
-        title = f"{place.owner}'s {place.title.lower()}" if place.owner else place.title
-        self.row(self._contents(view, place) or [Text("empty")], f"{title}: ")
+        title = zone_words(place, self.language) if place.owner else place.title
+        self.row(self._contents(view, place) or [Text(self.language.tr("empty"))], f"{title}: ")
 
     # Words
 
@@ -210,7 +239,8 @@ class Painter:
         for (kind, text), alike in itertools.groupby(told, lambda each: (each.kind, each.text)):
             if kind == "say":
                 count = len(list(alike))
-                self.screen.show(text + f" ({count} times)" * (count > 1), lead="  ")
+                times = self.language.tr("({count} times)", count=count)
+                self.screen.show(text + f" {times}" * (count > 1), lead="  ")
             elif kind != "window":
                 self.screen.show(text, "bold green" if kind == "end" else "bold")
 
@@ -229,15 +259,14 @@ class Painter:
     def chain(self, view: View) -> None:
         """The events that are going on within the turn, oldest first."""
         events = [event for event in view["stack"] if event["event"] != "turn"]
-        lines = [
-            Text.assemble(event["text"], (" Cancelled." * event["cancelled"], "bold")) for event in events
-        ]
+        cancelled, opened = f" {self.language.tr('Cancelled.')}", f"{self.language.tr('Open:')} "
+        lines = [Text.assemble(event["text"], (cancelled * event["cancelled"], "bold")) for event in events]
         answering = view["question"]["kind"] == "answers"
         # A lone event whose only field is its actor would only repeat the story.
         if answering or len(lines) > 1 or (lines and _has_details(events[0])):
             self.screen.show()
             for depth, line in enumerate(lines):
-                self.screen.show(line, lead=" " * (4 + 2 * min(depth, 8)) + "└ " if depth else "Open: ")
+                self.screen.show(line, lead=" " * (4 + 2 * min(depth, 8)) + "└ " if depth else opened)
         about = self.looks.text("event", events[-1]["event"]) if events and not answering else ""
         if self.once(view["you"], about):
             self.screen.show(about, "dim")

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from interpreter.game import Game
-from interpreter.looks import one_line, title_of
 from interpreter.rulebook.blocks import Bullet, Bullets, Element, Grid, Paragraph, Title
 from interpreter.rulebook.book import book
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.typed import MoveReader, squashed
-from rulelang.diagnostics import did_you_mean, listing, nearest
+from interpreter.translation import ENGLISH
+from rulelang.diagnostics import did_you_mean, nearest
 
 COMMANDS = {
     "help": ("help, help CARD", "this list; what a card, move, place or numbered entry is"),
@@ -38,38 +38,58 @@ _MOST_DESCRIBED = 8
 
 def commands(painter: Painter) -> None:
     screen = painter.screen
-    screen.show(
-        "Type the number of a move, or the move itself: a verb, then cards and other choices by their "
-        f"titles or the start of them.{' Tab completes a word.' * screen.colour} Several numbers in a line "
-        "make several moves, and so do commas after one verb."
-    )
+    language = painter.language
+    sentences = [
+        language.tr(
+            "Type the number of a move, or the move itself: a verb, then cards and other choices by their "
+            "titles or the start of them."
+        ),
+        *[language.tr("Tab completes a word.")] * screen.colour,
+        language.tr("Several numbers in a line make several moves, and so do commas after one verb."),
+    ]
+    screen.show(" ".join(sentences))
     width = max(len(usage) for usage, _ in COMMANDS.values()) + 2
     for usage, what in COMMANDS.values():
-        screen.show(what, lead=Text.assemble("  ", (usage.ljust(width), "bold")))
-    screen.show("If the game has a move of the same name, put `/` before the command.", "dim")
+        screen.show(language.text(what), lead=Text.assemble("  ", (usage.ljust(width), "bold")))
+    screen.show(language.tr("If the game has a move of the same name, put `/` before the command."), "dim")
 
 
 def topic(painter: Painter, game: Game, player: str, words: Sequence[str]) -> None:
     known, screen, wanted = painter.looks, painter.screen, squashed(" ".join(words))
+    language = painter.language
     names = MoveReader(game).names(words)
     notes = [
-        note for note in game.rules.ruleset.notes if squashed(note.name) == wanted and note.kind != "row"
+        note
+        for note in game.rules.ruleset.notes
+        if wanted in (squashed(note.name), squashed(language.name(note.kind, note.name)))
+        and note.kind != "row"
     ]
     cards = [name for name in known.faces if [name.lower()] == [each.lower() for each in names]]
     family = known.families.get(names[0]) if len(names) == 1 else None
     if not (cards or notes or family or wanted in COMMANDS):
         cards = [name for name, face in known.faces.items() if wanted in squashed(face.title)]
     if len(cards) > _MOST_DESCRIBED:
-        screen.show(f"Which card? {listing((known.faces[name].title for name in cards), 'or')}.")
+        titles = language.listing((known.faces[name].title for name in cards), "or")
+        screen.show(language.tr("Which card? {cards}.", cards=titles))
         return
     for name in cards:
         _card(painter, game, name)
     if family:
         ladder = ", ".join(map(known.amount, family.ladder))
-        screen.show(painter.family(family) + (f" brings in {ladder} for 1, 2, … cards." if ladder else ""))
+        screen.show(
+            painter.family(family)
+            + (" " + language.tr("brings in {amounts} for 1, 2, … cards.", amounts=ladder) if ladder else "")
+        )
         painter.row([painter.card(n) for n, face in known.faces.items() if family in face.families], "  ")
     for note in (note for note in notes if note.kind != "card"):
-        screen.show(Text.assemble((title_of(note.name), "bold"), f" ({note.kind}). ", one_line(note.text)))
+        screen.show(
+            Text.assemble(
+                (known.heading(note.kind, note.name), "bold"),
+                f" ({note.kind})" * (language is ENGLISH),
+                ". ",
+                known.line(note.text),
+            )
+        )
         _rulings(painter, note.rulings)
         if note.kind == "zone":
             view = game.view(player)
@@ -81,7 +101,7 @@ def topic(painter: Painter, game: Game, player: str, words: Sequence[str]) -> No
             members = [c.name for c in game.rules.ruleset.cards if note.name in c.kinds and not c.removed]
             painter.row([painter.card(name) for name in members], "  ")
     if command := COMMANDS.get(" ".join(words).lower()):
-        screen.show(f"{command[0]}: {command[1]}.")
+        screen.show(f"{command[0]}: {language.text(command[1])}.")
     elif not (cards or notes or family):
         meant = did_you_mean(nearest("_".join(words), topics(game)))
         screen.refuse(f"there is no card, move or place called `{' '.join(words)}`{meant}")
@@ -97,15 +117,16 @@ def _card(painter: Painter, game: Game, name: str) -> None:
     known, screen, face = painter.looks, painter.screen, painter.looks.faces[name]
     facts = [
         face.kind,
-        f"worth {known.amount(face.worth)}" if face.worth else "",
-        f"{face.copies} in the game",
+        painter.language.tr("worth {amount}", amount=known.amount(face.worth)) if face.worth else "",
+        painter.language.tr("{count} in the game", count=face.copies),
     ]
     screen.show(Text.assemble(painter.card(name, short=False), "  ", ", ".join(filter(None, facts))))
     if face.text:
         screen.show(face.text, lead="  ")
     for family in face.ladders:
         amounts = ", ".join(map(known.amount, family.ladder))
-        screen.show(painter.family(family) + f" {face.ladder_title} for 1, 2, … cards: {amounts}", lead="  ")
+        caption = painter.language.tr("{amount} for 1, 2, … cards", amount=face.ladder_title)
+        screen.show(painter.family(family) + f" {caption}: {amounts}", lead="  ")
     ruleset = game.rules.ruleset
     kinds = next(card.kinds for card in ruleset.cards if card.name == name)
     parts = [("card", name), *(("kind", kind) for kind in kinds)]
@@ -116,7 +137,7 @@ def _card(painter: Painter, game: Game, name: str) -> None:
 
 def _rulings(painter: Painter, rulings: Iterable[str]) -> None:
     for ruling in dict.fromkeys(rulings):
-        painter.screen.show(one_line(ruling), "dim", "  Ruling: ")
+        painter.screen.show(painter.looks.line(ruling), "dim", f"  {painter.language.tr('Ruling:')} ")
 
 
 def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
@@ -127,10 +148,11 @@ def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
             chapter = chapters.setdefault(block.text, [])
         chapter.append(block)
     wanted = squashed(" ".join(words))
+    long = [painter.language.text(title) for title in _LONG_CHAPTERS]
     chosen = [
         title
         for title in chapters
-        if (wanted == "all" or wanted in squashed(title) if wanted else title not in _LONG_CHAPTERS)
+        if (wanted == "all" or wanted in squashed(title) if wanted else title not in long)
     ]
     for block in (block for title in chosen for block in chapters[title]):
         _block(painter, block)
@@ -138,9 +160,8 @@ def rules(painter: Painter, game: Game, words: Sequence[str]) -> None:
     if rest and not (wanted and chosen):
         calls = (f"`rules {re.sub('^the ', '', title.lower())}`" for title in rest)
         painter.screen.show()
-        painter.screen.show(
-            f"{'There is more' if chosen else 'The chapters are'}: {', '.join(calls)}.", "dim"
-        )
+        lead = painter.language.tr("There is more:") if chosen else painter.language.tr("The chapters are:")
+        painter.screen.show(f"{lead} {', '.join(calls)}.", "dim")
 
 
 def _block(painter: Painter, block: Element) -> None:

@@ -55,12 +55,12 @@ def last_open_move(record: Record) -> int:
 def against_undo(record: Record, player: str, start: int) -> str | None:
     """Why the other people would not let a player go back to the position `start`."""
     if any(mover != player and mover not in record.bots for mover, _ in record.moves[start:]):
-        return "someone else has had the keyboard"
+        return record.game.rules.language.tr("someone else has had the keyboard")
     positions = (record.positions[at] for at in range(start, len(record.positions)))
     if any(reveals(before, after, player) for before, after in itertools.pairwise(positions)):
-        return "it showed you something that was hidden"
+        return record.game.rules.language.tr("it showed you something that was hidden")
     if any(_could_go_otherwise(record, player, at) for at in range(start, len(record.moves))):
-        return "it showed you something that was hidden, or left to chance"
+        return record.game.rules.language.tr("it showed you something that was hidden, or left to chance")
     return None
 
 

@@ -11,8 +11,7 @@ from rich.text import Text
 from interpreter.game import Game
 from interpreter.game.moves import Argument, Move
 from interpreter.game.questions import asked_moves
-from interpreter.looks import title_of
-from interpreter.terminal.drawing import Painter, padded, short_titles
+from interpreter.terminal.drawing import Painter, padded, short_titles, zone_words
 from interpreter.terminal.questions import closing_move
 
 _MOST_SPELLED_OUT = 12  # More moves than this are chosen an argument at a time.
@@ -46,6 +45,7 @@ class Menus:
 
     def __init__(self, painter: Painter, game: Game, player: str) -> None:
         self._painter, self._looks, self._game, self._player = painter, painter.looks, game, player
+        self._language = painter.language
         self._zones = game.view(player)["zones"]
         self._performing = {move.verb for move in game.rules.ruleset.moves if move.performs is not None}
 
@@ -83,19 +83,23 @@ class Menus:
             label += f" {face.corner}"
         label += f" ×{copies}" * (copies > 1)
         if card.place:
-            label += Text.assemble((f" in {self._place(card)}", "dim"))
+            label += Text.assemble((self._place(card), "dim"))
         if len(moves) == 1:
-            detail = " ".join([moves[0].verb.replace("_", " "), *map(self._word, moves[0].arguments[1:])])
+            detail = " ".join(
+                [self._language.name("move", moves[0].verb), *map(self._word, moves[0].arguments[1:])]
+            )
         else:
-            detail = ", ".join(dict.fromkeys(move.verb.replace("_", " ") for move in moves))
+            detail = ", ".join(dict.fromkeys(self._language.name("move", move.verb) for move in moves))
         note = face.text.replace("\n", " ") if any(move.verb in self._performing for move in moves) else ""
         return MenuEntry(tuple(moves), label, detail, note)
 
     def _by_verb(self, moves: Sequence[Move]) -> MenuEntry:
         verb = moves[0].verb
-        label = self.phrase(moves[0]) if len(moves) == 1 else Text(f"{title_of(verb)}…")
+        label = self.phrase(moves[0]) if len(moves) == 1 else Text(self._looks.heading("move", verb) + "…")
         return MenuEntry(
-            tuple(moves), label, note=self._looks.text("move", verb) or "Do not answer." * (verb == "pass")
+            tuple(moves),
+            label,
+            note=self._looks.text("move", verb) or self._language.tr("Do not answer.") * (verb == "pass"),
         )
 
     def narrower(self, moves: Sequence[Move]) -> Menu:
@@ -117,11 +121,11 @@ class Menus:
         """A move in titles, not names."""
         named = [each.name for each in move.arguments if each.kind == "player"]
         words = [self._drawn(each, named) for each in move.arguments]
-        return Text(" ").join([Text(title_of(move.verb))] * verb + words)
+        return Text(" ").join([Text(self._looks.heading("move", move.verb))] * verb + words)
 
     def _drawn(self, argument: Argument, named: Sequence[str]) -> Text:
         if argument.kind == "card":
-            place = f" in {self._place(argument, named)}" if argument.place else ""
+            place = self._place(argument, named) if argument.place else ""
             return self._painter.card(argument.name) + place
         family = self._looks.families.get(argument.name) if argument.kind == "row" else None
         return self._painter.family(family) if family else Text(self._word(argument))
@@ -131,8 +135,10 @@ class Menus:
 
     def _place(self, card: Argument, named: Sequence[str] = ()) -> str:
         place = self._looks.zone(card.zone or "")
-        owner = f"{place.owner}'s " if place.owner not in (None, self._player, *named) else ""
-        return owner + (place.family.title if place.family else place.title.lower())
+        words = place.family.title if place.family else place.title.lower()
+        if place.owner not in (None, self._player, *named):
+            words = zone_words(place, self._language, words)
+        return " " + self._language.tr("in {zone}", zone=words)
 
     def show(self, menu: Menu) -> None:
         screen, digits = self._painter.screen, len(str(max(menu)))

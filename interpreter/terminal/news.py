@@ -12,9 +12,8 @@ from interpreter.game import Game, Happening
 from interpreter.looks import looks
 from interpreter.play.record import Record
 from interpreter.terminal import hot_seat
-from interpreter.terminal.drawing import Painter
+from interpreter.terminal.drawing import Painter, zone_words
 from interpreter.terminal.questions import is_kind
-from rulelang.diagnostics import listing, plural
 
 
 class News:
@@ -99,7 +98,7 @@ def _told(record: Record, at: int, player: str | None) -> list[Happening]:
     # The rules have no sentence for this move, so describe the cards that it moved.
     before, after = record.positions[at - 1 : at + 1]
     mover = "" if is_kind(before, "answers") or is_kind(before, "sealed") else f"{record.moves[at - 1][0]}: "
-    changes = listing(_arrivals(before, after, player))
+    changes = after.rules.language.listing(_arrivals(before, after, player))
     return [Happening("say", f"{mover}{changes}.")] * bool(changes) + found
 
 
@@ -112,6 +111,11 @@ def _arrivals(before: Game, after: Game, player: str | None) -> Iterator[str]:
             hidden = new.pop(None, 0)
             names = [f"{count} × " * (count > 1) + known.faces[name].title for name, count in new.items()]
             place = known.zone(key)
-            where = f"{place.owner}'s" if place.owner else "the"
-            names += [plural(hidden, "card")] * bool(hidden)
-            yield f"{listing(names)} to {where} {place.title.lower()}"
+            language = known.language
+            where = (
+                zone_words(place, language)
+                if place.owner
+                else language.tr("the {zone}", zone=place.title.lower())
+            )
+            names += [language.trn("{count} card", "{count} cards", hidden)] * bool(hidden)
+            yield language.tr("{cards} to {zone}", cards=language.listing(names), zone=where)

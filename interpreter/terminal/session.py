@@ -23,7 +23,7 @@ from interpreter.terminal.drawing import Painter
 from interpreter.terminal.menu import Menus
 from interpreter.terminal.news import News
 from interpreter.terminal.screen import Screen
-from rulelang.diagnostics import listing
+from interpreter.translation import ENGLISH
 
 _PATIENCE = 0.7  # Seconds of bots' moves before the screen says that they are thinking.
 _LOG_LINES = 20
@@ -36,10 +36,13 @@ class _Quit(Exception):
 class Session:
     """With `open_answers`, the keyboard goes only to those who can answer, which gives them away."""
 
-    def __init__(self, record: Record, file: SaveFile, open_answers: bool = False) -> None:
+    def __init__(
+        self, record: Record, file: SaveFile, open_answers: bool = False, lang: str | None = None
+    ) -> None:
         self._record, self._screen = record, Screen()
+        self._language = record.game.rules.language
         self._painter = Painter(self._screen, record.game.rules)
-        self._autosave = Autosave(self._screen, record, file)
+        self._autosave = Autosave(self._screen, record, file, lang)
         self._people = [player for player in record.game.players if player not in record.bots]
         self._shared, self._open_answers = len(self._people) > 1, open_answers
         self._bots = self._fresh_bots()
@@ -95,18 +98,25 @@ class Session:
         self._hand_over(player, called)
         if not asked:
             self._news.note(
-                player, Text("You have nothing to answer. You got the keyboard so that nobody can tell.")
+                player,
+                Text(
+                    self._language.tr(
+                        "You have nothing to answer. You got the keyboard so that nobody can tell."
+                    )
+                ),
             )
         elif move := self._only_move(player):
             phrase = Menus(self._painter, game, player).phrase(move)
-            self._news.note(player, Text.assemble("Your only move is made for you: ", phrase))
+            self._news.note(
+                player, Text.assemble(self._language.tr("Your only move is made for you:"), " ", phrase)
+            )
             self._apply(player, move, by_choice=False)
         else:
             self._ask(player)
 
     def _bot_moves(self, player: str) -> None:
         if time.monotonic() - self._waited > _PATIENCE:
-            self._screen.busy("The bots are thinking…")
+            self._screen.busy(self._language.tr("The bots are thinking…"))
         game = self._record.game
         self._apply(
             player, game.resolve(player, self._bots[player].choose(Seat(game, player))), by_choice=False
@@ -173,8 +183,11 @@ class Session:
                     raise IllegalMove("the question has changed")
                 move = game.resolve(player, move)
             except IllegalMove:
-                rest = listing(f"`{each}`" for each in moves[number:])
-                return self._news.note(player, Text(f"That changed things, so you have not made {rest}."))
+                rest = self._language.listing(f"`{each}`" for each in moves[number:])
+                return self._news.note(
+                    player,
+                    Text(self._language.tr("That changed things, so you have not made {moves}.", moves=rest)),
+                )
             self._apply(player, move, by_choice=True)
 
     def _obey(self, player: str, command: Command) -> None:
@@ -192,7 +205,7 @@ class Session:
                 len(record.moves) - 1 if command.name == "back" else questions.first_pick(record, player)
             )
         elif command.name == "back":
-            self._screen.refuse("there is no pick to take back: `undo` takes back a move")
+            self._screen.refuse(self._language.tr("there is no pick to take back: `undo` takes back a move"))
         else:
             self._undo(player)
 
@@ -201,14 +214,16 @@ class Session:
         own = (at for at in reversed(range(len(record.moves))) if record.moves[at][0] == player)
         last = next((at for at in own if questions.was_choice(record, at)), None)
         if last is None:
-            return self._screen.refuse("you have made no move that could be taken back")
+            return self._screen.refuse(self._language.tr("you have made no move that could be taken back"))
         start = questions.first_pick(record, player, last)
         if self._shared and (problem := hot_seat.against_undo(record, player, start)):
-            return self._screen.refuse(f"that move stands, since {problem}")
+            return self._screen.refuse(self._language.tr("that move stands, since {reason}", reason=problem))
         menus = Menus(self._painter, positions[start], player)
         phrases = [menus.phrase(move) for _, move in record.moves[start : last + 1]]
         self._rewind(start)
-        self._news.note(player, Text.assemble("You took back: ", Text(", ").join(phrases)))
+        self._news.note(
+            player, Text.assemble(self._language.tr("You took back:"), " ", Text(", ").join(phrases))
+        )
         self._drawn, self._bots = False, self._fresh_bots()
 
     def _rewind(self, count: int) -> None:
@@ -236,15 +251,17 @@ class Session:
             elif self._unasked:
                 self._draw(self._holder)
             if self._unasked or (not called and self._news.tell_own(self._holder)):
-                self._pause(f"Press Enter to hide your cards, {self._holder}> ")
+                self._pause(
+                    self._language.tr("Press Enter to hide your cards, {player}", player=self._holder)
+                )
             self._screen.clear()
-        self._screen.heading(f"Pass the keyboard to {player}")
-        self._pause(f"Press Enter when only {player} can see the screen> ")
+        self._screen.heading(self._language.tr("Pass the keyboard to {player}", player=player))
+        self._pause(self._language.tr("Press Enter when only {player} can see the screen", player=player))
         self._holder, self._unasked, self._drawn = player, True, False
 
     def _pause(self, prompt: str) -> None:
         # A move typed by habit must not uncover the next person's cards.
-        while line := self._screen.read(prompt).lower().removeprefix("/"):
+        while line := self._screen.read(f"{prompt}> ").lower().removeprefix("/"):
             if line in ("quit", "exit", "q"):
                 raise _Quit
             if not self._screen.live:
@@ -259,4 +276,5 @@ class Session:
         self._news.tell_the_end(viewer)
         if results := results_line(self._record.game):
             self._screen.show(results, "bold")
-        self._painter.reasons(why.ending(self._record)[:1])
+        if self._language is ENGLISH:  # It quotes the rules file.
+            self._painter.reasons(why.ending(self._record)[:1])

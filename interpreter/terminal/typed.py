@@ -40,7 +40,10 @@ class MoveReader:
     def __init__(self, game: Game) -> None:
         self._looks = looks(game.rules)
         self._verbs = {squashed(move.verb): move.verb for move in game.rules.ruleset.moves} | {"pass": "pass"}
-        self._titles = titles(self._looks)
+        # Whatever can be typed in English means the same in every language.
+        told = {squashed(game.rules.language.name("move", verb)): verb for verb in self._verbs.values()}
+        self._verbs = told | self._verbs
+        self._titles = titles(self._looks) | titles(looks(game.rules.in_english))
         self._names = {fold(name) for name in (*game.players, *self._looks.faces, *self._looks.families)}
 
     def verb(self, words: Sequence[str]) -> tuple[str | None, Sequence[str]]:

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from attrs import evolve
 from babel import Locale, UnknownLocaleError
 from babel.lists import format_list
 from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import format_decimal
 
-from interpreter.translation.language import ENGLISH, PLACEHOLDER, Key, Language
+from interpreter.translation.language import ENGLISH, PLACEHOLDER, Key, Language, capitalised
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, misuse, nearest
 from rulelang.files import lookup, reading
 from rulelang.loader import Loaded
@@ -32,13 +33,31 @@ def shipped_codes() -> list[str]:
     return sorted(path.stem for path in SHIPPED[0].glob("*.po"))
 
 
+def base_code(tag: str) -> str:
+    """`fr` for `fr-CA`."""
+    code = re.split("[-_]", tag.strip().lower())[0]
+    return _ALIASES.get(code, code)
+
+
+def own_name(code: str) -> str:
+    """What a language calls itself."""
+    locale = locale_of(code)
+    return capitalised((locale and locale.display_name) or code)
+
+
 def locale_of(code: str) -> Locale | None:
     """It takes `fr`, `fr-CA` and `fr_CA.UTF-8` alike."""
-    language, *rest = re.split("[-_]", code.strip())
     try:
-        return Locale.parse("_".join([_ALIASES.get(language.lower(), language), *rest]))
+        return Locale.parse("_".join([base_code(code), *re.split("[-_]", code.strip())[1:]]))
     except (ValueError, UnknownLocaleError):
         return None
+
+
+@cache
+def plural_examples(code: str) -> dict[str, int]:
+    """A whole number for each of a language's plural categories, such as `one` and `other`."""
+    category = (locale_of(code) or Locale("en")).plural_form
+    return {"other": 2} | {category(count): count for count in (0, *range(200, 0, -1))}
 
 
 def forms_of(text: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -114,10 +133,20 @@ def beside(rules: Path, code: str) -> Path:
     return rules.with_name(f"{lookup.stem(rules) or rules.stem}.{code}.po")
 
 
+def _own_files(*rules: Loaded) -> list[Path]:
+    paths = (Path(x.file.source.name) for each in rules for x in each.merged.layers if not x.shipped)
+    return [path for path in paths if path.name]
+
+
+def codes_beside(*rules: Loaded) -> list[str]:
+    """The languages for which the user's rules bring files."""
+    codes = {each.suffixes[-2][1:] for path in _own_files(*rules) for each in path.parent.glob("?*.?*.po")}
+    return sorted(code for code in codes if (locale := locale_of(code)) and found_for(locale, *rules))
+
+
 def found_for(locale: Locale, *rules: Loaded) -> list[Path]:
     """The files that the user's rules bring. A later one wins."""
-    own = [Path(x.file.source.name) for each in rules for x in each.merged.layers if not x.shipped]
-    paths = (beside(path, code) for path in own if path.name for code in (locale.language, str(locale)))
+    paths = (beside(path, code) for path in _own_files(*rules) for code in (locale.language, str(locale)))
     return [path for path in dict.fromkeys(paths) if path.is_file()]
 
 
@@ -131,6 +160,14 @@ def language_of(source: Source, catalog: Catalog) -> Locale:
 
 def _join(locale: Locale, items: Sequence[str], word: str) -> str:
     return format_list(items, "or" if word == "or" else "standard", locale)
+
+
+def extended(language: Language, rules: Loaded) -> Language:
+    """With what the files of further rules add to it."""
+    locale, brought = locale_of(language.code), Messages()
+    for path in found_for(locale, rules) if locale else ():
+        brought |= checked(*read(path))
+    return evolve(language, messages={**brought, **language.messages})
 
 
 def load(wanted: str, *rules: Loaded) -> Language:

@@ -34,7 +34,8 @@ class Language:
     number: Callable[[int], str] = "{:,}".format
     texts: Texts = Factory(Texts)  # Those of the rules that it is used for.
 
-    def _find(self, message: str, count: int | None = None, context: str | None = None) -> str | None:
+    def form(self, message: str, count: int | None = None, context: str | None = None) -> str | None:
+        """A message's translation, with its placeholders still in it."""
         if (context, message) not in self.messages:
             return None
         forms, select = self.messages[context, message]
@@ -43,10 +44,10 @@ class Language:
     # The product's own sentences. `interpreter.messages` finds them by the names of these two methods.
 
     def tr(self, message: str, /, **values: object) -> str:
-        return _fill(self._find(message) or message, values)
+        return _fill(self.form(message) or message, values)
 
     def trn(self, one: str, many: str, count: int, /, **values: object) -> str:
-        message = self._find(one, count) or (one if count == 1 else many)
+        message = self.form(one, count) or (one if count == 1 else many)
         return _fill(message, {"count": self.number(count), **values})
 
     def listing(self, items: Iterable[str], word: str = "and") -> str:
@@ -57,14 +58,14 @@ class Language:
     def name(self, kind: str, name: str) -> str:
         """The words for a zone, move, kind or other part that has a name and no title."""
         words = name.replace("_", " ")
-        found = self._find(words, context=kind)
+        found = self.form(words, context=kind)
         return _fill(found, {}) if found else words
 
     def text(self, text: str) -> str:
         """A title, or any other text that is known before play."""
         if not self.messages:
             return text
-        if found := self._find(escaped(text)):
+        if found := self.form(escaped(text)):
             return _fill(found, {})
         if text not in self.texts.filled:
             return text
@@ -82,7 +83,7 @@ class Language:
             return self.text(pieces[0])
         if self.messages and isinstance(pieces, Template):
             count = None if pieces.counted is None else values[pieces.counted]
-            if found := self._find(pieces.message, count if isinstance(count, int) else None):
+            if found := self.form(pieces.message, count if isinstance(count, int) else None):
                 return _fill(found, dict(zip(pieces.names, words, strict=True)))
         return "".join(piece + word for piece, word in zip(pieces, [*words, ""], strict=True))
 

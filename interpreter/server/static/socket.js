@@ -1,6 +1,6 @@
 // The connection to the server. It comes back by itself, and never sends a request twice.
 
-import { say } from "./say.js";
+import { LANGUAGE, say } from "./say.js";
 
 const FINAL = 4000;
 const LONGEST_WAIT = 3000;
@@ -57,7 +57,7 @@ export class Socket {
     this.socket = new WebSocket(`ws://${location.host}/socket`);
     this.socket.onopen = () => {
       this.giveUpAfter(GREETING_PATIENCE); // The server may first have to read a saved game back.
-      this.socket.send(JSON.stringify({ token: this.token }));
+      this.socket.send(JSON.stringify({ token: this.token, lang: LANGUAGE }));
     };
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     this.socket.onclose = (event) => this.lost(event);

@@ -2,7 +2,6 @@
 
 import { h } from "../dom.js";
 import { say } from "../say.js";
-import { titleOf } from "../words.js";
 import { heading, knownIn, pile, spread } from "./piles.js";
 
 export function counters({ legend, picture: { view } }, owner) {
@@ -12,11 +11,11 @@ export function counters({ legend, picture: { view } }, owner) {
     .filter(
       ([counter, value]) => value !== null && value.length !== 0 && String(value) !== String(counter.usual),
     )
-    .map(([{ name, text }, value]) =>
+    .map(([{ name, title, text }, value]) =>
       h(
         "span.counter",
         { key: name, title: text },
-        titleOf(name),
+        title,
         " ",
         h("b", {}, legend.value(value, view.players)),
       ),

@@ -17,7 +17,7 @@ export function build([tag, classes, ...children]) {
 export class Legend {
   constructor(data) {
     Object.assign(this, data, { designs: new Map() });
-    for (const part of ["cards", "rows", "verbs", "events"]) this[part] = byName(data[part]);
+    for (const part of ["cards", "rows", "verbs", "events", "names", "labels"]) this[part] = byName(data[part]);
   }
 
   /** A card as it is printed; null is a back. */
@@ -33,6 +33,10 @@ export class Legend {
 
   cardTitle(name) {
     return name === null ? say("hidden_card") : this.cards.get(name).title;
+  }
+
+  verbTitle(verb) {
+    return this.verbs.get(verb)?.title ?? say("pass");
   }
 
   amount(number) {
@@ -57,10 +61,7 @@ export class Legend {
     return declared.flatMap((zone) =>
       (zone.rows ?? [null]).map((row) => ({
         key: `${owner === null ? "" : `${owner}.`}${zone.name}${row === null ? "" : `[${row}]`}`,
-        title:
-          row === null
-            ? titleOf(zone.name)
-            : say("row_zone", { row: this.rows.get(row).title, zone: zone.name.replaceAll("_", " ") }),
+        title: row === null ? zone.title : zone.titles[zone.rows.indexOf(row)],
         text: zone.text,
         sight: zone.sight,
         owner,
@@ -73,7 +74,7 @@ export class Legend {
   word({ kind, name }) {
     if (kind === "player" || kind === "number") return name;
     if (kind === "truth") return titleOf(say(name));
-    return (kind === "row" ? this.rows : this.cards).get(name)?.title ?? titleOf(name);
+    return (kind === "row" ? this.rows : this.cards).get(name)?.title ?? titleOf(this.names.get(name)?.title ?? name);
   }
 
   /** A counter's value or an event's field. A view gives bare names, so this goes by what they name. */
@@ -82,7 +83,7 @@ export class Legend {
     if (typeof value === "boolean") return say(value ? "yes" : "no");
     if (typeof value !== "string" || players.includes(value)) return String(value ?? "?");
     if (this.rows.has(value)) return [this.swatch(value), this.rows.get(value).title];
-    if (!this.cards.has(value)) return value.replaceAll("_", " ");
+    if (!this.cards.has(value)) return this.names.get(value)?.title ?? value.replaceAll("_", " ");
     const { title, families } = this.cards.get(value);
     return [families.length <= 2 && families.map((row) => this.swatch(row)), title];
   }

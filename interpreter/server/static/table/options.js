@@ -1,12 +1,11 @@
 // The buttons for the next step of a move. Each target on the table has one here too.
 
 import { h } from "../dom.js";
-import { titleOf } from "../words.js";
 import { gaugeWords } from "./piles.js";
 
 export function verbButton(legend, verb, onclick, primary) {
   const attributes = { key: verb, class: primary && "primary", title: legend.verbs.get(verb)?.text, onclick };
-  return h("button.action", attributes, titleOf(verb));
+  return h("button.action", attributes, legend.verbTitle(verb));
 }
 
 function argumentButton(controls, option) {
@@ -24,9 +23,9 @@ function argumentButton(controls, option) {
 }
 
 /** It can take the focus, so that the reason is read out. Verbs with one reason share a button. */
-export function closedButtons({ closed }) {
+export function closedButtons({ closed, legend }) {
   return [...new Set(closed.map(([, reason]) => reason))].map((reason) => {
-    const verbs = closed.filter((each) => each[1] === reason).map(([verb]) => titleOf(verb));
+    const verbs = closed.filter((each) => each[1] === reason).map(([verb]) => legend.verbTitle(verb));
     const attributes = { key: reason, "aria-disabled": "true" };
     return h("button.action.closed", attributes, h("s", {}, verbs.join(" · ")), " ", h("small", {}, reason));
   });
@@ -52,15 +51,14 @@ export function optionButtons(controls) {
         : verbButton(legend, verb, () => controls.take(option), forced && asked(verb) && apt(verb)),
     );
     if (!own.some(({ arg }) => arg)) return buttons;
-    const label = choosing
-      .label(verb, picture.view.question?.kind === "answers", picture.asked)
-      .replaceAll("_", " ");
+    const named = choosing.label(verb, picture.view.question?.kind === "answers", picture.asked);
+    const label = legend.labels.get(named)?.title ?? "";
     const prompted = !choosing.begun && picture.asked?.worded && picture.view.question.verbs[0] === verb;
     const heading =
-      !prompted && h("span.choices-label", {}, h("b", {}, titleOf(verb)), h("small", {}, label));
+      !prompted && h("span.choices-label", {}, h("b", {}, legend.verbTitle(verb)), h("small", {}, label));
     return h(
       ".choices",
-      { key: verb, role: "group", "aria-label": `${titleOf(verb)}: ${label}` },
+      { key: verb, role: "group", "aria-label": `${legend.verbTitle(verb)}: ${label}` },
       heading,
       buttons,
     );

@@ -2,7 +2,6 @@
 
 import { h } from "../dom.js";
 import { say } from "../say.js";
-import { titleOf } from "../words.js";
 import { PASS } from "./controls.js";
 import { closedButtons, optionButtons, verbButton } from "./options.js";
 
@@ -11,7 +10,7 @@ const QUICK_ANSWERS = 3;
 const button = (label, onclick, kind = "") => h("button.action", { key: label, class: kind, onclick }, label);
 
 function moveWords(legend, { verb, args }) {
-  return [titleOf(verb), args.map((arg) => legend.word(arg)).join(", ")].join(" ").trim();
+  return [legend.verbTitle(verb), args.map((arg) => legend.word(arg)).join(", ")].join(" ").trim();
 }
 
 function viewButton(legend, card, reader) {
@@ -155,7 +154,7 @@ function picking(controls, reader) {
     h(
       "output.total",
       { key: verb },
-      verbs.length > 1 && `${titleOf(verb)} `,
+      verbs.length > 1 && `${legend.verbTitle(verb)} `,
       h("b", {}, tally(legend, namesFor(verb), picture.owed)),
     ),
   );

@@ -1,7 +1,7 @@
 // One seat's screen: it takes pictures from the server, draws them, and sends what the player chooses.
 
 import { h, notice, update } from "../dom.js";
-import { say } from "../say.js";
+import { LANGUAGE, say } from "../say.js";
 import { Socket } from "../socket.js";
 import { Attention } from "./attention.js";
 import { chain } from "./chain.js";
@@ -11,6 +11,7 @@ import { Drafts } from "./drafts.js";
 import { felt } from "./felt.js";
 import { Fitting } from "./fitting.js";
 import { Flights } from "./flights.js";
+import { languageButton } from "./language.js";
 import { Legend } from "./legend.js";
 import { Reader } from "./reader.js";
 import { Replay } from "./replay.js";
@@ -23,6 +24,7 @@ const REACTION = 250;
 
 export class TableScreen {
   constructor(token) {
+    document.documentElement.lang = LANGUAGE;
     const changed = () => this.draw();
     this.reader = new Reader(changed);
     this.parts = {
@@ -183,7 +185,7 @@ export class TableScreen {
     const story = () => h(".scroll", { tabindex: 0 }, this.story.list());
     const rules = () =>
       h("iframe", {
-        src: `/tables/${this.table}/rulebook.html`,
+        src: `/tables/${this.table}/rulebook.html?lang=${LANGUAGE}`,
         title: say("rules_title"),
         sandbox: "allow-same-origin",
       });
@@ -208,6 +210,7 @@ export class TableScreen {
         },
         attention.chiming ? "🔔" : "🔕",
       ),
+      languageButton(reader),
       h(
         "button.quiet",
         { key: "story", onclick: () => reader.open(say("story_title"), story, "tall") },
