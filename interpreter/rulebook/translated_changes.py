@@ -11,6 +11,7 @@ from rulelang.loader import Loaded
 
 # The aspects of a change that are not the name of a trait or a column.
 _WORDLESS, _WORDS = ("effect", "order", "sight", "kind", "pile"), ("text", "rulings")
+_MOST_ALIKE = 8
 
 
 def _subject(change: Difference, language: Language) -> str:
@@ -38,6 +39,8 @@ def _texts(change: Difference, loaded: Loaded) -> list[str]:
 
 def _values(change: Difference, language: Language) -> Iterator[str]:
     def words(value: str) -> str:
+        if change.kind == "players":
+            return value.replace(" to ", "–")
         whole = language.text(value)
         return whole if whole != value else ", ".join(map(language.text, value.split(", ")))
 
@@ -50,7 +53,7 @@ def _values(change: Difference, language: Language) -> Iterator[str]:
 
 
 def translated_changes(changes: Sequence[Difference], base: Loaded, rules: Rules) -> list[str]:
-    language, lines = rules.language, []
+    language, alike = rules.language, dict[object, list[str]]()
     for change in changes:
         subject = capitalised(_subject(change, language))
         start = {
@@ -60,5 +63,13 @@ def translated_changes(changes: Sequence[Difference], base: Loaded, rules: Rules
         }[change.change]
         old = _texts(change, base)
         new = [language.text(text) for text in _texts(change, rules.loaded) if text and text not in old]
-        lines.append(" ".join([start, *_values(change, language), *new]))
+        aspects = tuple(detail.aspect for detail in change.details)
+        group = (change.change, aspects) if change.kind == "card" and not new else change
+        alike.setdefault(group, []).append(" ".join([start, *_values(change, language), *new]))
+    lines = []
+    for each in alike.values():
+        brief = language.tr(
+            "{count} cards in all change like this one: {example}", count=len(each), example=each[0]
+        )
+        lines += [brief] if len(each) > _MOST_ALIKE else each
     return lines

@@ -67,6 +67,9 @@ class Language:
             return text
         if found := self.form(escaped(text)):
             return _fill(found, {})
+        titles = self.texts.headlines.get(text, ())
+        if (told := tuple(map(self.text, titles))) != tuple(titles):
+            return "/".join(map(capitalised, told))
         if text not in self.texts.filled:
             return text
         template, values = self.texts.filled[text]

@@ -46,6 +46,7 @@ class Texts:
 
     templates: dict[str, Template] = Factory(dict)  # By message id.
     filled: dict[str, tuple[Template, Sequence[Value]]] = Factory(dict)  # Those worked out before play.
+    headlines: dict[str, Sequence[str]] = Factory(dict)  # The titles that each `headline` joins.
 
     def note(self, template: Template) -> Template:
         self.templates.setdefault(template.message, template)
