@@ -182,6 +182,8 @@ class Looks:
         if kind == "name":
             titles = (self.language.text(each.title) for each in self._ruleset.names if each.name == name)
             return next(titles, name)
+        if kind == "truth":
+            return self.language.text(name)
         known = self.faces.get(name) if kind == "card" else self.families.get(name) if kind == "row" else None
         return known.title if known else name
 

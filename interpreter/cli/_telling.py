@@ -8,7 +8,9 @@ from typing import Any
 
 from interpreter.cli._common import add_language, say
 from interpreter.game import Game, Happening
+from interpreter.looks import looks
 from interpreter.play.results import results_line
+from interpreter.translation import ENGLISH
 
 
 def add_telling(parser: argparse.ArgumentParser) -> None:
@@ -68,13 +70,20 @@ def _unspoken(before: Game, after: Game, viewer: str | None) -> str | None:
     """The text of a move that the rules have no sentence for, unless it is a pick or a bare verb."""
     made = next(each for each in after.story.in_full() if each.kind == "move")
     move = before.resolve(made.player or "", made.text)
-    if any(each.kind == "move" for each in after.story.told_to(viewer)):
-        return f"{made.player}: {move}"
-    if not move.arguments or (before.pending and (before.pending.sealed or before.pending.picks is not None)):
+    own = any(each.kind == "move" for each in after.story.told_to(viewer))
+    picks = before.pending and (before.pending.sealed or before.pending.picks is not None)
+    if not own and (not move.arguments or picks):
         return None
-    hidden = after.rules.language.tr("(a card)")
-    words = (str(each) if each.kind != "card" or each.place else hidden for each in move.arguments)
-    return " ".join([f"{made.player}:", move.verb, *words])
+    language = after.rules.language
+    verb, words = move.verb, [str(each) for each in move.arguments]
+    if language is not ENGLISH:  # The names that are typed are English, so titles stand for them.
+        verb = language.name("move", verb)
+        words = [looks(after.rules).word(each.kind, each.name) for each in move.arguments]
+    pairs = zip(move.arguments, words, strict=True)
+    told = (
+        word if own or each.kind != "card" or each.place else language.tr("(a card)") for each, word in pairs
+    )
+    return " ".join([f"{made.player}{language.tr(':')}", verb, *told])
 
 
 def _traced(happening: Happening) -> str:

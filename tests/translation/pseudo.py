@@ -31,4 +31,4 @@ def write(folder, *rules):
 
 
 def latin(text, *allowed):
-    return set(re.findall("[A-Za-z]+", text)) - {"P", "Ann", "Bob", "Cy", *allowed}
+    return set(re.findall("[A-Za-z]+", re.sub(r"Ann|Bob|P\d", " ", text))) - set(allowed)

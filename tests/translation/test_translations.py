@@ -75,13 +75,18 @@ def test_the_terminal_shows_no_english_but_what_is_typed(cli, tmp_path, monkeypa
 
 def test_a_language_changes_neither_the_moves_nor_the_save(cli, tmp_path):
     def played(lang):
-        out = cli("run", "bid", "--json", "--lang", lang, "--save", tmp_path / f"{lang}.rules")[1]
+        out = cli(
+            "run", "bid", "--json", "--bots", "random", "--lang", lang, "--save", tmp_path / f"{lang}.rules"
+        )[1]
         lines = [json.loads(line) for line in out.splitlines()]
         return [each | {"text": each["text"] if each["kind"] == "move" else ""} for each in lines]
 
     assert played("fr") == played("en")
     assert (tmp_path / "fr.rules").read_bytes() == (tmp_path / "en.rules").read_bytes()
-    assert cli("replay", tmp_path / "en.rules", "--lang", "nb")[1] == cli("run", "bid", "--lang", "nb")[1]
+    assert (
+        cli("replay", tmp_path / "en.rules", "--lang", "nb")[1]
+        == cli("run", "bid", "--bots", "random", "--lang", "nb")[1]
+    )
 
 
 def test_plurals_lists_and_reasons_follow_the_language(cli):
@@ -103,7 +108,7 @@ def test_a_house_rule_brings_its_own_file_and_falls_back_to_english(cli, write):
     path.write_text(path.read_text("utf-8").replace(said, said + "{top(deck)} pour {me}."), "utf-8")
 
     game = interpreter.load("my.rules").with_language("fr").new_game(given={"P1.hand": ["gift"]})
-    assert game.apply("P1", "play gift")[1].text == "une carte pour P1."  # The deck is as hidden as ever.
+    assert game.apply("P1", "play gift")[0].text == "une carte pour P1."  # The deck is as hidden as ever.
     assert "Draw 2 cards as a gift." in cli("rulebook", "my.rules", "--lang", "fr")[1]
 
     write(GIFT.replace("unwraps", "opens"))
