@@ -106,7 +106,9 @@ def card_html(looks: Looks, name: str | None, picture: int | None = None) -> Mar
     """One `<div class="card">`. None is the back of a card."""
     card = None if name is None else design(looks.faces[name], looks.language)
     card = illustrated(card, picture) if card and picture is not None else card
-    return Markup(TEMPLATES.get_template("card.html").render(card=card, looks=looks, language=looks.language).strip())
+    return Markup(
+        TEMPLATES.get_template("card.html").render(card=card, looks=looks, language=looks.language).strip()
+    )
 
 
 def card_css(looks: Looks) -> str:
