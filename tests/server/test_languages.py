@@ -32,7 +32,7 @@ def test_each_player_has_their_own_language(server, visit):
     assert fits(ann) and fits(bob)
     ann.get_by_role("button", name="Règles").click()
     expect(ann.frame_locator("iframe").locator("body")).to_contain_text("But du jeu")
-    bob.get_by_role("button", name="Språk").click()
+    bob.get_by_role("button", name="Regler").click()
     bob.get_by_role("button", name="English").click()
     prompted(bob, "Pay 2M to Ann")
     told(bob, "Ann has a birthday")

@@ -4,28 +4,16 @@ import { h } from "../dom.js";
 import { kept } from "../kept.js";
 import { LANGUAGE, LANGUAGES, say } from "../say.js";
 
-function pick(code) {
-  kept.forGood.set("language", code);
-  location.reload();
+function languageButton([code, name]) {
+  const onclick = () => {
+    kept.forGood.set("language", code);
+    location.reload();
+  };
+  const pressed = String(code === LANGUAGE);
+  return h("button.quiet", { key: code, lang: code, "aria-pressed": pressed, onclick }, name);
 }
 
-export function languageButton(reader) {
-  const choices = () =>
-    h(
-      ".languages",
-      {},
-      Object.entries(LANGUAGES).map(([code, name]) =>
-        h(
-          "button.action",
-          { key: code, lang: code, class: code === LANGUAGE && "primary", onclick: () => pick(code) },
-          name,
-        ),
-      ),
-    );
-  const label = say("language");
-  return h(
-    "button.quiet.language",
-    { key: "language", "aria-label": label, title: label, onclick: () => reader.open(label, choices) },
-    "🌐",
-  );
+export function languages() {
+  const buttons = Object.entries(LANGUAGES).map(languageButton);
+  return h(".languages", { role: "group", "aria-label": say("language") }, "🌐", buttons);
 }

@@ -11,7 +11,7 @@ import { Drafts } from "./drafts.js";
 import { felt } from "./felt.js";
 import { Fitting } from "./fitting.js";
 import { Flights } from "./flights.js";
-import { languageButton } from "./language.js";
+import { languages } from "./language.js";
 import { Legend } from "./legend.js";
 import { Reader } from "./reader.js";
 import { Replay } from "./replay.js";
@@ -183,12 +183,14 @@ export class TableScreen {
     const { view, trouble } = this.controls.picture;
     const { reader, attention } = this;
     const story = () => h(".scroll", { tabindex: 0 }, this.story.list());
-    const rules = () =>
+    const rules = () => [
+      languages(),
       h("iframe", {
         src: `/tables/${this.table}/rulebook.html?lang=${LANGUAGE}`,
         title: say("rules_title"),
         sandbox: "allow-same-origin",
-      });
+      }),
+    ];
     const chime = () => {
       attention.toggleChime();
       this.draw();
@@ -210,7 +212,6 @@ export class TableScreen {
         },
         attention.chiming ? "🔔" : "🔕",
       ),
-      languageButton(reader),
       h(
         "button.quiet",
         { key: "story", onclick: () => reader.open(say("story_title"), story, "tall") },
