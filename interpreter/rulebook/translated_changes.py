@@ -9,8 +9,6 @@ from interpreter.translation import Language, capitalised
 from rulelang.differences import Difference
 from rulelang.loader import Loaded
 
-# The aspects of a change that are not the name of a trait or a column.
-_WORDLESS, _WORDS = ("effect", "order", "sight", "kind", "pile"), ("text", "rulings")
 _MOST_ALIKE = 8
 
 
@@ -37,7 +35,10 @@ def _texts(change: Difference, loaded: Loaded) -> list[str]:
     return [*cards, *(text for note in notes for text in (note.text, *note.rulings))]
 
 
-def _values(change: Difference, language: Language) -> Iterator[str]:
+def _values(change: Difference, rules: Rules) -> Iterator[str]:
+    language, ruleset = rules.language, rules.ruleset
+    valued = {"value", *(each.name for each in ruleset.traits), *(each.name for each in ruleset.columns)}
+
     def words(value: str) -> str:
         if change.kind == "players":
             return value.replace(" to ", "–")
@@ -46,7 +47,7 @@ def _values(change: Difference, language: Language) -> Iterator[str]:
 
     names = {"value": language.tr("Value"), "copies": language.tr("Copies"), "title": language.tr("Title")}
     for detail in change.details:
-        if detail.aspect not in _WORDLESS + _WORDS:
+        if detail.aspect in valued:
             name = names.get(detail.aspect) or capitalised(language.name("value", detail.aspect))
             before, after = words(detail.before), words(detail.after)
             yield language.tr("{name}: {after} instead of {before}.", name=name, before=before, after=after)
@@ -65,7 +66,7 @@ def translated_changes(changes: Sequence[Difference], base: Loaded, rules: Rules
         new = [language.text(text) for text in _texts(change, rules.loaded) if text and text not in old]
         aspects = tuple(detail.aspect for detail in change.details)
         group = (change.change, aspects) if change.kind == "card" and not new else change
-        alike.setdefault(group, []).append(" ".join([start, *_values(change, language), *new]))
+        alike.setdefault(group, []).append(" ".join([start, *_values(change, rules), *new]))
     lines = []
     for each in alike.values():
         brief = language.tr(
