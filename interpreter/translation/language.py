@@ -15,6 +15,7 @@ from rulelang.ir.texts import Template, Texts, Value, escaped
 
 Key = tuple[str | None, str]  # A context and a message id.
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_USUAL = "{usual}"
 
 
 def capitalised(words: str) -> str:
@@ -37,9 +38,17 @@ class Language:
     def form(self, message: str, count: int | None = None, context: str | None = None) -> str | None:
         """A message's translation, with its placeholders still in it."""
         if (context, message) not in self.messages:
-            return None
+            return self._extended(message, count) if self.messages and not context else None
         forms, select = self.messages[context, message]
         return forms[-1 if count is None else min(select(abs(count)), len(forms) - 1)]
+
+    def _extended(self, message: str, count: int | None) -> str | None:
+        """A save has `{usual} More words.` written out as one text, which is translated in its two parts."""
+        for end in (found.end() for found in re.finditer(r"[.!?](?= )", message)):
+            added = _USUAL + message[end:]
+            if (None, added) in self.messages and (start := self.form(message[:end], count)):
+                return str(self.form(added, count)).replace(_USUAL, start)
+        return None
 
     # The product's own sentences. `interpreter.messages` finds them by the names of these two methods.
 

@@ -89,6 +89,12 @@ def test_a_language_changes_neither_the_moves_nor_the_save(cli, tmp_path):
     )
 
 
+def test_a_save_keeps_the_translation_of_a_text_that_house_rules_add_to(cli, tmp_path):
+    cli("show", "deal", "weak_no", "costly_no", "--out", tmp_path / "merged.rules")
+    book = cli("rulebook", tmp_path / "merged.rules", "--lang", "nb")[1]
+    assert "fortsatt. Mot en doblet leie opphever det bare doblingen. I din egen tur koster" in book
+
+
 def test_plurals_lists_and_reasons_follow_the_language(cli):
     assert "entre P1, P2 et P3" in cli("run", "deal", "--players", 3, "--lang", "fr_CA")[1]
     assert "Piochez 2 cartes, ou 5" in cli("rulebook", "deal", "--lang", "fr")[1]
