@@ -18,7 +18,7 @@ from interpreter.fuzz.habits import CAREFUL, Habit, Plan
 from interpreter.fuzz.minimizing import Minimizer, without_changes
 from interpreter.fuzz.native.jobs import SearchJob
 from interpreter.fuzz.native.searching import NativeSearch, Unfit
-from interpreter.fuzz.search import Search, SearchTotals
+from interpreter.fuzz.search import UNDEALT, Search, SearchTotals
 from interpreter.fuzz.steering import Targets
 from interpreter.fuzz.strategies import Examples
 from interpreter.fuzz.variations import Changes, Variation, VariationLoader
@@ -34,7 +34,6 @@ _EXCURSIONS = 6  # Short runs from kept positions, after each game.
 _BEFORE_TRYING = 2  # Games without a winner, after which the players try hard to have one.
 FRUITLESS = 6  # So many without a winner make the rules unwinnable.
 _FRUITLESS_VARIATION = 20  # Among many variations, some will be hard to win.
-_UNDEALT = 20  # If so many deals all fail, the search gives up.
 _DUELS = 7  # One game in so many is between two hoarders of answers.
 OVERTIME = 0.5  # Seconds past the limit, after which a move is cut off.
 _SHORT, _TRIES = 9, 3  # A scenario of more lines is shrunk afresh from up to so many games.
@@ -157,7 +156,7 @@ class Lane:
                     search.explore()
                 if any(each.is_built for each in self._task.awaited):
                     self._left = 0
-                if played >= _UNDEALT and not search.dealt:
+                if played >= UNDEALT and not search.dealt:
                     result.hopeless = not (self._task.vary or self._task.mix)
                     break
         finally:
@@ -180,15 +179,14 @@ class Lane:
             for counts in search.batches(task.games):
                 result.native, result.fruitless = True, counts.fruitless * as_given
                 result.won |= {job.variation} if search.won else set()
-                if counts.games >= _UNDEALT and not (counts.dealt or search.outgrown):
-                    result.hopeless = not (task.vary or task.mix)
-                    break
+            result.hopeless = search.cannot_deal and not (task.vary or task.mix)
         except Unfit as problem:
             result.unfit = job.variation
             result.warnings.update(problem.args)
         finally:
             result.totals.coverage.note_rules(rules)
             result.warnings |= checker.warnings
+            result.won |= {job.variation} if search.won else set()
 
     def _draw(self, strategy: SearchStrategy[Plan], count: int, seed: int) -> list[Plan]:
         """Hypothesis starts with the plainest examples, and follows each other one with some much like it."""

@@ -22,6 +22,7 @@ from interpreter.scenarios.breaches import PlayerMove
 from interpreter.scenarios.budget import Budget
 from interpreter.scenarios.coverage import Coverage
 
+UNDEALT = 20  # If so many deals all fail, a search gives up.
 _ALL_MOVES = 1 / 40  # The chance that the moves which were not chosen are tried too.
 _MOST_TRIED = 30
 _MOST_FAILURES = 4  # In one game. After a move fails, the player makes another.

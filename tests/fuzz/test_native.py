@@ -130,6 +130,15 @@ def test_python_searches_while_the_library_is_built(tmp_path, monkeypatch):
     assert engines >= {("python", True), ("native", True)}
 
 
+def test_a_search_that_ends_at_its_first_finding_counts_the_games_so_far():
+    def stop(so_far):
+        if so_far.findings:
+            raise KeyboardInterrupt
+
+    report = search(progress=stop)
+    assert report.engine == "native" and report.games and report.moves
+
+
 def test_a_game_that_gives_up_is_played_on_in_python():
     (finding,) = search(OUTGROWING, games=10).findings
     assert finding.kind == "value" and "guess" in finding.problem.pos.source_line

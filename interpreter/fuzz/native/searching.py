@@ -11,7 +11,7 @@ from interpreter.fuzz.habits import Habit, Plan
 from interpreter.fuzz.native import handovers as reading
 from interpreter.fuzz.native.handovers import Counts, Handover, Interest, Reason
 from interpreter.fuzz.native.jobs import SearchJob
-from interpreter.fuzz.search import Observer, Playout, Search, SearchTotals
+from interpreter.fuzz.search import UNDEALT, Observer, Playout, Search, SearchTotals
 from interpreter.game import Rules
 from interpreter.native import Unavailable
 from interpreter.native.isolation import IsolatedJob
@@ -46,11 +46,15 @@ class NativeSearch:
         self._budget, self._observer, self._totals = budget, observer, totals
         self._python = Search(rules, seed, budget, observer, totals)
         self._counts = Counts()
-        self.outgrown = 0  # How often the C engine gave up where Python can play on.
+        self._outgrown = 0  # How often the C engine gave up where Python can play on.
 
     @property
     def won(self) -> bool:
         return bool(self._counts.can_be_won) or self._python.won
+
+    @property
+    def cannot_deal(self) -> bool:
+        return self._counts.games >= UNDEALT and not (self._counts.dealt or self._outgrown)
 
     def batches(self, games: int) -> Iterator[Counts]:
         """Gives the counts so far a few times a second. Raises Unfit."""
@@ -63,20 +67,21 @@ class NativeSearch:
             raise Unfit(f"the search went on in Python, since the C engine cannot run: {problem}") from None
         with contextlib.closing(job):
             batch = job.start()
-            while not self._counts.finished:
+            while not (self._counts.finished or self.cannot_deal):
                 handed = list(reading.handovers(job.read(_HANDOVERS, self._wait(job, batch))))
                 totals = job.read(_TOTALS)
                 batch = job.start()
+                self._count(reading.counts_of(totals))
+                yield self._counts
                 # Nothing counts as reached until what failed on the way has been looked into.
                 for each in handed:
                     if each.reason in _FAILURES:
                         self._replay(each)
-                self._take_in(totals)
-                yield self._counts
+                reading.note_coverage(totals, self._rules, self._totals.coverage)
                 for each in handed:
                     if each.reason not in _FAILURES:
                         self._replay(each)
-                if self.outgrown > _OUTGROWN + self._counts.games / _OUTGROWN:
+                if self._outgrown > _OUTGROWN + self._counts.games / _OUTGROWN:
                     raise Unfit
 
     def _wait(self, job: IsolatedJob, batch: futures.Future[int]) -> int:
@@ -91,15 +96,13 @@ class NativeSearch:
         except (Unavailable, OSError) as problem:
             raise Unfit(f"the search went on in Python, since the C engine cannot run: {problem}") from None
 
-    def _take_in(self, values: array[int]) -> None:
-        totals, before, now = self._totals, self._counts, reading.counts_of(values)
-        self._counts = now
+    def _count(self, now: Counts) -> None:
+        totals, before, self._counts = self._totals, self._counts, now
         totals.games += now.games - before.games
         totals.moves += now.moves - before.moves
         totals.unfinished += now.unfinished - before.unfinished
         totals.coverage.won += now.won - before.won
         totals.coverage.drawn += now.drawn - before.drawn
-        reading.note_coverage(values, self._rules, totals.coverage)
 
     def _replay(self, handover: Handover) -> None:
         observer, plan = self._observer, Plan(handover.seed, (Habit(),) * handover.seats)
@@ -121,7 +124,7 @@ class NativeSearch:
         elif not observer.check(playout, "moves"):
             if handover.reason is Reason.FAULT:
                 raise _disagreement(handover, len(handover.packed))
-            self.outgrown += 1
+            self._outgrown += 1
             self._python.resume(playout)
 
     def _follow(self, playout: Playout, handover: Handover) -> bool:
