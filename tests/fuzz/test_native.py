@@ -59,7 +59,7 @@ FAULTY = (
     + """
 always "nobody climbs so high": height < 14
 rule boasting:
-    after turn when count(pile) is 25: current.wealth = count(rung among left(current).hand)
+    after turn when count(pile) is 2: current.wealth = count(rung among left(current).hand)
 """
 )
 # One listing has more moves than the C engine has room for, and one of those divides by zero.
