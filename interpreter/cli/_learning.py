@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -25,8 +26,9 @@ def lessons(
     from rich.progress import Progress
 
     jobs = (jobs or cores()) if games >= _WORTH_WORKERS else 1
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with bar if sys.stderr.isatty() else contextlib.nullcontext(), contextlib.closing(Pool(jobs)) as pool:
+    is_shown = sys.stderr.isatty() and not os.environ.get("NO_COLOR")  # A bar is drawn with escape codes.
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not is_shown)
+    with bar if is_shown else contextlib.nullcontext(), contextlib.closing(Pool(jobs)) as pool:
         task = bar.add_task("learning the rules", total=games)
         run = in_pool(pool) if jobs > 1 else in_this_process
         return base.lessons_for(

@@ -89,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
     report(
         Diagnostic(card.pos, f"card {card.name} has more words than fit, so it is cut short", "warning")
         for card in rules.ruleset.cards
-        if card.name in names and not design(looks(rules).faces[card.name]).whole
+        if card.name in names and not design(looks(rules).faces[card.name], looks(rules).language).whole
     )
     report(left_out(rules, pictures, names, args.backs) if pictures else ())
     if args.out:

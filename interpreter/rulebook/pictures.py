@@ -173,7 +173,7 @@ def left_out(rules: Rules, pictures: Pictures, names: Collection[str], backs: bo
     """A warning for each picture that these cards will not show."""
     printed = {name: each for name, each in pictures.cards.items() if name in names}
     for name, each in printed.items():
-        if illustrated(design(looks(rules).faces[name]), each.number).picture is None:
+        if illustrated(design(looks(rules).faces[name], looks(rules).language), each.number).picture is None:
             yield Diagnostic(None, f"the words of card {name} leave no room for `{each.file}`", "warning")
     for file in sorted(
         {each.file for each in pictures.cards.values()} - {each.file for each in printed.values()}
