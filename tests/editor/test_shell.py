@@ -57,7 +57,7 @@ def test_what_is_not_needed_is_not_imported(call, unwanted):
         ("test hea", {"hearts"}),
         ("list d", {"deal", "deal_official"}),
         ("run deal --bots gr", {"greedy"}),
-        ("compare deal --with two_", {"two_decks"}),
+        ("compare deal --with two_", {"two_decks", "two_teams"}),
         ("rulebook deal --out dea", {"dear me.rules", "dead.txt"}),
     ],
 )
