@@ -24,7 +24,7 @@ QUICK = {
     "pickpocket": ("loot from victim.hand", 8),
     "hand_value": ("p.wealth =", 7),
     "three_nos": ("no more than two Nos", 12),
-    "rent_table": ("rent_of", 9),
+    "rent_table": ("c.rent[", 9),
     "bad_excuse": ("needs money_value", 6),
     "forgotten_call": ("a suit is called only for an eight", 10),
     "no_way_out": ("step ", 10),

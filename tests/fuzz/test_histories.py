@@ -110,11 +110,11 @@ def test_a_memory_that_outlives_a_hidden_choice(monkeypatch):
     assert problems(text) == []
     follow = Knowledge.follow
 
-    def sees_what_leaves(self, moving, to, by_place, by_name, depth):
+    def sees_what_leaves(self, moving, *rest):
         for card in moving:
             self._drop(self._g.where[card], self._layout.kinds[card], EVERYONE)
         kept = dict(self._loose)
-        follow(self, moving, to, by_place, by_name, depth)
+        follow(self, moving, *rest)
         self._loose |= kept
 
     monkeypatch.setattr(Knowledge, "follow", sees_what_leaves)

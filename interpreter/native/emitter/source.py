@@ -33,6 +33,7 @@ _PREAMBLE = [
     *(f'#pragma GCC diagnostic ignored "-Wunused-{each}"' for each in _UNUSED),
     # A rule may compare a value with itself, or a truth with a number that it cannot be.
     '#pragma GCC diagnostic ignored "-Wtautological-compare"',
+    '#pragma GCC diagnostic ignored "-Wtype-limits"',
     "#ifdef __clang__",
     '#pragma GCC diagnostic ignored "-Wparentheses-equality"',
     '#pragma GCC diagnostic ignored "-Wself-assign"',
