@@ -60,6 +60,8 @@ class Running:
         for path in self.folder.glob("*.rules"):
             path.unlink()
         self.hang_up()
+        for draft in self.server.room.store.drafts.all():
+            self.server.room.store.drafts.delete(draft.name)
 
     def stop(self):
         self.hang_up()

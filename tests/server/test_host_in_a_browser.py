@@ -11,13 +11,6 @@ expect = pytest.importorskip("playwright.sync_api").expect
 EIGHTS = "extends crazy_eights\n"
 
 
-@pytest.fixture
-def server(server):
-    yield server
-    for draft in server.server.room.store.drafts.all():
-        server.server.room.store.drafts.delete(draft.name)
-
-
 def press(page, *names):
     for name in names:
         page.get_by_role("button", name=name).first.click()

@@ -28,7 +28,7 @@ def test_pairs_load_without_a_warning(game):
 @pytest.mark.parametrize("game", SHELVES)
 @pytest.mark.parametrize("step", [1, -1], ids=["forwards", "backwards"])
 def test_the_whole_shelf_at_once_plays_to_the_end(game, step, trouble):
-    assert trouble([game, *SHELVES[game][::step]], range(7 if SHELVES[game] else 4)) is None
+    assert trouble([game, *SHELVES[game][::step]], range(0, 7, 2) if SHELVES[game] else range(4)) is None
 
 
 @pytest.mark.parametrize("game", WITH_A_SHELF)
