@@ -6,18 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from interpreter.game.moves import Move
 from rulelang.ir import model as m
+from rulelang.ir.model import reads as reads
 from rulelang.source import Pos
-
-
-def reads(rules: m.Ruleset, roots: Iterable[m.Expr]) -> Iterator[m.Expr]:
-    """Every part of some expressions, and of the definitions that they use."""
-    pending, seen = list(roots), set[int]()
-    while pending:
-        for expr in m.subexpressions(pending.pop()):
-            yield expr
-            if expr.op == "call" and expr.value not in seen:
-                seen.add(expr.value)
-                pending.append(rules.definitions[expr.value].value)
 
 
 def secret_reads(rules: m.Ruleset, roots: Iterable[m.Expr]) -> Iterator[m.Expr]:

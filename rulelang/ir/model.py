@@ -7,7 +7,7 @@ division rounds down, lists are flat and immutable, and `nothing` is None.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -412,3 +412,14 @@ class Scenario:
     seed: int
     givens: tuple[Scene, ...]
     scenes: tuple[Scene, ...]
+
+
+def reads(rules: Ruleset, roots: Iterable[Expr]) -> Iterator[Expr]:
+    """Every part of some expressions, and of the definitions that they use."""
+    pending, seen = list(roots), set[int]()
+    while pending:
+        for expr in subexpressions(pending.pop()):
+            yield expr
+            if expr.op == "call" and expr.value not in seen:
+                seen.add(expr.value)
+                pending.append(rules.definitions[expr.value].value)

@@ -69,12 +69,7 @@ def _is_guarded(ruleset: m.Ruleset, trace: Trace, taking: _Taking) -> bool:
 
 def _definitions(ruleset: m.Ruleset, roots: Iterable[m.Expr]) -> set[int]:
     """The definitions with a value that these expressions use, at any depth."""
-    found, pending = set[int](), list(roots)
-    while pending:
-        new = {each.value for each in m.subexpressions(pending.pop()) if each.op == "call"} - found
-        found |= new
-        pending += (ruleset.definitions[number].value for number in new)
-    return found
+    return {each.value for each in m.reads(ruleset, roots) if each.op == "call"}
 
 
 def _warning(cx: Context, ruleset: m.Ruleset, taking: _Taking, action: Action) -> Diagnostic:

@@ -28,15 +28,7 @@ def _shared_counter_set_by(line: m.Stmt) -> int | None:
 
 
 def _counters_read(ruleset: m.Ruleset, *roots: m.Expr) -> set[int]:
-    found, pending, seen = set[int](), list(roots), set[int]()
-    while pending:
-        for each in m.subexpressions(pending.pop()):
-            if each.op == "counter":
-                found.add(each.value)
-            elif each.op == "call" and each.value not in seen:
-                seen.add(each.value)
-                pending.append(ruleset.definitions[each.value].value)
-    return found
+    return {each.value for each in m.reads(ruleset, roots) if each.op == "counter"}
 
 
 def _resets(ruleset: m.Ruleset, traces: Sequence[Trace]) -> dict[int, str]:

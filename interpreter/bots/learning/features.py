@@ -73,7 +73,7 @@ def unforeseen(rules: m.Ruleset) -> list[int]:
     score = next((hint for hint in rules.hints if hint.name == "score"), None)
     if score is None:
         return []
-    read = {(each.op, each.value) for each in _reached(rules, score.value) if each.op in _READS}
+    read = {(each.op, each.value) for each in m.reads(rules, [score.value]) if each.op in _READS}
 
     def unread(feature: Feature) -> bool:
         if feature.source in (Source.COUNTER, Source.NAMED):
@@ -171,7 +171,7 @@ def _measures(rules: m.Ruleset, by_name: bool) -> dict[tuple[int, ...], str]:
 
 def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Feature]:
     """Those of a player that the score does not use. Without a score, also those of a player and a row."""
-    in_score = {each.value for each in _reached(rules, score.value) if each.op == "call"} if score else set()
+    in_score = {each.value for each in m.reads(rules, [score.value]) if each.op == "call"} if score else set()
     for number, definition in enumerate(rules.definitions):
         type, kinds = definition.value.type, [each.kind for each in definition.parameters if not each.many]
         plain = type in (m.NUMBER, m.TRUTH)
@@ -184,7 +184,7 @@ def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Featu
             text = f"sum({_magnitude_text(type, f'{definition.name}({{p}}, {{x}})')} for {{x}} in {table})"
         else:
             continue
-        parts = [*_reached(rules, definition.value)]
+        parts = [*m.reads(rules, [definition.value])]
         if all(each.op not in _UNSTEADY for each in parts):
             zones = (rules.zones[each.value] for each in parts if each.op in ("zone", "all_cards"))
             yield Feature(Source.DEFINITION, text, number, held=any(zone.sight == "owner" for zone in zones))
@@ -193,14 +193,3 @@ def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Featu
 def _is_name(name: str) -> bool:
     """The definition that a variant's `usual` stands for has no name that could be written."""
     return name.isidentifier()
-
-
-def _reached(rules: m.Ruleset, root: m.Expr) -> Iterator[m.Expr]:
-    """The parts of an expression, and of the definitions that it uses."""
-    pending, seen = [root], set()
-    while pending:
-        for expr in m.subexpressions(pending.pop()):
-            yield expr
-            if expr.op == "call" and expr.value not in seen:
-                seen.add(expr.value)
-                pending.append(rules.definitions[expr.value].value)
