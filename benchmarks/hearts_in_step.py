@@ -7,13 +7,14 @@ of the pass by chance, so the deals take the four directions in turn.
 
 from __future__ import annotations
 
-import argparse
 import random
 import sys
 from collections import Counter
 from functools import cache
 
 import pyspiel
+from in_step import Difference as Difference
+from in_step import agree, compare_deals
 
 from interpreter import Rules, load
 
@@ -38,18 +39,9 @@ CARDS = [f"{rank}_of_{suit}" for rank in RANKS for suit in ("clubs", "diamonds",
 ALL_POINTS = 26
 
 
-class Difference(Exception):
-    pass
-
-
 @cache
 def _rules(names: tuple[str, ...], direction: str) -> Rules:
     return load(*names, settings={"passing": direction})
-
-
-def _agree(what: str, ours: object, theirs: object) -> None:
-    if ours != theirs:
-        raise Difference(f"{what}: here {ours}, in OpenSpiel {theirs}")
 
 
 def play_in_step(seed: int, names: tuple[str, ...] = ("hearts",)) -> Counter[str]:
@@ -67,9 +59,9 @@ def play_in_step(seed: int, names: tuple[str, ...] = ("hearts",)) -> Counter[str
     while not state.is_terminal():
         player, step = game.players[state.current_player()], f"seed {seed}, step {seen['steps'] + 1}"
         # The pass is sealed here and made seat by seat there, so later seats may be waited for too.
-        _agree(f"{step}, the player", game.to_act[:1], (player,))
+        agree(f"{step}, the player", game.to_act[:1], (player,))
         moves = {move.arguments[0].name: move for move in game.legal_moves(player)}
-        _agree(
+        agree(
             f"{step}, the legal cards", sorted(moves), sorted(CARDS[each] for each in state.legal_actions())
         )
         action = rng.choice(state.legal_actions())
@@ -79,25 +71,15 @@ def play_in_step(seed: int, names: tuple[str, ...] = ("hearts",)) -> Counter[str
 
     counters = game.view(None)["counters"]
     points = [counters[f"{player}.points"] for player in game.players]
-    _agree(f"seed {seed}, the end", game.over, True)
-    _agree(f"seed {seed}, the points", points, [ALL_POINTS - int(each) for each in state.returns()])
+    agree(f"seed {seed}, the end", game.over, True)
+    agree(f"seed {seed}, the points", points, [ALL_POINTS - int(each) for each in state.returns()])
     seen["moons"] = int(sum(points) > ALL_POINTS)
     return seen
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=0, help="of the first deal")
-    args = parser.parse_args()
-    try:
-        seen = sum(map(play_in_step, range(args.seed, args.seed + args.deals)), Counter[str]())
-    except Difference as difference:
-        print(difference)
-        return 1
-    print(f"No difference in {seen['deals']} deals and {seen['steps']} steps; {seen['moons']} shot the moon.")
-    return 0
+def _summary(seen: Counter[str]) -> str:
+    return f"No difference in {seen['deals']} deals and {seen['steps']} steps; {seen['moons']} shot the moon."
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(compare_deals(__doc__, play_in_step, _summary))

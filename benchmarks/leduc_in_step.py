@@ -12,16 +12,13 @@ from itertools import permutations
 from typing import Any
 
 import pyspiel
+from in_step import Difference
 
 from interpreter import Game, load
 
 # In the order of OpenSpiel's action numbers. It makes no difference between a check and a call.
 CARDS = ("jack", "jack", "queen", "queen", "king", "king")
 ACTIONS = {"fold": 0, "check": 1, "call": 1, "raise": 2}
-
-
-class Difference(Exception):
-    pass
 
 
 def _walk(game: Game, state: Any, board: int) -> Counter[str]:

@@ -11,13 +11,14 @@ spades are broken. At such a lead the whole hand must be legal here, and these l
 
 from __future__ import annotations
 
-import argparse
 import random
 import sys
 from collections import Counter
 from functools import cache
 
 import pyspiel
+from in_step import Difference as Difference
+from in_step import agree, compare_deals
 
 from interpreter import Rules, load
 
@@ -25,18 +26,9 @@ TRICKS = 13
 BAG_LIMIT = 10
 
 
-class Difference(Exception):
-    pass
-
-
 @cache
 def _rules(names: tuple[str, ...]) -> Rules:
     return load(*names, settings={"deal_limit": 1})
-
-
-def _agree(what: str, ours: object, theirs: object) -> None:
-    if ours != theirs:
-        raise Difference(f"{what}: here {ours}, in OpenSpiel {theirs}")
 
 
 def play_in_step(seed: int, names: tuple[str, ...] = ("spades",)) -> Counter[str]:
@@ -58,12 +50,12 @@ def play_in_step(seed: int, names: tuple[str, ...] = ("spades",)) -> Counter[str
     while not state.is_terminal():
         player, step = players[state.current_player()], f"seed {seed}, step {seen['steps'] + 1}"
         legal = state.legal_actions()
-        _agree(f"{step}, the player", game.to_act, (player,))
+        agree(f"{step}, the player", game.to_act, (player,))
         expected, played = legal, [each for each in state.history()[len(cards) :] if each < len(cards)]
         if len(played) % 4 == 0 and any(cards[each].endswith("spades") for each in played):
             expected = [each for each in deck[state.current_player() :: 4] if each not in played]
             seen["wider"] += len(expected) > len(legal)
-        _agree(f"{step}, the legal moves", {*game.legal_moves(player)}, {actions[each] for each in expected})
+        agree(f"{step}, the legal moves", {*game.legal_moves(player)}, {actions[each] for each in expected})
         action = rng.choice(legal[:5] if legal[0] >= len(cards) and rng.random() < 0.8 else legal)
         state.apply_action(action)
         game.apply(player, actions[action])
@@ -71,32 +63,22 @@ def play_in_step(seed: int, names: tuple[str, ...] = ("spades",)) -> Counter[str
 
     counters = game.view(None)["counters"]
     tricks = str(state).partition("Tricks taken:")[2].split()[4:8]
-    _agree(f"seed {seed}, the end", game.over, True)
-    _agree(f"seed {seed}, the tricks", [counters[f"{p}.tricks"] for p in players], [*map(int, tricks)])
+    agree(f"seed {seed}, the end", game.over, True)
+    agree(f"seed {seed}, the tricks", [counters[f"{p}.tricks"] for p in players], [*map(int, tricks)])
     gains = [counters[f"{player}.points"] - before[seat % 2] for seat, player in enumerate(players)]
-    _agree(f"seed {seed}, the scores", gains, state.returns())
+    agree(f"seed {seed}, the scores", gains, state.returns())
     seen["nils"] = sum(counters[f"{player}.contract"] == 0 for player in players)
     seen["penalties"] = sum(counters[f"{players[team]}.bags"] < before[team] % BAG_LIMIT for team in (0, 1))
     return seen
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=0, help="of the first deal")
-    args = parser.parse_args()
-    try:
-        seen = sum(map(play_in_step, range(args.seed, args.seed + args.deals)), Counter[str]())
-    except Difference as difference:
-        print(difference)
-        return 1
-    print(
+def _summary(seen: Counter[str]) -> str:
+    return (
         f"{seen['wider']} leads may be a spade only here. No other difference in "
         f"{seen['deals']} deals and {seen['steps']} steps, "
         f"with {seen['nils']} nil bids and {seen['penalties']} penalties for bags."
     )
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(compare_deals(__doc__, play_in_step, _summary))
