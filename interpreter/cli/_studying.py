@@ -14,7 +14,7 @@ from interpreter.bots import base, make_bots
 from interpreter.cli._common import add_engine, add_most_moves, add_rules, add_table, report, tell, whole
 from interpreter.play.endless import MOST_MOVES
 from interpreter.studies.plan import Arm, StudyPlan
-from rulelang.diagnostics import Diagnostic, misuse, plural, printable
+from rulelang.diagnostics import Diagnostic, misuse, plural
 from rulelang.files import writing
 from rulelang.shell import command_line
 
@@ -132,7 +132,7 @@ def check_file(option: str, path: Path, force: bool) -> None:
 
 def write(path: Path, content: bytes) -> None:
     writing.replace(path, content)
-    print(printable(f"Wrote {path}."), file=sys.stderr)
+    tell(f"Wrote {path}.")
 
 
 def shows_tables(args: argparse.Namespace) -> bool:
@@ -196,7 +196,7 @@ def deliver(
         code = _tell_troubles(study)
         for option, path in _files(args).items():
             if not played:  # An earlier study's file is worth more than an empty one.
-                print(printable(f"No game was finished, so {path} was not written."), file=sys.stderr)
+                tell(f"No game was finished, so {path} was not written.")
             elif option == "csv":
                 write(path, as_csv().encode("utf-8-sig"))  # By this mark Excel knows the encoding.
             elif option == "report":
@@ -223,7 +223,7 @@ def _tell_troubles(study: Study) -> int:
             f"This was game {failure.number + 1:,}, with seed {plan.seed_of(failure.number)}. To watch it:",
             f"  {plan.command(failure.arm, failure.number)}",
         ]
-        print(printable("\n".join(lines)), file=sys.stderr)
+        tell("\n".join(lines))
     if study.stopped == "failure":
         print(
             "The study stopped there. `--keep-going` leaves such games out and plays the rest.",

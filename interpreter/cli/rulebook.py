@@ -14,8 +14,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from interpreter.cli._common import add_language, add_rules, in_language, load_rules, report
-from rulelang.diagnostics import Diagnostic, misuse, plural, printable
+from interpreter.cli._common import add_language, add_rules, in_language, load_rules, report, tell
+from rulelang.diagnostics import Diagnostic, misuse, plural
 from rulelang.files import writing
 
 _ENDINGS = {".html": True, ".htm": True, ".md": False, ".markdown": False, ".txt": False}
@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         _write(args.out, text, None if args.force else SIGNATURE)
         done = f"Wrote {' and '.join(contents)} to {args.out}." if contents else f"Wrote {args.out}."
-        print(printable(done), file=sys.stderr)
+        tell(done)
     else:
         sys.stdout.write(text)
     if args.backs and names:

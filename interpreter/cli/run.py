@@ -12,14 +12,14 @@ from collections.abc import Mapping
 
 from interpreter.bots import DEFAULT, HELP, Bot, Seat, make_bots
 from interpreter.bots.base import bot_names
-from interpreter.cli._common import add_most_moves, add_rules, add_table, in_language, load_rules
+from interpreter.cli._common import add_most_moves, add_rules, add_table, in_language, load_rules, tell
 from interpreter.cli._learning import lessons
 from interpreter.cli._telling import Teller, add_telling
 from interpreter.errors import RuleFailure
 from interpreter.play.endless import not_over
 from interpreter.play.record import Record
 from interpreter.play.saves import SaveFile
-from rulelang.diagnostics import RulesError, printable
+from rulelang.diagnostics import RulesError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,4 +68,4 @@ def _play(record: Record, bots: Mapping[str, Bot], teller: Teller, file: SaveFil
 
 
 def _note(text: str) -> None:
-    print(printable(f"rulelang: {text}"), file=sys.stderr)
+    tell(f"rulelang: {text}")

@@ -182,7 +182,7 @@ class Machine:
         taken = self.picked_cards(picks) if picks else ()
         return self._listed(self.compiled.questions[question], g, seat, taken, given, {})
 
-    def picked_cards(self, picks: tuple[Binding, ...]) -> list[int]:
+    def picked_cards(self, picks: Sequence[Binding]) -> list[int]:
         return [pick[slot] for pick in picks for slot in self._card_slots[pick[0]]]
 
     def apply(self, g: State, seat: int, binding: Binding) -> None:
@@ -316,7 +316,7 @@ class Machine:
         return kept
 
     def reveal(self, g: State, pc: int, picks: tuple[tuple[int, Binding], ...]) -> bool:
-        g.picked = frozenset([pick[slot] for _, pick in picks[pc:] for slot in self._card_slots[pick[0]]])
+        g.picked = frozenset(self.picked_cards([pick for _, pick in picks[pc:]]))
         try:
             for at in range(pc, len(picks)):
                 seat, binding = picks[at]
