@@ -1,5 +1,6 @@
 """Shared fixtures. Property tests are seeded, so a run in CI is the same as a run anywhere."""
 
+import gc
 import textwrap
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from interpreter.bots.learning import store
 from interpreter.cli import main
 
+gc.set_threshold(50_000)  # As the command does: rules make many small objects, and hardly any cycles.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
