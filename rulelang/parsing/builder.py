@@ -1,4 +1,4 @@
-"""Builds the syntax tree as Lark parses: one method for each rule or alias of grammar.lark.
+"""Builds the syntax tree during parsing: one method for each rule or alias of grammar.lark.
 
 A piece of a declaration comes back as a dict of the attributes that it sets, so that a declaration is
 the sum of whichever pieces were written.
@@ -11,7 +11,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count, pairwise
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import define, evolve, frozen
 
 from rulelang import limits
 from rulelang import syntax as s
@@ -29,7 +29,7 @@ _HEADINGS = "a table starts with a line of headings, the first of them `name`"
 _HOLE = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]")
 
 
-@frozen
+@define(eq=False)
 class Match:
     """What one rule matched: its keywords and signs, and everything else."""
 
@@ -49,10 +49,6 @@ class Match:
 
     def name(self, word: str) -> s.Name:
         return s.Name(evolve(self.pos, width=len(word)), word, word)
-
-
-def _is_written(child: object) -> bool:
-    return isinstance(child, Token) and child.text != ""
 
 
 def _rulings(items: Iterable[Any]) -> Pieces:
@@ -150,17 +146,27 @@ class Builder:
         self._parse_hole = parse_hole
 
     def build(self, rule: str, children: list[Any]) -> Any:
-        words, items = [], []
+        if rule in ("add", "lone_step", "lone_cell"):
+            return children[0]
+        words: list[str] = []
+        items: list[Any] = []
+        placed: list[Pos] = []
         for child in children:
-            if not isinstance(child, Token) or child.type in ("QUOTED", "FILE"):
+            if not isinstance(child, Token):
                 items.append(child)
-            elif child.type == "WORD":
+                if isinstance(child, s.Node):
+                    placed.append(child.pos)
+                continue
+            if child.type == "WORD":
                 items.append(s.Name(child.pos, child.key, child.text))
+            elif child.type in ("QUOTED", "FILE"):
+                items.append(child)
             elif child.type == "NUMBER":
                 items.append(s.Number(child.pos, whole_number(child.text)))
             elif child.key:
                 words.append(child.key)
-        placed = [child.pos for child in children if isinstance(child, s.Node) or _is_written(child)]
+            if child.text:
+                placed.append(child.pos)
         return getattr(self, rule)(Match(placed[0].through(placed[-1]), words, items, children))
 
     # The file
@@ -312,7 +318,7 @@ class Builder:
             for found in _HOLE.finditer(inner):
                 pieces[-1] += unescape(inner[at : found.start()])
                 at, sign = found.end(), found.group()
-                pos = evolve(token.pos, column=offset + found.start() + 1, width=len(sign))
+                pos = Pos(token.pos.source, token.pos.line, offset + found.start() + 1, len(sign))
                 if sign in ("{{", "}}"):
                     pieces[-1] += sign[0]
                 elif len(sign) == 1 or not sign[1:-1].strip():

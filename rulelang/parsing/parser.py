@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
-import sys
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, cast
 
-import lark
-import platformdirs
 from attrs import evolve
-from lark.parsers.lalr_analysis import Shift
 
 from rulelang import limits
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing, nearest
-from rulelang.parsing import indentation, lists, rows
+from rulelang.parsing import indentation, lists, rows, tables
 from rulelang.parsing.advice import CERTAIN, LIKELY, slip
 from rulelang.parsing.builder import Builder
 from rulelang.parsing.tokens import Token, scan
 from rulelang.source import Pos, Sheet, Source
 
 ListReader = Callable[[s.Link], Sheet]
-GRAMMAR = Path(__file__).parent.with_name("grammar.lark")
-STARTS = ["start", "hole", "lone_cell"]
 _DESCRIBED = {
     "WORD": "a name",
     "NUMBER": "a number",
@@ -45,50 +37,19 @@ _OPERATORS = frozenset("+ - * / mod among . [ ( = != < <= > >= is in not and or 
 _LATER = frozenset({"against", "choose", "end", "highest", "lowest", "ranked", "shown", "start"})
 
 
-class _Callbacks:
-    """What Lark asks of a transformer, so that it builds our tree as it parses."""
-
-    def __init__(self, builder: Builder) -> None:
-        self._builder = builder
-
-    def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
-        if rule in ("add", "lone_step"):
-            return lambda children: children[0]
-        if rule.startswith("_") or not hasattr(self._builder, rule):
-            raise AttributeError(rule)
-        return partial(self._builder.build, rule)
-
-
-def _cache_file() -> str | bool:
-    """Lark's own default is the shared temporary folder, where others could plant a pickle."""
-    with contextlib.suppress(OSError):
-        folder = platformdirs.user_cache_path("rulelang", appauthor=False, ensure_exists=True)
-        return str(folder / "grammar-{}.{}-{}.cache".format(*sys.version_info[:2], lark.__version__))
-    return False
-
-
 class _Parser:
     def __init__(self) -> None:
-        self._lark = lark.Lark(
-            GRAMMAR.read_text(encoding="utf-8"),
-            parser="lalr",
-            lexer="basic",
-            start=STARTS,
-            keep_all_tokens=True,
-            transformer=cast(Any, _Callbacks(Builder(self.hole))),
-            cache=_cache_file(),
-        )
-        self.terminals = {terminal.pattern.value: terminal.name for terminal in self._lark.terminals}
+        self._actions, self._rules, self._starts, self.terminals = tables.load()
         self._spelled = {name: word for word, name in self.terminals.items()}
-        self._table: Any = self._lark.parse_interactive(start="start").parser_state.parse_conf.states
+        self._builder = Builder(self.hole)
 
     def parse(self, tokens: list[Token], start: str) -> Any:
-        state = self._lark.parse_interactive(start=start).parser_state
-        end = Token("$END", "", tokens[-1].pos, "")
+        stack = [self._starts[start]]
+        values: list[Any] = []
         before: list[int] = []
-        for number, token in enumerate(tokens):
-            stack = cast(list[int], state.state_stack)
-            terminal = self._terminal(stack, token, tokens[number + 1] if token is not tokens[-1] else end)
+        end = Token("$END", "", tokens[-1].pos, "")
+        for number, (token, following) in enumerate(pairwise([*tokens, end])):
+            terminal = self._terminal(stack, token, following)
             if token.key in _LATER and terminal != token.type and self._reads_as_name(stack, tokens, number):
                 terminal = token.type
             if terminal is None:
@@ -97,8 +58,31 @@ class _Parser:
                 raise error(token.pos, limits.TOO_DEEP)
             before = stack[:]
             token.type = terminal
-            state.feed_token(cast(Any, token))
-        return state.feed_token(cast(Any, end), True)
+            while (action := self._actions[stack[-1]][terminal]) < 0:
+                self._reduce(stack, values, self._rules[~action])
+            stack.append(action)
+            values.append(token)
+        while self._reduce(stack, values, self._rules[~self._actions[stack[-1]]["$END"]]) != start:
+            pass
+        return values[0]
+
+    def _reduce(self, stack: list[int], values: list[Any], rule: tables.Rule) -> str:
+        """Replace the rule's right side, on top of both stacks, with its symbol. Returns that symbol."""
+        symbol, length, name, inlined, collapses = rule
+        del stack[len(stack) - length :]
+        stack.append(self._actions[stack[-1]][symbol])
+        if collapses and length == 1:
+            return symbol
+        first = len(values) - length
+        children = values[first:]
+        for at in reversed(inlined):
+            if at:
+                children[at : at + 1] = children[at]
+            else:  # Repetition is left-recursive, so copying this list would take quadratic time.
+                children[0] += children[1:]
+                children = children[0]
+        values[first:] = [children if name[0] == "_" else self._builder.build(name, children)]
+        return symbol
 
     def hole(self, pos: Pos) -> s.Expr:
         """The expression between the first and last characters of `pos`."""
@@ -109,7 +93,7 @@ class _Parser:
         return cast(s.Expr, self.parse(tokens, "hole"))
 
     def expected(self, tokens: list[Token]) -> set[str]:
-        stack = cast(list[int], self._lark.parse_interactive(start="start").parser_state.state_stack)
+        stack = [self._starts["start"]]
         for token, following in zip(tokens, [*tokens[1:], None], strict=False):
             terminal = self._terminal(stack, token, following or Token("WORD", "", token.pos, ""))
             if terminal is None:
@@ -122,8 +106,11 @@ class _Parser:
 
     def _terminal(self, stack: list[int], token: Token, following: Token) -> str | None:
         """How to read a token here. A word that fits both ways is a keyword if the next token agrees."""
-        if token.key not in self.terminals and self._table[stack[-1]].get(token.type, (None,))[0] is Shift:
-            return token.type
+        actions, keyword = self._actions[stack[-1]], self.terminals.get(token.key, "")
+        if keyword not in actions:
+            return token.type if self._shift(stack, token.type) else None
+        if token.type not in actions:
+            return keyword if self._shift(stack, keyword) else None
         fits = [
             (reading, after) for reading in self._readings(token) if (after := self._shift(stack, reading))
         ]
@@ -148,21 +135,21 @@ class _Parser:
 
     def _shift(self, stack: list[int], terminal: str) -> list[int] | None:
         """The parser's states once it has taken `terminal`, or None if it cannot."""
-        table = self._table
-        while (entry := table[stack[-1]].get(terminal)) is not None:
-            action, argument = entry
-            if action is Shift:
-                return [*stack, argument]
-            stack = stack[: len(stack) - len(argument.expansion)]
-            goto = table[stack[-1]].get(argument.origin.name)
-            if terminal == "$END" and len(stack) == 1 and argument.origin.name in STARTS:
+        actions, stack = self._actions, stack[:]
+        while (action := actions[stack[-1]].get(terminal)) is not None:
+            if action >= 0:
+                stack.append(action)
                 return stack
-            stack.append(goto[1])
+            symbol, length, _, _, _ = self._rules[~action]
+            del stack[len(stack) - length :]
+            if terminal == "$END" and len(stack) == 1 and symbol in self._starts:
+                return stack
+            stack.append(actions[stack[-1]][symbol])
         return None
 
     def _accepts(self, stack: list[int]) -> set[str]:
         """The keywords, signs and types of token that could come next."""
-        terminals = [name for name in self._table[stack[-1]] if name.isupper() and self._shift(stack, name)]
+        terminals = [name for name in self._actions[stack[-1]] if name.isupper() and self._shift(stack, name)]
         return {self._spelled.get(name, name) for name in terminals} - {"PLAIN"}
 
     def _unexpected(self, stack: list[int], before: list[int], tokens: list[Token], at: int) -> RulesError:

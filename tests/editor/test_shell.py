@@ -37,7 +37,10 @@ def test_the_overview_gives_every_command_a_group_and_starts_with_playing(cli):
 
 @pytest.mark.parametrize(
     ("call", "unwanted"),
-    [("--help", "lark interpreter.cli.check"), ("check deal", "watchfiles rich pygls rulelang.editor")],
+    [
+        ("--help", "rulelang.parsing interpreter.cli.check"),
+        ("check deal", "watchfiles rich pygls rulelang.editor"),
+    ],
 )
 def test_what_is_not_needed_is_not_imported(call, unwanted):
     script = f"import sys; from interpreter.cli import main; main({call.split()}); print(*sys.modules)"

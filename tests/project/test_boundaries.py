@@ -8,7 +8,7 @@ import pytest
 
 from interpreter import load
 from rulelang.files.catalogue import games
-from rulelang.parsing import parser
+from rulelang.parsing import tables
 
 ROOT = Path(__file__).parents[2]
 # These are names in a shipped game too, but in these places the source means something else by them.
@@ -67,7 +67,7 @@ def test_the_grammar_has_no_conflict():
     def strictly(grammar, start):
         return lark.Lark(grammar, parser="lalr", lexer="basic", start=start, strict=True)
 
-    grammar = parser.GRAMMAR.read_text(encoding="utf-8")
-    strictly(grammar, parser.STARTS)
+    grammar = tables.GRAMMAR.read_text(encoding="utf-8")
+    strictly(grammar, tables.STARTS)
     with pytest.raises(lark.GrammarError, match="Shift/Reduce"):
         strictly('start: start "+" start | "1"', "start")

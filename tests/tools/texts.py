@@ -6,7 +6,7 @@ from functools import cache
 
 import lark
 
-from rulelang.parsing import parser
+from rulelang.parsing import tables
 
 NAMES = """goal deck hand chest value gem ruby opal keep rest victory act draw_card me this current players
     usual card player number
@@ -18,7 +18,7 @@ _PIECE = re.compile(r'"(?:[^\\"\n]|\\.)*"|#.*|\w+|[-+*<>!]=|\s+|.')
 @cache
 def _grammar():
     """Each rule's alternatives with the least depth that each needs, and each terminal's spelling."""
-    grammar = lark.Lark(parser.GRAMMAR.read_text(encoding="utf-8"), parser=None, lexer="basic", start="start")
+    grammar = lark.Lark(tables.GRAMMAR.read_text(encoding="utf-8"), parser=None, lexer="basic", start="start")
     terminals, rules, _ = grammar.grammar.compile(["start"], "*")
     depths, ways = {}, defaultdict(dict)
     for _ in range(30):
