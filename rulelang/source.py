@@ -25,14 +25,14 @@ QUOTES = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“”"), ("”", "
 QUOTES += [('"', "”"), ("“", '"“')]
 QUOTED = "|".join(rf"{start}[^\\{end}]*(?:\\.[^\\{end}]*)*[{end}]" for start, end in QUOTES)
 _SOFT_END = re.compile(f"[{SOFT_ENDS}]")
-_TO_SOFT_END = re.compile(rf"(?:{QUOTED}|#[^{SOFT_ENDS}]*|[^{SOFT_ENDS}])*")
 
 
 def cut_at_soft_ends(line: str) -> list[str]:
     if len(line) > limits.LINE_CHARACTERS:  # Looking for texts in it would be slow.
         return _SOFT_END.split(line)
+    to_soft_end = re.compile(rf"(?:{QUOTED}|#[^{SOFT_ENDS}]*|[^{SOFT_ENDS}])*")
     pieces, at = [], 0
-    while at <= len(line) and (piece := _TO_SOFT_END.match(line, at)):
+    while at <= len(line) and (piece := to_soft_end.match(line, at)):
         pieces.append(piece[0])
         at = piece.end() + 1
     return pieces

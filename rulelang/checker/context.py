@@ -101,6 +101,7 @@ class Context:
         self.attacks: list[tuple[m.Event, list[int]]] = []  # Each `against`, with the events that it is.
         self.texts = Texts()
         self.columns: list[m.Column] = []
+        self.indexes: dict[str, dict[str, int]] = {}  # Caches the positions of names in lists of them.
         self.announced: set[int] = set(range(len(BUILT_IN_EVENTS)))
         self._in_words = False
         self._known: dict[Hashable, tuple[Any, int]] = {}

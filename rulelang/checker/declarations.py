@@ -105,8 +105,9 @@ def variable(cx: Context, symbol: Symbol) -> m.Variable:
 
 
 def _index(cx: Context, key: str, names: Callable[[], Iterable[str]]) -> dict[str, int]:
-    name = s.Name(cx.merged.heading.pos, key, key)
-    return cx.once(key, name, lambda: {each: number for number, each in enumerate(dict.fromkeys(names()))})
+    if key not in cx.indexes:
+        cx.indexes[key] = {each: number for number, each in enumerate(dict.fromkeys(names()))}
+    return cx.indexes[key]
 
 
 def counters(cx: Context) -> dict[str, int]:

@@ -103,7 +103,7 @@ def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
         known = scope.names[key]
         if known is None:
             raise Reported
-        return evolve(known, pos=pos)
+        return m.Expr(known.op, known.type, pos, known.args, known.value)
     if key in STATE:
         return m.Expr(key, STATE[key], pos)
     if key in LITERALS:

@@ -18,7 +18,7 @@ _SMALL, _CAPITAL = "ß-öø-ÿœšž", "À-ÖØ-ÞŒŠŽŸ"
 _ACCENTED = f"[{_SMALL}{_CAPITAL}ƒ]"
 _LETTER = f"[A-Za-z{_SMALL}{_CAPITAL}]"
 _SIGN = "[¡-©¬¯±³µ¶¸¹¼-¿×÷‚†‡ˆ‰˜]"
-_GARBLED = re.compile(
+_GARBLED = (
     rf"{_ACCENTED}{{3}}"  # Cyrillic, Greek, Hebrew, Arabic, and the scripts of East Asia.
     rf"|(?<!{_LETTER})(?![çÇ]à){_ACCENTED}{{2}}(?!{_LETTER})"
     rf"|[a-z{_SMALL}][{_CAPITAL}]"  # Mac Roman and DOS.
@@ -35,7 +35,7 @@ def garbled(source: Source) -> Pos | None:
     for number, line in enumerate(source.lines, 1):
         if line.isascii():
             continue
-        if found := _GARBLED.search(line):
+        if found := re.search(_GARBLED, line):
             return Pos(source, number, found.start() + 1, len(found[0]))
         for letter in re.finditer(_ACCENTED, line):
             fitting = [alphabet for alphabet in fitting if letter[0].lower() in alphabet]

@@ -22,7 +22,11 @@ def unhandled(case: NoReturn) -> NoReturn:
     raise AssertionError(f"no case for {case}")
 
 
-class Op(Enum):
+class _Opcode(Enum):
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every pass looks opcodes up in tables.
+
+
+class Op(_Opcode):
     """An expression. Each comment gives `[value] (args)`."""
 
     CONST = auto()  # [the value]
@@ -118,7 +122,7 @@ class Op(Enum):
 LOOPS = frozenset({Op.EACH, Op.SOME, Op.EVERY, Op.FIND, Op.MAP, Op.RANK})
 
 
-class Do(Enum):
+class Do(_Opcode):
     """A statement. Each comment gives `[value] (args)`."""
 
     SET_LOCAL = auto()  # [slot] (value)

@@ -43,7 +43,7 @@ def _resolved(cx: Context, part: s.Part) -> s.Part:
             values[aspect] = line = inherited[aspect]
             if isinstance(line, s.Entry) and (default := _default(cx, part, line)):
                 values[aspect] = usual.build_on(aspect, evolve(line, value=default), line)
-    part = usual.assemble(part, values)
+    part = evolve(part, **usual.attributes(values))
     return evolve(part, entries=tuple(evolve(each, value=_worked_out(each.value)) for each in part.entries))
 
 

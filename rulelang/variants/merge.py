@@ -157,7 +157,7 @@ class _Merger:
         return error(part.name.pos, message, nearest(part.name.text, known))
 
     def _add(self, layer: Layer, part: s.Part) -> None:
-        draft = _Draft(evolve(part, action="add"), layer)
+        draft = _Draft(part if part.action == "add" else evolve(part, action="add"), layer)
         draft.claims = {aspect: [_Edit(layer, part.pos, v)] for aspect, v in usual.aspects(part).items()}
         draft.rulings = [_Edit(layer, part.pos, text) for text in part.rulings or ()]
         self.drafts[part.kind, part.name.key] = draft
@@ -311,8 +311,9 @@ class _Merger:
             places = (first.layer, first.pos), (second.layer, second.pos)
             self.problems.append(stacks.clash(self.layers, draft.part, *places, in_text))
         values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
-        part = evolve(draft.part, rulings=tuple(say.value for say in draft.rulings) or None)
-        return usual.assemble(evolve(part, action="remove") if draft.removal else part, values)
+        rulings = tuple(say.value for say in draft.rulings) or None
+        action = "remove" if draft.removal else draft.part.action
+        return evolve(draft.part, action=action, rulings=rulings, **usual.attributes(values))
 
 
 def _built_in(part: s.Part) -> RulesError | None:

@@ -31,13 +31,10 @@ def aspects(part: s.Part) -> dict[Aspect, Any]:
     return found
 
 
-def assemble(part: s.Part, values: dict[Aspect, Any]) -> s.Part:
-    """`part` with exactly these aspects."""
-    whole: dict[str, Any] = {name: values.get((name, "")) for name in _WHOLE}
-    named: dict[str, Any] = {
-        name: tuple(v for (key, _), v in values.items() if key == name and v) for name in _NAMED
-    }
-    return evolve(part, **whole, **named)
+def attributes(values: dict[Aspect, Any]) -> dict[str, Any]:
+    """The attributes of a part that has exactly these aspects."""
+    whole = {name: values.get((name, "")) for name in _WHOLE}
+    return whole | {name: tuple(v for (key, _), v in values.items() if key == name and v) for name in _NAMED}
 
 
 def is_usual(node: object) -> bool:
