@@ -225,7 +225,7 @@ class Looks:
     def goal(self, family: str) -> int | None:
         """The progress that completes a zone of this family when a game begins."""
         keys = self._sample.zones() if self._sample else {}
-        goals = (self._ask(self._sample, "goal", key) for key in keys if key.endswith(f"[{family}]"))
+        goals = (self._ask(self._sample, "goal", key) for key in keys if parse_zone(key).row == family)
         return next(filter(None, goals), None)
 
     @cached_property

@@ -29,7 +29,7 @@ _NAMED = ("zone", "counter", "setting", "table", "kind", "move", "event", "step"
 def _add(
     catalog: Catalog, id: str | tuple[str, str], pos: Pos | None = None, context: str | None = None
 ) -> None:
-    places = [(pos.brief.rpartition(":")[0], pos.line)] if pos else []
+    places = [(pos.file_name, pos.line)] if pos else []
     if known := catalog.get(id, context):
         known.id = id if isinstance(id, tuple) else known.id
     else:
@@ -86,8 +86,7 @@ def _names(loaded: Loaded) -> Iterator[tuple[str, str, Pos | None]]:
     yield from ((part.kind, part.name.text, part.pos) for part in loaded.merged.parts if part.kind in _NAMED)
     yield from (("event", each.name, each.pos) for each in ruleset.events if each.pos and not each.title)
     # The arguments of moves, and the numbers that are told by their names.
-    owners: list[m.Move | m.Way] = [*ruleset.moves, *ruleset.ways]
-    values = [label for each in owners for label in labels(ruleset, each.choices)]
+    values = [label for each in ruleset.offers for label in labels(ruleset, each.choices)]
     fields = (field for event in ruleset.events if not event.sentence for field in event.fields)
     values += [field.name for field in fields if field.type == m.NUMBER and field.required]
     values += [each.name for each in ruleset.traits[m.COPIES + 1 :]] + [each.name for each in ruleset.columns]

@@ -19,6 +19,7 @@ from rulelang.diagnostics import RulesError, listing, plural
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 from rulelang.variants.merge import Key
+from rulelang.vocabulary import SIGHTS
 
 _KINDS = (
     "players", "teams", "setting", "table", "row", "card", "kind", "trait", "zone", "counter", "setup",
@@ -33,7 +34,6 @@ _SUBJECTS = {
     "against": "what counts as against a player",
     "result": "the players' result",
 }
-_SIGHTS = {"up": "face up", "down": "face down", "owner": "seen by its owner"}
 _MOST_ALIKE, _MOST_REWORDED = 8, 24  # A new text says more than a new number, so more of them are kept.
 
 
@@ -76,7 +76,7 @@ class _Part:
     text: str
     rulings: tuple[str, ...]
     effect: object
-    usual: dict[str, str] = field(factory=dict)  # The values that go without saying.
+    usual: dict[str, str] = field(factory=dict)  # The default values.
 
     @property
     def said(self) -> str:
@@ -160,12 +160,10 @@ def _parts(loaded: loader.Loaded) -> dict[Key, _Part]:
             cells = {c.name: in_words(rules, c.type, c.values[at]) for c in rules.columns if c.table == table}
             each = evolve(each, title=rules.tables[table].titles[at], values=cells)
         elif part.kind == "zone":
-            each = evolve(
-                each, values={"value": _SIGHTS[part.sight or "up"]}, effect=(part.owned, part.index)
-            )
+            each = evolve(each, values={"value": SIGHTS[part.sight or "up"]}, effect=(part.owned, part.index))
         elif part.kind == "counter":
             effect = evolve(part, text=None, rulings=None, sight=None)
-            each = evolve(each, values={"sight": _SIGHTS[part.sight or "up"]}, effect=effect)
+            each = evolve(each, values={"sight": SIGHTS[part.sight or "up"]}, effect=effect)
         elif part.kind not in ("kind", "table"):  # Those show in their cards and rows.
             needs = tuple(sorted(part.needs, key=lambda need: need.name.key))
             each = evolve(each, effect=evolve(part, text=None, rulings=None, anchor=None, needs=needs))
@@ -230,7 +228,7 @@ def _added(new: _Part) -> str:
         facts = [f"{new.values['copies']} {'copy' if new.values['copies'] == '1' else 'copies'}"]
     elif "value" in new.values and new.kind != "row":
         facts = [new.values["value"]]
-    elif new.kind == "counter" and new.values["sight"] != _SIGHTS["up"]:
+    elif new.kind == "counter" and new.values["sight"] != SIGHTS["up"]:
         facts = [new.values["sight"]]
     said = new.said
     if new.kind == "teams":

@@ -87,14 +87,14 @@ def _names_in(part: s.Part) -> Iterator[s.Name]:
 
 
 def _construct(node: s.Node) -> str | None:
-    """The word by which a line is asked for, if that is no name."""
+    """The keyword under which `explain` lists a line, if it has one."""
     if isinstance(node, s.Ask):
         return "choose" if node.choice else None
     return node.op if isinstance(node, s.Statement) and node.op in _CONSTRUCTS else None
 
 
 def _locals_of(part: s.Part) -> set[str]:
-    """The names that mean something of the part's own."""
+    """The names that a part binds itself."""
     found = set()
     for node in s.walk(part):
         if isinstance(node, s.Parameter | s.Need | s.Entry):
@@ -195,7 +195,7 @@ class _Explainer:
         ]
         parts = [part for part in self.parts if part.kind != "always"]
         names = [part.name.text for part in parts]
-        if not nearest(word, names, cutoff=0.85):  # Or else it is a slip of the finger.
+        if not nearest(word, names, cutoff=0.85):  # A near match is reported as a typo instead.
             found += [(part, part.pos) for part in parts if len(word) > 2 and fold(word) in part.name.key]
         if not found:
             raise misuse(f"these rules say nothing of `{word}`", nearest(word, names, cutoff=0.5))

@@ -18,7 +18,7 @@ from rulelang.parsing.tokens import Token, grouped_numbers, inside_quotes
 from rulelang.printing.lines import INDENT, aligned, columns
 from rulelang.source import QUOTED, Pos, Source
 
-Place = tuple[int, int]
+LineAndColumn = tuple[int, int]
 _FITS_PLAIN_QUOTES = re.compile(r'(?:[^\\"]|\\.)*')
 
 
@@ -65,7 +65,7 @@ def _code(source: Source) -> dict[int, _Line]:
     return code
 
 
-def _place(pos: Pos) -> Place:
+def _place(pos: Pos) -> LineAndColumn:
     return pos.line, pos.column
 
 
@@ -74,9 +74,9 @@ class _Block:
 
     def __init__(self, block: Sequence[indentation.Line], nodes: Sequence[s.Node]) -> None:
         self._block = block
-        self._signs: set[Place] = set()
-        self._entries: set[Place] = set()
-        self._moves: set[Place] = set()
+        self._signs: set[LineAndColumn] = set()
+        self._entries: set[LineAndColumn] = set()
+        self._moves: set[LineAndColumn] = set()
         for node in s.walk(*nodes):
             if isinstance(node, s.Operation) and node.op == "-" and len(node.args) == 1:
                 self._signs.add(_place(node.pos))
@@ -164,10 +164,10 @@ class _Block:
 
 def _is_pasted(line: indentation.Line) -> bool:
     """Whether a row is from a spreadsheet or from Markdown, or has a `#` that may belong to a cell."""
-    if line.layout is None:
+    if line.dialect is None:
         return False
     cells = (token.words.text for token in line.tokens if isinstance(token, Bar) and token.words)
-    return line.layout.pasted or any("#" in re.sub(QUOTED, "", cell) for cell in cells)
+    return line.dialect.pasted or any("#" in re.sub(QUOTED, "", cell) for cell in cells)
 
 
 def _comment_after(last: Pos) -> str:

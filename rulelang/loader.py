@@ -108,7 +108,7 @@ def build(layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems:
 def _attempt(
     layers: Sequence[Layer], overrides: Mapping[s.Name, s.Expr], problems: list[Diagnostic]
 ) -> tuple[Loaded | None, list[Diagnostic]]:
-    """The rules, if what is left without the wrong lines holds together, and all that is wrong."""
+    """The rules, if they check without the blocks that have syntax errors, and every problem."""
     worded = cells.with_words(layers, problems)
     named = later.with_own_names(worded)
     loaded, found = _checked(named, overrides, list(problems))
@@ -140,21 +140,21 @@ def _checked(
         quiet = {layer.file.source for layer in layers if layer.shipped} - named
         warnings = (each for each in problems if not (each.pos and each.pos.source in quiet))
         checked = Loaded(context.merged, ruleset, tuple(in_order(warnings)), overrides, context)
-    return checked, _without_echoes(problems, syntax_errors, layers) if syntax_errors else problems
+    return checked, _without_cascades(problems, syntax_errors, layers) if syntax_errors else problems
 
 
-def _without_echoes(
+def _without_cascades(
     problems: list[Diagnostic], syntax_errors: list[Diagnostic], layers: Sequence[Layer]
 ) -> list[Diagnostic]:
-    """Drop the errors that only say that a block with a syntax error is missing."""
+    """Drop the cascading errors, which only say that a block with a syntax error is missing."""
     lost = {word for layer in layers for word in layer.file.lost}
     heading = {layer.file.heading.pos for layer in layers if layer.file.heading}
 
-    def is_echo(problem: Diagnostic) -> bool:
+    def is_cascade(problem: Diagnostic) -> bool:
         pos = problem.pos
         return pos is not None and (pos in heading or fold(pos.text) in lost)
 
-    return syntax_errors + [each for each in problems[len(syntax_errors) :] if not is_echo(each)]
+    return syntax_errors + [each for each in problems[len(syntax_errors) :] if not is_cascade(each)]
 
 
 def load(origins: Sequence[Origin], settings: Settings | None = None, within: Path | None = None) -> Loaded:
@@ -185,7 +185,7 @@ def diagnose(
             loaded.for_scenario(scenario).scenario(scenario)
         except RulesError as failure:
             found += failure.problems
-    found = _without_echoes(found, [], layers) if syntax_errors else found
+    found = _without_cascades(found, [], layers) if syntax_errors else found
     return in_order([*(errors or loaded.warnings), *found])
 
 

@@ -1,4 +1,4 @@
-"""The cards, moves and rules that a variant adds or changes: what a tool must reach before it reassures."""
+"""The cards, moves and rules that a variant adds or changes: what a tool must cover to report no fault."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def _affects_play(difference: Difference) -> bool:
 
 def novelties_between(before: Loaded, after: Loaded) -> list[Novelty]:
     """Cards first, then moves, then the rest; in each group, the added before the changed."""
-    in_deck = {fold(card.name) for card in after.ruleset.cards if card.copies and not card.removed}
+    in_deck = {fold(card.name) for card in after.ruleset.cards if card.copies}
     found = [
         Novelty(each.kind, each.name, each.title, each.change == "added", each.pos)
         for each in differences(before, after)

@@ -126,10 +126,13 @@ class Pos:
         return f"{self.source.name}:{self.line}:{column}"
 
     @property
+    def file_name(self) -> str:
+        """Without its folder."""
+        return self.source.name.replace("\\", "/").rpartition("/")[2]
+
+    @property
     def brief(self) -> str:
-        """The file's name without its folder, and the line."""
-        name = self.source.name.replace("\\", "/").rpartition("/")[2]
-        return f"{name}:{self.line}"
+        return f"{self.file_name}:{self.line}"
 
     @property
     def source_line(self) -> str:
@@ -148,7 +151,7 @@ class Pos:
 
 
 class Label(str):
-    """A part of the rules as messages name it, such as `rule victory`, with its kind and name at hand."""
+    """A part of the rules as messages name it, such as `rule victory`, with `kind` and `name` attributes."""
 
     __slots__ = ("kind", "name")
     kind: str

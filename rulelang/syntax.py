@@ -301,6 +301,13 @@ def walk(*roots: Node) -> Iterator[Node]:
         pending += reversed(list(children(node)))
 
 
+def bare_names(*roots: Node) -> list[Name]:
+    """The names under the nodes, except those that follow a dot."""
+    nodes = list(walk(*roots))
+    members = {id(node.args[1]) for node in nodes if isinstance(node, Operation) and node.op == "."}
+    return [node for node in nodes if isinstance(node, Name) and id(node) not in members]
+
+
 N = TypeVar("N", bound=Node)
 
 

@@ -1,4 +1,4 @@
-"""The names that are built into the language, which no rules file declares."""
+"""The words that are built into the language, which no rules file declares."""
 
 EVENTS = ("turn", "play", "win")
 STATE = ("current", "next_player", "turn_number", "players", "answers_open")
@@ -8,3 +8,4 @@ FUNCTIONS = (
     "sum", "numbers", "sorted", "attached", "host", "left", "right", "opponents", "seats_from", "count",
     "first", "top", "last", "random", "min", "max", *LATER_FUNCTIONS,
 )  # fmt: skip
+SIGHTS = {"up": "face up", "down": "face down", "owner": "seen by its owner"}

@@ -1,4 +1,4 @@
-"""The short forms that stand between a person and a few lines of rules."""
+"""Form fields whose values are written into rules text."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Blank:
     choices: Choices = ()
 
     def written(self, given: str) -> str:
-        """What was filled in, as rules text. It can be nothing but one value."""
+        """What was filled in, as rules text. It is validated, so it cannot inject other rules."""
         given = given.strip()
         if self.kind == "text":
             if not given and self.value:

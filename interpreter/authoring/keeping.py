@@ -1,15 +1,16 @@
-"""Writes a game that was played as a scenario which expects what came of it."""
+"""Writes a game that was played as a scenario that expects the same outcome."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
 
-from interpreter.authoring.layouts import given_lines, in_order, scenario_in, starting_zones
+from interpreter.authoring.layouts import given_lines, scenario_in, starting_zones
 from interpreter.game import Game, Rules
 from interpreter.game.names import counted_names
 from interpreter.play import saves
 from interpreter.scenarios import Runner
+from interpreter.scenarios.scripts import counted
 from interpreter.scenarios.writing import INDENT, ending_line, move_line, scenario_text
 from rulelang import syntax as s
 from rulelang.diagnostics import misuse
@@ -43,7 +44,7 @@ def _start(start: Game, end: Game) -> Iterator[str]:
     for pile, cards in before.items():
         drawn = (Counter(cards) - Counter(after[pile])).total()
         if pile in piles and drawn and len(set(cards)) > 1:
-            yield f"given {pile} starts with {in_order(cards[:drawn])}"
+            yield f"given {pile} starts with {', '.join(counted(cards[:drawn]))}"
 
 
 def _expectations(start: Game, end: Game) -> Iterator[str]:

@@ -12,8 +12,9 @@ from attrs import frozen
 from interpreter import bots
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move, Rules
-from interpreter.game.names import counted_names
+from interpreter.game.names import ZoneName, parse_zone
 from interpreter.play import saves
+from interpreter.scenarios.scripts import counted
 from interpreter.scenarios.writing import move_line, scenario_text
 from rulelang import syntax as s
 from rulelang.diagnostics import misuse
@@ -21,7 +22,7 @@ from rulelang.files import lookup
 from rulelang.ir import model as m
 from rulelang.source import Source
 
-Layout = dict[str, list[str]]  # The cards of each zone, by the name that a view gives it.
+Zones = dict[str, list[str]]  # The cards of each zone, by the name that a view gives it.
 _ROUNDS_BEFORE = 3  # By then, there is something on the table for a card to act on.
 _MOST_GAMES, _MOST_MOVES = 40, 400
 _MOST_COMPARED = 12
@@ -40,16 +41,12 @@ def scenario_in(text: str) -> s.Scenario:
 
 
 def given_lines(layout: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"given {zone} = {in_order(cards)}" for zone, cards in layout.items() if cards]
-
-
-def in_order(cards: Sequence[str]) -> str:
-    return ", ".join(counted_names(list(run)) for _, run in itertools.groupby(cards))
+    return [f"given {zone} = {', '.join(counted(cards))}" for zone, cards in layout.items() if cards]
 
 
 def starting_zones(ruleset: m.Ruleset) -> set[str]:
     """The piles that a scenario fills by itself, with the cards that it does not name."""
-    return {ruleset.zones[card.home].name for card in ruleset.cards if card.copies and not card.removed}
+    return {ruleset.zones[card.home].name for card in ruleset.cards if card.copies}
 
 
 def tryout(rules: Rules, name: str, players: Sequence[str], seconds: float) -> Tryout:
@@ -74,7 +71,7 @@ def tryout(rules: Rules, name: str, players: Sequence[str], seconds: float) -> T
     return found[0]
 
 
-def _layouts(rules: Rules, players: Sequence[str], deadline: float) -> Iterator[Layout]:
+def _layouts(rules: Rules, players: Sequence[str], deadline: float) -> Iterator[Zones]:
     """The start of each turn of some games. Each game's first rounds come after its others."""
     for seed in range(_MOST_GAMES):
         game, early, turn = rules.new_game(players, seed), [], 0
@@ -97,16 +94,16 @@ def _layouts(rules: Rules, players: Sequence[str], deadline: float) -> Iterator[
             return
 
 
-def _layout(game: Game) -> Layout:
+def _layout(game: Game) -> Zones:
     """With the seats turned, so that it is the first player's turn."""
     players, piles = game.players, starting_zones(game.rules.ruleset)
-    first, zones = players.index(game.view(None)["current"]), game.zones()
+    first, zones = players.index(game.current), game.zones()
     seats = dict(zip(players, players[first:] + players[:first], strict=True))
     found = {}
     for zone in zones:
-        owner, dot, rest = zone.partition(".")
-        if dot:
-            found[zone] = zones[f"{seats[owner]}.{rest}"]
+        name = parse_zone(zone)
+        if name.owner:
+            found[zone] = zones[str(name._replace(owner=seats[name.owner]))]
         elif zone not in piles:
             found[zone] = zones[zone][:1]
     return found
@@ -117,7 +114,7 @@ class _Search:
         self._rules, self._card, self._players = rules, card, players
         ruleset = rules.ruleset
         owned = [zone for zone in ruleset.zones if zone.owned and zone.index is None]
-        self._hand = min(owned, key=lambda zone: zone.sight != "owner").name if owned else None
+        self._hand = min(owned, key=lambda zone: zone.sight != "owner").name if owned else ""
         self._answers = {each.name for each in ruleset.cards if each.answer is not None}
         own = {layer.file.source for layer in rules.loaded.merged.layers if not layer.base}
         self._new = {each.name for each in ruleset.cards if each.pos.source in own}
@@ -127,7 +124,7 @@ class _Search:
         ]
         self.refusal = ""
 
-    def openings(self, layout: Layout) -> Iterator[tuple[Tryout, bool]]:
+    def openings(self, layout: Zones) -> Iterator[tuple[Tryout, bool]]:
         """Each way to reach the card from a layout, and whether playing it there is eventful."""
         for holder in self._players[: 1 if self._card.play is not None else 2] if self._hand else ():
             given = self._holding(layout, holder)
@@ -155,21 +152,22 @@ class _Search:
             leads.append((player, move))
             yield leads, start.copy()
 
-    def _holding(self, layout: Layout, holder: str) -> Layout:
+    def _holding(self, layout: Zones, holder: str) -> Zones:
         """Nobody holds an answer, so that the card takes effect.
 
-        The variant's other new cards are left out, so that a scenario that is kept outlasts them.
+        The variant's other new cards are left out, so that a saved scenario still loads without them.
         """
         layout = {zone: [card for card in cards if card not in self._new] for zone, cards in layout.items()}
-        name, hand = self._card.name, f"{holder}.{self._hand}"
+        name, hand = self._card.name, str(ZoneName(holder, self._hand))
+        hands = {zone for zone in layout if parse_zone(zone).name == self._hand}
         given = {
-            zone: [card for card in cards if card not in self._answers or not zone.endswith(f".{self._hand}")]
+            zone: [card for card in cards if card not in self._answers or zone not in hands]
             for zone, cards in layout.items()
         }
         for zone, cards in given.items():
             if name in cards and zone != hand:
                 given[zone] = [card for card in cards if card != name]
-                if zone.endswith(f".{self._hand}") and given[hand]:  # Some games need equal hands.
+                if zone in hands and given[hand]:  # Some games need equal hands.
                     given[zone].append(given[hand].pop())
         given[hand] = [name, *(card for card in given[hand] if card != name)]
         return {zone: cards for zone, cards in given.items() if cards}

@@ -17,11 +17,11 @@ _STOP_WORDS = frozenset(
     let lets make makes may me my new of on one or rule should so that the their them then they this
     three to two want when which who will with would you your""".split()  # noqa: SIM905
 )
-_LEAST_LIKENESS = 0.12
+_LEAST_SIMILARITY = 0.12
 
 
 def _terms(text: str) -> Counter[str]:
-    """Its words without their endings, and each pair of neighbours."""
+    """Its word stems and their bigrams."""
     words = re.findall(r"[^\W\d_]+", re.sub("['’]", "", fold(text)))
     stems = [re.sub(r"(?<=...)(ing|ies|ed|es|s|y)$|(?<=....)e$", "", word) for word in words]
     single = [stem for word, stem in zip(words, stems, strict=True) if word not in _STOP_WORDS]
@@ -30,28 +30,30 @@ def _terms(text: str) -> Counter[str]:
 
 
 def _weight(term: str) -> float:
-    """A pair is rare by its nature, and would otherwise outweigh its words."""
+    """Bigrams are rarer than single words, and would otherwise outweigh them."""
     return 0.5 if " " in term else 1
 
 
 def best_matches(sentence: str, texts: Mapping[T, str], most: int = 3) -> list[T]:
     """By the cosine of their TF-IDF vectors, the best first. Those far behind the best are left out."""
     documents = {key: _terms(text) for key, text in texts.items()}
-    spread = Counter(term for terms in documents.values() for term in terms)
+    frequency = Counter(term for terms in documents.values() for term in terms)
 
     def vector(terms: Counter[str]) -> dict[str, float]:
         weights = {
-            term: (1 + math.log(count)) * math.log(1 + len(documents) / spread[term]) * _weight(term)
+            term: (1 + math.log(count)) * math.log(1 + len(documents) / frequency[term]) * _weight(term)
             for term, count in terms.items()
-            if term in spread
+            if term in frequency
         }
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
     asked = vector(_terms(sentence))
-    likeness = {
+    similarity = {
         key: sum(weight * asked.get(term, 0) for term, weight in vector(terms).items())
         for key, terms in documents.items()
     }
-    least = max(_LEAST_LIKENESS, max(likeness.values(), default=0) / 2)
-    return sorted((key for key in likeness if likeness[key] >= least), key=lambda key: -likeness[key])[:most]
+    least = max(_LEAST_SIMILARITY, max(similarity.values(), default=0) / 2)
+    return sorted((key for key in similarity if similarity[key] >= least), key=lambda key: -similarity[key])[
+        :most
+    ]

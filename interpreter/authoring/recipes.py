@@ -13,12 +13,12 @@ from attrs import frozen
 from interpreter.authoring.forms import Blank, Choices
 from rulelang import syntax as s
 from rulelang.checker.context import BUILT_IN_EVENTS, LITERALS, STATE, TYPES
-from rulelang.checker.operators import FUNCTIONS
 from rulelang.diagnostics import misuse, nearest
 from rulelang.files import catalogue, lookup, reading
 from rulelang.loader import Loaded
 from rulelang.parsing.tokens import OPENERS, WORD, Token, inside_quotes, scan, unescape
 from rulelang.source import fold
+from rulelang.vocabulary import FUNCTIONS
 
 FOLDER = lookup.SHIPPED / "recipes"
 _NOTE = re.compile(r"#\s*(fits|asked for as):(.*)", re.IGNORECASE)
@@ -61,17 +61,13 @@ class Recipe:
 
     def filled(self, loaded: Loaded, values: Mapping[str, str], taken: Iterable[str] = ()) -> str:
         """Its parts as text to add to these rules, under names that they do not use yet."""
-        lines, title = dict(self._lines), ""
-        for mark, blank in zip(self._marks, self.blanks(loaded), strict=True):
-            if self.card and not title and mark.name.startswith("title "):
-                title = values.get(blank.name, blank.value)
-        names = self._new_names(loaded, title, taken)
-        marks = {mark.token.pos.line: mark for mark in self._marks}
-        for mark in self._marks:  # A card or row that is chosen stands wherever the example did.
-            if mark.among:
-                names[mark.token.text] = _blank(mark, loaded).written(
-                    values.get(mark.name, _blank(mark, loaded).value)
-                )
+        lines, pairs = dict(self._lines), list(zip(self._marks, self.blanks(loaded), strict=True))
+        given = {blank.name: values.get(blank.name, blank.value) for _, blank in pairs}
+        titles = (text for name, text in given.items() if self.card and name.startswith("title "))
+        names = self._new_names(loaded, next(filter(None, titles), ""), taken)
+        # A card or row that is chosen stands wherever the example did.
+        names |= {mark.token.text: blank.written(given[blank.name]) for mark, blank in pairs if mark.among}
+        blanks = {mark.token.pos.line: (blank, mark.token.pos) for mark, blank in pairs}
 
         def renamed(text: str) -> str:
             # In a text, only what stands between braces is a name.
@@ -82,10 +78,10 @@ class Recipe:
             return "".join(pieces)
 
         for number, line in lines.items():
-            if number in marks:
-                blank, pos = _blank(marks[number], loaded), marks[number].token.pos
+            if number in blanks:
+                blank, pos = blanks[number]
                 start = pos.column - 1
-                value = blank.written(values.get(blank.name, blank.value))
+                value = blank.written(given[blank.name])
                 lines[number] = renamed(line[:start]) + value + renamed(line[start + pos.width :])
             else:
                 lines[number] = renamed(line)

@@ -149,7 +149,7 @@ def _examples(loaded: loader.Loaded, scenarios: Sequence[s.Scenario]) -> Iterato
     seats = f'scenario "the game starts":\n{INDENT}players {rules.players[0]}\n{INDENT}check cards'
     yield (
         "A scenario lays out a position, makes moves and says what must follow. `rulelang test` runs it.",
-        [*map(_scenario_text, _telling(scenarios)[:3]), seats],
+        [*map(_scenario_text, _instructive(scenarios)[:3]), seats],
     )
 
 
@@ -160,7 +160,7 @@ def _new_card(name: str, kind: str, like: m.Card) -> str:
     return "\n".join([f"card {name}{kind}:", *(INDENT + line for line in lines)])
 
 
-def _telling(scenarios: Sequence[s.Scenario]) -> list[s.Scenario]:
+def _instructive(scenarios: Sequence[s.Scenario]) -> list[s.Scenario]:
     """Those that show a position, a move and its result, the shortest first."""
 
     def is_whole(scenario: s.Scenario) -> bool:

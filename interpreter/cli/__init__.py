@@ -42,7 +42,7 @@ def commands() -> list[str]:
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
-        if sys.version_info >= (3, 14):  # Its colours could not be told from a user's control characters.
+        if sys.version_info >= (3, 14):  # `printable` would replace the escape codes of its colours.
             options["color"] = False
         super().__init__(*args, **options)
 
@@ -151,7 +151,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as failure:
-        if _reader_has_left(failure):  # It has seen enough, as `head` does.
+        if _reader_has_left(failure):  # The reader closed the pipe, as `head` does.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         place = f"{failure.filename}: " if failure.filename else ""

@@ -130,7 +130,7 @@ def need_folder(option: str, folder: Path) -> None:
 
 
 def warn_of(*loaded: interpreter.Rules) -> None:
-    """Show the warnings that no command may keep quiet about, each once."""
+    """Show the urgent warnings, each once."""
     report({str(each): each for rules in loaded for each in rules.warnings if each.urgent}.values())
 
 

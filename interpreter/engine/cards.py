@@ -15,7 +15,7 @@ CardList = tuple[int, ...]
 
 
 class InOrder(tuple[tuple[int, int], ...]):
-    """Cards of a pile, whose order is worth telling."""
+    """Cards of a pile, which a sentence lists in order instead of grouping them by kind."""
 
 
 class Cards:

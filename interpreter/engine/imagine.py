@@ -1,4 +1,4 @@
-"""Makes a game that one player cannot tell from the real one, with all that they do not know drawn anew.
+"""Determinization: samples a game that one player cannot tell from the real one.
 
 Nothing here may depend on which hidden card lies where. The real cards only stand for their places.
 """
@@ -14,15 +14,13 @@ from interpreter.engine.emitter.procedures import kept_slots
 from interpreter.engine.knowledge import loose_kinds
 from interpreter.engine.machine import Given, Machine
 from interpreter.engine.state import ASK, BEGIN, FIELDS, KIND, REVEAL, SEALED, Binding, Frame, State
-from rulelang import limits
 from rulelang.ir import model as m
-from rulelang.ir.layout import ASIDE, EVERYONE
+from rulelang.ir.layout import ASIDE, EVERYONE, SPECTATOR
 from rulelang.ir.lowered import Do, statements
 
 _ATTEMPTS = 30
 _MOST_PICKS = 200
 _MOST_FILLINGS = 2000
-_SPECTATOR = 1 << limits.PLAYERS
 Swaps = dict[int, int]  # The card to put in the place of each.
 Holders = list[tuple[int, m.Type]]  # The positions in a record of the values that can hold cards.
 
@@ -79,7 +77,7 @@ class Imagination:
         for at, (owner, counter) in enumerate(layout.counter_places(g.seats) if self._private else ()):
             if not layout.counter_seen_by(owner, counter) & viewer:
                 g.counters[at] = counter.value
-        # A hand's order is secret. Its cards are put in the order in which the rules have hold of them.
+        # A hand's order is secret. Its cards are sorted by where the state first refers to them.
         ranks: dict[int, int] = {}
         self._rename(g.copy(), lambda card: (ranks.setdefault(card, len(ranks)), card)[1], picks=False)
         hidden: list[int] = []
@@ -98,18 +96,17 @@ class Imagination:
             seen = sorted([card for card in ordered if card not in unseen], key=layout.kinds.__getitem__)
             g.zones[zone] = (*unseen, *seen)
             hidden += unseen
-        if (
-            g.placed or g.loose
-        ):  # The others are taken to know what a spectator does, and what they are shown.
+        # The others are taken to know what a spectator does, and what they are shown.
+        if g.placed or g.loose:
             placed = (
-                (c, EVERYONE if s & _SPECTATOR else s & (viewer | g.shown.get(c, 0)))
+                (c, EVERYONE if s & SPECTATOR else s & (viewer | g.shown.get(c, 0)))
                 for c, s in g.placed.items()
             )
             g.placed = {card: seats for card, seats in placed if seats}
             loose = {
                 zone: (
                     *((kind, viewer) for kind in loose_kinds(g, zone, viewer)),
-                    *((kind, ~viewer & ~layout.seen_by[zone]) for kind in loose_kinds(g, zone, _SPECTATOR)),
+                    *((kind, ~viewer & ~layout.seen_by[zone]) for kind in loose_kinds(g, zone, SPECTATOR)),
                 )
                 for zone in g.loose
             }

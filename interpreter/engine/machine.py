@@ -102,7 +102,7 @@ class Machine:
             g.offered = {}
 
     def _unwind(self, g: State, target: int) -> None:
-        """Drop what a cancelled event, an ended step or a finished deal had set going."""
+        """Drop the frames and events of a cancelled event, an ended step or a finished deal."""
         g.unwind, steps = None, self.program.steps
         if target == RESTART:
             g.stack[:], g.events[:], g.settling = [(self.program.main, BEGIN)], [], False
@@ -290,7 +290,7 @@ class Machine:
                         g.offered[seat] = self._with_anytime(g, seat, found)
                     elif not self._nothing_to_do(question, seat):
                         waiting = tuple([other for other in waiting if other != seat])
-                if pc == PICKED:  # Whether the others' moves were still at hand must not show in the budget.
+                if pc == PICKED:  # The budget must not depend on whether the others' moves were cached.
                     g.work = limits.WORK
         if waiting:
             g.waiting = waiting
@@ -334,7 +334,7 @@ class Machine:
         if event[STAGE] != OPEN:
             return False
         if pc in (BEGIN, ANSWERED):
-            g.log.append((WINDOW, event[KIND], _frozen(g, index) if self._windows else None))
+            g.log.append((WINDOW, event[KIND], _snapshot(g, index) if self._windows else None))
         slot = self._actors[event[KIND]]
         actor = g.current if slot is None or event[slot] is None else event[slot]
         while at < g.seats:
@@ -367,7 +367,7 @@ class Machine:
         return book.told_apart(found) if found and book.twins else found
 
 
-def _frozen(g: State, index: int) -> State:
+def _snapshot(g: State, index: int) -> State:
     """The position with answers open and nobody asked. It can be looked at, but not played on."""
     still = g.copy()
     still.stack, still.waiting, still.answering = [(ANSWERS, NEXT, index, 0)], (), True

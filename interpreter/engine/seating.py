@@ -27,7 +27,7 @@ class Seats:
         self.opponents = [tuple(p for p in others[seat] if p not in self.team[seat]) for seat in everyone]
 
     def mask(self, players: Iterable[int]) -> int:
-        """What all the players who are still in may see, so may a spectator."""
+        """The players as a bit mask. All who are still in count as everyone, spectators included."""
         found = {*players}
         return EVERYONE if found and found.issuperset(self.players) else sum([1 << seat for seat in found])
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from interpreter.engine.compiled import Compiled
+from interpreter.engine.faults import STEPS
 from interpreter.engine.state import BEGIN, SETTLE, State
 from interpreter.errors import Fault
-from rulelang import limits
 from rulelang.diagnostics import listing
 from rulelang.ir.layout import MEMOS, VOLATILE
 
@@ -68,12 +68,11 @@ class Settler:
         ]
         names = listing(dict.fromkeys(rule.label for rule in busy))
         what = f"{names} keeps changing things" if len(busy) == 1 else f"{names} keep triggering each other"
-        limit = f"the limit is {limits.STEPS:,} steps between two questions"
         fault = Fault(
             "endless",
             f"{what}, so the game never goes on",
             busy[-1].pos if busy else None,
-            limit=limit,
+            limit=f"the limit is {STEPS}",
             cause="rules",
         )
         fault.related = tuple((rule.pos, f"{rule.label} runs too") for rule in busy[:-1])

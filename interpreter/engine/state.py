@@ -28,7 +28,7 @@ FIELDS = len(Header)
 OPEN, CLOSED, EFFECT, DONE, CANCELLED = map(int, Stage)
 PLAY_WAY = FIELDS + 2
 
-# A binding is (move, arguments…): a move with the very cards that it will use.
+# A binding is (move, arguments…): a move with the particular copies that it will use.
 Binding = tuple[Any, ...]
 # A key is the same with each card as its kind and zone, so that copies in one place have one key.
 Key = tuple[Any, ...]
@@ -53,8 +53,8 @@ class State:
     events: list[list[Any]]
     stack: list[Frame]
     rng: int
-    memos: list[Any]  # The remembered values, each good unless its bit is in `dirty`.
-    books: list[Any]  # For each seat. They belong to the table, and are not pickled.
+    memos: list[Any]  # Cached values, each valid unless its bit is in `dirty`.
+    books: list[Any]  # Each seat's cache of moves. Games with the same players share them; not pickled.
     current: int = 0
     next_player: int = 0
     turn: int = 0
@@ -83,10 +83,9 @@ class State:
     unwind: int | None = None
     log: list[tuple[Any, ...]] = field(factory=list)
     offered: dict[int, Listing] = field(factory=dict)  # All the moves of each seat, once they are listed.
-    picked: frozenset[int] = frozenset()  # While sealed picks are carried out: their cards,
-    incoming: tuple[
-        tuple[int, int], ...
-    ] = ()  # but for those that reached a hand, with the seats that know it.
+    # While sealed picks are made: their cards, and those that reached a hand with the seats that know.
+    picked: frozenset[int] = frozenset()
+    incoming: tuple[tuple[int, int], ...] = ()
 
     def copy(self) -> State:
         return State(
@@ -98,7 +97,7 @@ class State:
         )  # fmt: skip
 
     def refreshed(self) -> State:
-        """Itself, with a whole budget of work."""
+        """Resets the budget of work, and returns the state."""
         self.work = limits.WORK
         return self
 

@@ -194,21 +194,21 @@ class Game:
         return len(self._state.events)
 
     def windows(self) -> list[Game]:
-        """With the option `windows`: the table as it stood at each `window` of the last story, to look at."""
+        """With the option `windows`: the table as it stood at each `window` of the last story, read-only."""
         found = (entry[2] for entry in self._state.log if entry[0] == WINDOW)
         return [Game(self.rules, self._roster, state) for state in found if state]
 
     def stills(self, player: str, move: str) -> list[Game]:
         """The cards as a legal move would leave them at each sentence before which some have moved.
 
-        They are to look at. The `story` of each is that of the move so far.
+        They are read-only. The `story` of each is that of the move so far.
         """
         seat, machine = self._seat(player), self._roster.machine
         found = stills.stills(machine, self._state, seat, move, self._options(seat)[move])
         return [Game(self.rules, self._roster, state) for state in found]
 
     def asking(self, player: str) -> Game:
-        """If answers are open, a copy in which this player is asked, whatever they hold. It is to look at."""
+        """If answers are open, a copy in which this player is asked, whatever they hold. It is read-only."""
         if self.over or self._state.stack[-1][0] != ANSWERS:
             return self
         state = self._state.copy()
@@ -281,9 +281,8 @@ class Game:
         ]
         if None in values:  # A row of another table.
             return None
-        state.work = limits.WORK
         try:
-            value = function(state, *values)
+            value = function(state.refreshed(), *values)
         except Fault as cause:
             raise roster.failure(state, cause) from None
         if hint.value.type is m.NUMBER:
@@ -315,7 +314,7 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = _at_table(self._state, [])
+        state = _with_books(self._state, [])
         return _restore, (self.rules, self.players, state)
 
     def __repr__(self) -> str:
@@ -325,12 +324,12 @@ class Game:
 
 def _restore(rules: Rules, players: tuple[str, ...], state: State) -> Game:
     roster = rules.roster(players)
-    return Game(rules, roster, _at_table(state, roster.books))
+    return Game(rules, roster, _with_books(state, roster.books))
 
 
-def _at_table(state: State, books: list[Any]) -> State:
-    """A copy with its story, and with other books."""
+def _with_books(state: State, books: list[Any]) -> State:
+    """A copy with its log, and with other caches of moves."""
     copy = state.copy()
     copy.books = books
-    copy.log = [(*e[:2], _at_table(e[2], books)) if e[0] == WINDOW and e[2] else e for e in state.log]
+    copy.log = [(*e[:2], _with_books(e[2], books)) if e[0] == WINDOW and e[2] else e for e in state.log]
     return copy

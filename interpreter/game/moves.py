@@ -17,7 +17,7 @@ from rulelang.ir.layout import EVERYONE
 from rulelang.source import fold, tidy
 
 Typed = list[tuple[str, str | None]]  # The folded words of a move, each with its place if it has one.
-_MOST_REMEMBERED = 2 * limits.LIST_LENGTH  # So that no listing can push out its own moves.
+_MOST_REMEMBERED = 2 * limits.LIST_LENGTH  # Large enough that no listing evicts its own moves.
 
 
 @frozen
@@ -36,7 +36,7 @@ class Argument:
 
 
 class Move(str):
-    """A legal move. It is the text that means it, with its parts at hand."""
+    """A legal move. It is the text that means it, with its verb and arguments as attributes."""
 
     __slots__ = ("arguments", "verb")
     verb: str
@@ -58,7 +58,7 @@ class Move(str):
 
 @frozen(eq=False)
 class Twin:
-    """Stands for a move whose text another key had first, as with one card in two players' red groups."""
+    """A move whose text collides with that of another key, as with one card in two players' red groups."""
 
     move: Move
 
@@ -72,12 +72,12 @@ class MoveBook(dict[Key, "Move | Twin"]):
         self._names, self._books, self._seat = names, books, seat
         self._keys: dict[str, Key] = {}
         self.twins: set[Twin] = set()
-        # These two are kept for the listers.
+        # The generated listers cache moves by card in these two.
         self.pieces: dict[tuple[int, int, int], Listing] = {}
         self.entries = defaultdict[int, list[Any]](lambda: [(None, None, None)] * len(names.cards))
 
     def __missing__(self, key: Key) -> Move | Twin:
-        if len(self) == _MOST_REMEMBERED:  # Later listings start a new book, and this one finishes here.
+        if len(self) == _MOST_REMEMBERED:  # Later listings get an empty cache, and this one keeps the old.
             self._books[self._seat] = MoveBook(self._names, self._books, self._seat)
         move = self._written(key)
         if self._keys.setdefault(move, key) == key:

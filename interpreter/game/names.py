@@ -10,14 +10,12 @@ from typing import Any, NamedTuple
 
 from interpreter.engine.cards import InOrder
 from interpreter.translation import ENGLISH, Language
-from rulelang import limits
 from rulelang.diagnostics import listing, misuse, nearest
 from rulelang.ir import model as m
-from rulelang.ir.layout import ASIDE, EVERYONE, Layout
+from rulelang.ir.layout import ASIDE, EVERYONE, SPECTATOR, Layout
 from rulelang.source import fold
 
 # A viewer is a bit mask like a set of seats. The referee sees even what no player does.
-SPECTATOR = 1 << limits.PLAYERS
 REFEREE = EVERYONE
 
 

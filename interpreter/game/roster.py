@@ -7,9 +7,10 @@ from interpreter.engine.state import State
 from interpreter.errors import Fault, RuleFailure
 from interpreter.game import views
 from interpreter.game.moves import MoveBook
-from interpreter.game.names import SPECTATOR, Names
+from interpreter.game.names import Names
 from interpreter.translation import Language
 from rulelang.diagnostics import Diagnostic
+from rulelang.ir.layout import SPECTATOR
 
 _MOST_EVENTS_SHOWN = 12
 

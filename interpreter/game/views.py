@@ -139,9 +139,8 @@ def view(machine: Machine, names: Names, g: State, viewer: int) -> dict[str, Any
             return [names.cards[card] for card in g.zones[zone]]
         if layout.piles[zone] or not g.shown:
             return [names.cards[card] if g.shown.get(card, 0) & viewer else None for card in g.zones[zone]]
-        shown = sorted(
-            card for card in g.zones[zone] if g.shown.get(card, 0) & viewer
-        )  # A hand's order is secret.
+        # A hand's order is secret.
+        shown = sorted(card for card in g.zones[zone] if g.shown.get(card, 0) & viewer)
         return [*(names.cards[card] for card in shown), *[None] * (len(g.zones[zone]) - len(shown))]
 
     def position(card: int) -> int:

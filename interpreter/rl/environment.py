@@ -1,4 +1,4 @@
-"""The environment: whose step it is, what they may say, and the rewards."""
+"""The environment: the agent to act, its action mask, and the rewards."""
 
 from __future__ import annotations
 

@@ -24,8 +24,7 @@ class Vocabulary:
         self.zones = [self.relative(zone, game.players[0]) for zone in game.zones()]
         self.verbs = list(dict.fromkeys([*(move.verb for move in rules.moves), "pass"]))
         rows = [row for table in rules.tables for row in table.rows]
-        offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
-        chosen = {choice.source.type.kind for offer in offers for choice in offer.choices}
+        chosen = {choice.source.type.kind for offer in rules.offers for choice in offer.choices}
         self.names = [each.name for each in rules.names]
         groups = {
             "verb": self.verbs, "card": self.cards, "zone": self.zones, "player": self.seats, "row": rows,

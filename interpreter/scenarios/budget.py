@@ -49,7 +49,7 @@ class Budget:
 
 @contextlib.contextmanager
 def cut_off(seconds: float) -> Iterator[None]:
-    """A single move can take seconds. After so many, any that the block is making raises OutOfBudget.
+    """A single move can take seconds. Past the deadline, a move in progress raises OutOfBudget.
 
     The exception comes from another thread, as Ctrl-C's does, and only while the rules' own code runs.
     """

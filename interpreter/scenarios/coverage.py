@@ -34,6 +34,11 @@ class CoveragePoint:
     part: Label
     text: str
 
+    @property
+    def key(self) -> tuple[str, int, int, str]:
+        """The same for all the cards that share the line."""
+        return self.file, self.line, self.column, self.kind
+
     def __str__(self) -> str:
         name = self.file.replace("\\", "/").rpartition("/")[2]
         what = _KINDS.get(self.kind, "is never reached")
@@ -109,7 +114,7 @@ class Coverage:
             if number in rules.reached:
                 self.reached.add(point)
         for card in ruleset.cards:
-            if card.copies and not card.removed:
+            if card.copies:
                 self.cards[card.name] = card.play is not None or card.answer is not None
 
     def add(self, other: Coverage) -> None:
@@ -125,13 +130,13 @@ class Coverage:
     @property
     def never_reached(self) -> list[CoveragePoint]:
         """A line that several cards share counts as reached if any of them got there."""
-        reached = {(each.file, each.line, each.column, each.kind) for each in self.reached}
-        missed = {(each.file, each.line, each.column, each.kind): each for each in sorted(self.places)}
+        reached = {each.key for each in self.reached}
+        missed = {each.key: each for each in sorted(self.places)}
         return [place for key, place in missed.items() if key not in reached]
 
     @property
     def total(self) -> int:
-        return len({(each.file, each.line, each.column, each.kind) for each in self.places})
+        return len({each.key for each in self.places})
 
     @property
     def never_played(self) -> list[str]:
@@ -198,8 +203,7 @@ def _shortened(items: Sequence[object], most: int | None) -> list[str]:
 
 def _always_waived(rules: m.Ruleset) -> set[Pos]:
     """The conditions that can stop no move. One that several cards share may be waived for some alone."""
-    offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
-    conditions = [each for offer in offers for each in offer.conditions]
+    conditions = [each for offer in rules.offers for each in offer.conditions]
     live = {each.pos for each in conditions if each.test.op != "waive" or each.test.args[0].op != "const"}
     return {each.pos for each in conditions} - live
 
@@ -208,10 +212,9 @@ def _only_for_hints(rules: m.Ruleset) -> set[str]:
     """The parts that play never reaches, because they only advise bots and front ends."""
 
     def used(roots: list[m.Expr]) -> set[str]:
-        calls = (expr.value for expr in mentions.reads(rules, roots) if expr.op == "call")
+        calls = (expr.value for expr in m.reads(rules, roots) if expr.op == "call")
         return {f"define {rules.definitions[number].name}" for number in calls}
 
     in_play = used([*mentions.of_play(rules), *(each.value for each in rules.invariants)])
-    return {f"hint {each.name}" for each in rules.hints} | used(
-        [each.value for each in rules.hints]
-    ) - in_play
+    for_hints = used([each.value for each in rules.hints])
+    return {f"hint {each.name}" for each in rules.hints} | (for_hints - in_play)

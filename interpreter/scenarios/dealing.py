@@ -22,7 +22,7 @@ _BY_POSITION = ("first", "last", "take", "item")
 def deal(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
     """Which cards come off a face-down pile depends on chance. It deals new games to the same players."""
     ruleset = game.rules.ruleset
-    homes = [card.home for card in ruleset.cards if card.copies and not card.removed]
+    homes = [card.home for card in ruleset.cards if card.copies]
     draws, shuffles = _lines(ruleset)
     mixed = {zone for zone in homes if homes.count(zone) > 1 and ruleset.zones[zone].sight == "down"}
     for seed in range(_GAMES):

@@ -25,7 +25,7 @@ class Inheritance:
 
     kept: tuple[Outcome, ...]
     changed: tuple[Outcome, ...]  # The game now goes otherwise, which may well be the point of the variant.
-    broken: tuple[Outcome, ...]  # A rule breaks down, which never is.
+    broken: tuple[Outcome, ...]  # A rule fails, which is never intended.
 
     def __len__(self) -> int:
         return len(self.kept) + len(self.changed) + len(self.broken)

@@ -17,7 +17,7 @@ from rulelang.ir import model as m
 from rulelang.source import Pos
 
 _IMAGININGS = 8
-_FOLLOWED = 4  # So many of them are also played on, beside the game.
+_FOLLOWED = 4  # This many of them are also played on, in step with the game.
 _MOST_MOVES = 24
 
 
@@ -59,7 +59,7 @@ def _leak(message: str, pos: Pos | None, value: str) -> Breach:
     return evolve(found, problem=evolve(found.problem, advice=advice))
 
 
-def _unmeant(game: Game, player: str) -> dict[str, Any]:
+def _without_openly(game: Game, player: str) -> dict[str, Any]:
     """The view, without the sentences that tell something `openly`."""
     rules, view = game.rules.ruleset, game.view(player)
     for event in view["stack"]:
@@ -71,14 +71,14 @@ def _unmeant(game: Game, player: str) -> dict[str, Any]:
 
 
 def _by_view(game: Game, other: Game, player: str, seed: int) -> Breach | None:
-    view = _unmeant(game, player)
-    if view != _unmeant(other, player):
+    view = _without_openly(game, player)
+    if view != _without_openly(other, player):
         return breach("secrets", f"{player}'s view depends on {_hidden_from(player, game.rules.ruleset)}")
     if seed % 2:
         return None
     twin = game.with_hands_reversed(player)
     with contextlib.suppress(RuleFailure):
-        if view != _unmeant(twin, player):
+        if view != _without_openly(twin, player):
             return breach("secrets", f"{player}'s view depends on the order of another player's hand")
         if histories.imagined(game, player) != histories.imagined(twin, player):
             message = f"what a bot in {player}'s seat imagines depends on the order of another player's hand"

@@ -51,10 +51,9 @@ def of_offer(owner: m.Move | m.Way) -> list[m.Expr]:
 
 def of_play(rules: m.Ruleset) -> list[m.Expr]:
     """Every expression that can change how a game goes."""
-    offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
     return [
         *(expr for procedure in rules.procedures for expr in of_block(procedure)),
-        *(expr for owner in offers for expr in of_offer(owner)),
+        *(expr for owner in rules.offers for expr in of_offer(owner)),
         *(hook.condition for hook in rules.hooks if hook.condition),
     ]
 

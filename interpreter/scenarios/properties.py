@@ -34,7 +34,7 @@ class Property(Protocol):
 def cards(game: Game, sample: int | None = None, tick: Tick = no_limit) -> Iterator[Breach]:
     """No card has appeared, has vanished or is in two places."""
     found = Counter([card for zone in (game.set_aside, *game.zones().values()) for card in zone])
-    wanted = {card.name: card.copies for card in game.rules.ruleset.cards if card.copies and not card.removed}
+    wanted = {card.name: card.copies for card in game.rules.ruleset.cards if card.copies}
     if found.items() != wanted.items():
         if extra := found - Counter(wanted):
             yield breach("cards", f"there are too many copies of {listing(extra)}")

@@ -1,4 +1,4 @@
-"""Shortens a game while something stays true of it.
+"""Shrinks a list of moves while a predicate still holds of the game.
 
 Taking a move out changes what is asked next, so a shortened list is seldom legal as it stands. It is
 followed turn by turn: a move that no longer fits is skipped, and a question that the list has no

@@ -17,7 +17,7 @@ from rulelang.diagnostics import Diagnostic, RulesError, listing
 from rulelang.ir import model as m
 
 _COMPARISONS = ("=", "same", "<", "<=", ">", ">=")
-_MOVES_BEHIND = 12  # `check secrets` looks back over so many.
+_MOVES_BEHIND = 12  # `check secrets` looks back over this many moves.
 
 
 @frozen

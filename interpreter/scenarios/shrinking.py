@@ -21,21 +21,21 @@ _MOST_MOVES_SKIPPED = 8
 
 
 def without_what_can_go(items: Sequence[T], try_without: Callable[[Sequence[T]], bool]) -> None:
-    """Offer the items for removal: all of them, then halves of what was refused, and so on."""
+    """Delta debugging: try to remove all the items, then each half of what had to stay, and so on."""
     if items and not try_without(items) and len(items) > 1:
         without_what_can_go(items[len(items) // 2 :], try_without)
         without_what_can_go(items[: len(items) // 2], try_without)
 
 
 class Goal(Generic[T]):
-    """What a script must go on showing. `T` is the evidence of it, such as a breach."""
+    """The predicate that a shrunk script must still satisfy. `T` is the evidence of it, such as a breach."""
 
     def shown(self, script: Script, game: Game | None, budget: Budget) -> T | None:
         """`game` is the position after the script's `moves`, or None if a rule fails on the way there."""
         raise NotImplementedError
 
     def admits(self, script: Script, evidence: T) -> bool:
-        """The last word on a script that is smaller and shows it. If it is yes, that script is kept."""
+        """A final test of a smaller script that shows the goal. One that passes is kept."""
         return True
 
     def prefers(self, script: Script) -> bool:
@@ -53,7 +53,7 @@ def fitted(rules: Rules, script: Script, goal: Goal[T], budget: Budget) -> tuple
     try:
         follower = Follower(script.start(rules), budget)
         follower.follow_loosely(script.moves, script.last)
-    except Exception:  # The goal says whether that is what it is after.
+    except Exception:  # The goal decides whether this is the failure that it wants.
         fitting, game = script, None
     else:
         fitting, game = evolve(script, moves=tuple(follower.made)), follower.game
@@ -93,20 +93,20 @@ class Shrinker(Generic[T]):
                 self._open_piles()
         for name in self.script.zones:
             zones = {**self.script.zones, name: tuple(sorted(self.script.zones[name]))}
-            self._try(evolve(self.script, zones=zones), level=True)
+            self._try(evolve(self.script, zones=zones), allow_equal=True)
 
-    def _try(self, script: Script, level: bool = False) -> bool:
-        """Keep what is legal of a script, if it shows the goal and is smaller (with `level`, no larger)."""
+    def _try(self, script: Script, allow_equal: bool = False) -> bool:
+        """Keep what is legal of a script, if it shows the goal and is smaller."""
         if script == self.script or script.given != self.script.given:
             return False
         shown = fitted(self.rules, script, self._goal, self._budget)
         if shown is None:
             return False
         size, most = shown[0].size(self.rules.ruleset), self.script.size(self.rules.ruleset)
-        return (size <= most if level else size < most) and self._accept(*shown)
+        return (size <= most if allow_equal else size < most) and self._accept(*shown)
 
     def _detour(self, script: Script) -> None:
-        """Try a script that is no smaller in itself, for the sake of what can then be taken out."""
+        """Try a script that is no smaller, in case it then shrinks further."""
         if script != self.script and (shown := fitted(self.rules, script, self._goal, self._budget)):
             attempt = Shrinker(self.rules, *shown, self._goal.restarted(*shown), self._budget)
             attempt._drop_moves()
@@ -192,7 +192,7 @@ class Shrinker(Generic[T]):
                     return
 
     def _end_sooner(self) -> None:
-        """Only the fault may call for the last move. Without its card, the move before it fails."""
+        """Try without the last move's card, in case the move before it then fails in the same way."""
         script = self.script
         if not (script.moves and script.last):
             return

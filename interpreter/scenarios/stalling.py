@@ -115,11 +115,11 @@ def _named(rules: m.Ruleset, move: Move) -> str:
 
 
 def _changes(rules: m.Ruleset, move: Move, declared: Pos | None) -> list[Pos]:
-    """The first line of each other file that has a say in a move."""
+    """The first line of each other file that affects a move."""
     parts = mentions.parts_of(rules, move)
     places = [expr.pos for part in parts for expr in m.subexpressions(*mentions.of_offer(part))]
     places += [each.pos for part in parts for each in m.statements(rules.procedures[part.procedure].body)]
-    own = [layer for layer in (rules.pos, declared) if layer]
+    own = [pos for pos in (rules.pos, declared) if pos]
     return list(
         {pos.source: pos for pos in places[::-1] if all(pos.source is not p.source for p in own)}.values()
     )
@@ -130,7 +130,7 @@ def ending(
 ) -> Iterator[Breach]:
     """The game can still end. It cannot if all that can follow is a few positions, none of them an end."""
     rules = game.rules.ruleset
-    counts_turns = any(expr.op == "turn_number" for expr in mentions.reads(rules, mentions.of_play(rules)))
+    counts_turns = any(expr.op == "turn_number" for expr in m.reads(rules, mentions.of_play(rules)))
     if not game.over and not counts_turns and _goes_on(game, longest, tick) and _closed(game, tick):
         pos = rules.procedures[rules.turn[0]].pos if rules.turn else rules.pos
         yield breach("ending", "the game can never end from here, whatever the players do", pos)

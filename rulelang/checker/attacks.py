@@ -52,9 +52,7 @@ def _family(cx: Context) -> tuple[list[int], list[m.Variable]]:
 
 
 def _mentioned(*nodes: s.Node | None) -> set[str]:
-    every = list(s.walk(*filter(None, nodes)))
-    members = {id(node.args[1]) for node in every if isinstance(node, s.Operation) and node.op == "."}
-    return {node.key for node in every if isinstance(node, s.Name) and id(node) not in members}
+    return {name.key for name in s.bare_names(*filter(None, nodes))}
 
 
 def _arguments(scope: Scope, used: set[str], sides: set[str]) -> tuple[s.Parameter, ...]:

@@ -41,7 +41,7 @@ _USED_HERE = "it is used here"
 
 
 class Reported(Exception):
-    """This depends on something whose error has been reported, so there is nothing new to say."""
+    """Suppresses follow-on errors: this depends on something whose error has been reported."""
 
 
 @define(eq=False)
@@ -101,9 +101,9 @@ class Context:
         self.attacks: list[tuple[m.Event, list[int]]] = []  # Each `against`, with the events that it is.
         self.texts = Texts()
         self.columns: list[m.Column] = []
-        self.indexes: dict[str, dict[str, int]] = {}  # Caches the positions of names in lists of them.
+        self.indexes: dict[str, dict[str, int]] = {}  # A cache of maps from names to positions.
         self.announced: set[int] = set(range(len(BUILT_IN_EVENTS)))
-        self._in_words = False
+        self._describing = False
         self._known: dict[Hashable, tuple[Any, int]] = {}
         self._open: dict[Hashable, str] = {}
         self._depth = self._deepest = self._work = 0
@@ -144,7 +144,7 @@ class Context:
         return symbol and self.use(symbol)
 
     def use(self, symbol: Symbol) -> Symbol:
-        symbol.used = symbol.used or not self._in_words
+        symbol.used = symbol.used or not self._describing
         return symbol
 
     def find(self, name: s.Name, *kinds: str) -> Symbol:
@@ -202,11 +202,11 @@ class Context:
     @contextmanager
     def only_words(self) -> Iterator[None]:
         """Within the block, looking a name up does not mark it as used. For texts that only describe."""
-        before, self._in_words = self._in_words, True
+        before, self._describing = self._describing, True
         try:
             yield
         finally:
-            self._in_words = before
+            self._describing = before
 
     def report(self, pos: Pos, message: str) -> None:
         self.problems.append(Diagnostic(pos, message))
@@ -235,14 +235,14 @@ class Context:
         if key not in self._known:
             self.enter(at or name.pos)
             outer, self._deepest, self._open[key] = self._deepest, self._depth, name.text
-            in_words, self._in_words = self._in_words, False
+            describing, self._describing = self._describing, False
             result: Any = Reported
             try:
                 with self.reporting():
                     result = work()
             finally:
                 self._known[key] = result, self._deepest - self._depth + 1
-                self._deepest, self._in_words = outer, in_words
+                self._deepest, self._describing = outer, describing
                 del self._open[key]
                 self.leave()
         result, height = self._known[key]

@@ -7,6 +7,7 @@ from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import fold
 
+WHICH_ZONE = "there are several of this zone, so say which, in square brackets after its name"
 _OPTIONAL = ("player", "card", "row", "name")
 
 

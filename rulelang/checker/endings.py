@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker import declarations
 from rulelang.checker.context import Context, Scope
@@ -15,7 +14,7 @@ from rulelang.ir.texts import IS_OUT
 _RESULT = "result(p: player) = …"
 
 
-def teams(cx: Context, most_players: int = limits.PLAYERS) -> int:
+def teams(cx: Context, most_players: int) -> int:
     for symbol in cx.all("teams"):
         count = symbol.part.value
         assert isinstance(count, s.Number)

@@ -14,7 +14,7 @@ from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.ir.texts import Template
 from rulelang.source import Pos
-from rulelang.vocabulary import LATER_FUNCTIONS
+from rulelang.vocabulary import FUNCTIONS, LATER_FUNCTIONS
 
 _ELSEWHERE = {
     "me": "`me` is the player who makes a move or plays a card, and there is none here: "
@@ -123,7 +123,7 @@ def _name(cx: Context, name: s.Name, scope: Scope) -> m.Expr:
     message = f"the name `{name}` is not known here"
     if key in ("i", "you", "my", "player", "self") and "me" in scope.names:
         raise error(pos, message, "me")
-    if key in operators.FUNCTIONS:
+    if key in FUNCTIONS:
         raise error(pos, f"`{name}` needs something to work on, in brackets: `{name}(…)`")
     if key in ("opponent", "victim", "target") and "this" in scope.names and "me" in scope.names:
         advice = f"To let the player choose one, write `play with {name} from opponents(me):`."
@@ -277,9 +277,7 @@ def _all(cx: Context, nodes: tuple[s.Expr, ...], scope: Scope) -> list[m.Expr]:
 
 
 def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope) -> m.Expr:
-    if (name.key not in operators.FUNCTIONS or name.key in LATER_FUNCTIONS) and (
-        symbol := cx.get("define", name.key)
-    ):
+    if (name.key not in FUNCTIONS or name.key in LATER_FUNCTIONS) and (symbol := cx.get("define", name.key)):
         return _use_definition(cx, symbol, pos, args)
     if name.key == "random" and not scope.effects:
         raise error(
@@ -287,11 +285,11 @@ def _call(cx: Context, name: s.Name, pos: Pos, args: list[m.Expr], scope: Scope)
         )
     if name.key == "headline":
         return wording.headline(cx, pos, args, scope)
-    if name.key in operators.FUNCTIONS:
+    if name.key in FUNCTIONS:
         return operators.function(cx, name.key, pos, args)
     if cx.get("event", name.key):
         raise error(name.pos, f"`{name}` is an event: write `announce {name}(…)` on a line of its own")
-    known = [*operators.FUNCTIONS, *(symbol.part.name.text for symbol in cx.all("define"))]
+    known = [*FUNCTIONS, *(symbol.part.name.text for symbol in cx.all("define"))]
     raise cx.unknown(name, f"there is no definition called `{name}`", known)
 
 

@@ -43,9 +43,9 @@ def _both(left: m.Expr | None, right: m.Expr) -> m.Expr:
 
 
 def _conditions(
-    cx: Context, needs: tuple[s.Need, ...], scope: Scope, limits: list[tuple[Restriction, m.Expr | None]]
+    cx: Context, needs: tuple[s.Need, ...], scope: Scope, restricted: list[tuple[Restriction, m.Expr | None]]
 ) -> tuple[m.Condition, ...]:
-    """`limits` pairs each restriction with a test of whether it concerns this card."""
+    """`restricted` pairs each restriction with a test of whether it concerns this card."""
     found: dict[str, m.Condition] = {}
     for need in needs:
         with cx.reporting():
@@ -56,7 +56,7 @@ def _conditions(
                 need.name.text, need.pos, typed(cx, need.condition, scope, m.TRUTH), message
             )
     forbidden = []
-    for restriction, concerns in limits:
+    for restriction, concerns in restricted:
         clause, rule = restriction.clause, restriction.rule
         if clause.need and clause.need.key not in found:
             continue
@@ -75,11 +75,11 @@ def _conditions(
     return (*found.values(), *forbidden)
 
 
-def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
+def move(cx: Context, symbol: Symbol, restricted: list[Restriction]) -> m.Move:
     part = symbol.part
     if part.action == "remove":
         part = s.Part(part.pos, "move", part.name)
-        limits = []
+        restricted = []
     elif part.name.key == "pass" and part.timing and part.timing.op != "with":
         raise error(part.name.pos, "`pass` declines to answer, so this move needs another name")
     timing, answered = part.timing.op if part.timing else "", None
@@ -90,7 +90,7 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
     scope.bind("me", m.PLAYER, part.pos)
     choices = arguments(cx, part.parameters or (), scope)
     conditions = _conditions(
-        cx, part.needs, scope, [(each, None) for each in limits if each.target is symbol]
+        cx, part.needs, scope, [(each, None) for each in restricted if each.target is symbol]
     )
     performed = [
         n.args[0] for n in s.walk(*part.body or ()) if isinstance(n, s.Statement) and n.op == "perform"
@@ -121,7 +121,7 @@ def move(cx: Context, symbol: Symbol, limits: list[Restriction]) -> m.Move:
     )
 
 
-def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Restriction]) -> m.Way:
+def way(cx: Context, node: s.Way, label: Label, cards: set[int], restricted: list[Restriction]) -> m.Way:
     """One `play` or `answer` block, for all the `cards` that share it."""
     scope = Scope(label=label)
     scope.bind("me", m.PLAYER, node.pos)
@@ -134,7 +134,7 @@ def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Re
     arity = len(scope.slots) + len(node.parameters)
     choices = arguments(cx, node.parameters, scope)
     relevant: list[tuple[Restriction, m.Expr | None]] = []
-    for each in limits:
+    for each in restricted:
         sort = declarations.sort(cx, each.target) if each.target.part.kind != "move" else ()
         if not cards.isdisjoint(sort):
             concerns = (
@@ -153,11 +153,11 @@ def way(cx: Context, node: s.Way, label: Label, cards: set[int], limits: list[Re
 def _check_arguments(cx: Context, restriction: Restriction, label: str, scope: Scope) -> None:
     """A `forbid` or `waive` can use only the arguments that all of its cards have."""
     clause, target = restriction.clause, restriction.target
-    nodes = list(s.walk(clause.when)) if clause.when else []
-    known = {*scope.names, *cx.values, *(node.variable.key for node in nodes if isinstance(node, s.Loop))}
-    members = {id(node.args[1]) for node in nodes if isinstance(node, s.Operation) and node.op == "."}
-    for name in nodes:
-        if not isinstance(name, s.Name) or name.key in known or id(name) in members:
+    roots = [clause.when] if clause.when else []
+    bound = (node.variable.key for node in s.walk(*roots) if isinstance(node, s.Loop))
+    known = {*scope.names, *cx.values, *bound}
+    for name in s.bare_names(*roots):
+        if name.key in known:
             continue
         having = [
             card.part.name.text
@@ -175,9 +175,9 @@ def _check_arguments(cx: Context, restriction: Restriction, label: str, scope: S
             raise RulesError([Diagnostic(name.pos, message, related=(note,), advice=advice)])
 
 
-def check_waivers(cx: Context, limits: list[Restriction]) -> None:
+def check_waivers(cx: Context, restricted: list[Restriction]) -> None:
     """Each `waive` must name a condition that its move or card has."""
-    for each in limits:
+    for each in restricted:
         need, part = each.clause.need, each.target.part
         if need is None or part.action == "remove":
             continue

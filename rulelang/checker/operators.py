@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rulelang import vocabulary
 from rulelang.checker import declarations
 from rulelang.checker.context import Context
 from rulelang.checker.conversions import alike, as_list, const, fit, mismatch, storable
@@ -22,7 +21,6 @@ _FIXED = {
     "partners": ((m.PLAYER,), m.PLAYERS),
     "seats_from": ((m.PLAYER,), m.PLAYERS),
 }
-FUNCTIONS = vocabulary.FUNCTIONS
 
 
 def check_count(name: str, pos: Pos, given: int, least: int, most: int, signature: str = "") -> None:

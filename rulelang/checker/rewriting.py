@@ -12,7 +12,7 @@ Block = tuple[m.Stmt, ...]
 
 
 class Rewriter:
-    """All that it makes has the position of the line that is being rewritten."""
+    """Every node that it builds has the position of the line that is being rewritten."""
 
     def __init__(self, scope: Scope, pos: Pos) -> None:
         self._scope, self.pos = scope, pos

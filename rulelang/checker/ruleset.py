@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulelang import limits
 from rulelang import syntax as s
-from rulelang.checker import attacks, choices, declarations, endings, moves, operators, statements
+from rulelang.checker import attacks, choices, declarations, endings, moves, statements
 from rulelang.checker.cards import check_cards
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Reported, Scope, Symbol
 from rulelang.checker.conversions import fit, lineage
@@ -18,7 +18,7 @@ from rulelang.ir import model as m
 from rulelang.ir.hints import FIGURE, HINTS
 from rulelang.source import Label
 from rulelang.variants.merge import Merged
-from rulelang.vocabulary import LATER_FUNCTIONS
+from rulelang.vocabulary import FUNCTIONS, LATER_FUNCTIONS
 
 T = TypeVar("T")
 
@@ -130,7 +130,7 @@ def _table(cx: Context, symbol: Symbol) -> m.Table:
 
 def _define(cx: Context, symbol: Symbol) -> int:
     part = symbol.part
-    if part.name.key in operators.FUNCTIONS and part.name.key not in LATER_FUNCTIONS:
+    if part.name.key in FUNCTIONS and part.name.key not in LATER_FUNCTIONS:
         raise error(part.name.pos, f"`{part.name}` already has a meaning in the language")
     if part.value is None and part.body is None:
         raise error(part.pos, f"{part.label} has only a text: give it a value after `=`, or a block")

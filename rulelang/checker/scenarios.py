@@ -8,7 +8,7 @@ from rulelang import limits
 from rulelang import syntax as s
 from rulelang.checker import declarations
 from rulelang.checker.context import LITERALS, STATE, Context, Scope
-from rulelang.checker.conversions import fit
+from rulelang.checker.conversions import WHICH_ZONE, fit
 from rulelang.checker.expressions import check, typed
 from rulelang.diagnostics import error, plural
 from rulelang.ir import model as m
@@ -67,9 +67,7 @@ class _Checker:
         node, *items = scene.args
         target = check(self.cx, node, self.scope)
         if target.op == "all_cards":
-            raise error(
-                node.pos, "there are several of this zone, so say which, in square brackets after its name"
-            )
+            raise error(node.pos, WHICH_ZONE)
         if target.op not in ("zone", "counter", "turn_number", "next_player") or any(
             a.op != "const" for a in target.args
         ):

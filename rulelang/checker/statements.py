@@ -10,7 +10,7 @@ from attrs import evolve
 from rulelang import syntax as s
 from rulelang.checker import attacks, declarations, endings, operators, questions
 from rulelang.checker.context import BUILT_IN_EVENTS, Context, Scope, Symbol
-from rulelang.checker.conversions import fit, mismatch, storable
+from rulelang.checker.conversions import WHICH_ZONE, fit, mismatch, storable
 from rulelang.checker.expressions import arguments, bind_loop, check, text, typed
 from rulelang.checker.rewriting import Block
 from rulelang.diagnostics import error
@@ -137,8 +137,8 @@ def _if(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
         return m.Stmt(
             "find", line.pos, args, slot, block(cx, line.body, inner), block(cx, line.otherwise, scope)
         )
-    args1 = (_guarded(cx, node, scope),)
-    return m.Stmt("if", line.pos, args1, None, block(cx, line.body, scope), block(cx, line.otherwise, scope))
+    test, body = _guarded(cx, node, scope), block(cx, line.body, scope)
+    return m.Stmt("if", line.pos, (test,), None, body, block(cx, line.otherwise, scope))
 
 
 def _while(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
@@ -163,9 +163,7 @@ def _repeat(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
 def _put(cx: Context, line: s.Statement, scope: Scope) -> m.Stmt:
     cards, zone = typed(cx, line.args[0], scope, m.CARDS), check(cx, line.args[1], scope)
     if zone.op == "all_cards":
-        raise error(
-            zone.pos, "there are several of this zone, so say which, in square brackets after its name"
-        )
+        raise error(zone.pos, WHICH_ZONE)
     args = (cards, fit(cx, zone, m.ZONE), *(typed(cx, node, scope, m.NUMBER) for node in line.args[2:]))
     return m.Stmt("put", line.pos, args, "bottom" if line.op == "under" else "at" if line.args[2:] else "top")
 

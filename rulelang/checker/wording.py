@@ -1,4 +1,4 @@
-"""What lets a text follow a theme: `{unit}`, and `headline(…)`."""
+"""Checks `{unit}` and `headline(…)`, which let a variant rename things in the texts that it inherits."""
 
 from __future__ import annotations
 

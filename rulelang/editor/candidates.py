@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rulelang import syntax as s
 from rulelang.checker.context import LITERALS, STATE, TYPES
-from rulelang.checker.operators import FUNCTIONS
 from rulelang.checker.scenarios import PROPERTIES
 from rulelang.editor import links
 from rulelang.editor.cursor import Cursor, bare, keys, written
@@ -18,6 +17,7 @@ from rulelang.files import lookup
 from rulelang.ir.hints import HINTS
 from rulelang.parsing.builder import REMOVABLE
 from rulelang.source import Source
+from rulelang.vocabulary import FUNCTIONS
 
 _VALUES = ("setting", "counter", "zone", "define", "kind", "table", "row", "event", "card")
 # The kinds of part that follow a line's first words. In a pattern, a text or a number is `?`.
@@ -120,10 +120,10 @@ class _Finder:
         self.known, self.cursor = known, cursor
         self.expected = cursor.expected()
         self.locals = local_names(known, cursor)
-        self._said = " ".join(key or "?" for key in keys(cursor.before[-60:]))
+        self._prefix = " ".join(key or "?" for key in keys(cursor.before[-60:]))
 
     def after(self, pattern: str) -> re.Match[str] | None:
-        return re.fullmatch(pattern, self._said)
+        return re.fullmatch(pattern, self._prefix)
 
     def names(self) -> list[Word]:
         known, cursor = self.known, self.cursor
@@ -161,8 +161,8 @@ class _Finder:
             announced = [word for word in known.named("event") if word.part]
             return announced + [word for word in self.locals if word.type and word.type.kind == "event"]
         if self.after("(.* : )?announce .* again with( .* ,)?"):
-            said = keys(cursor.before)
-            event = cursor.before[said.index("announce") + 1 : said.index("again")]
+            typed = keys(cursor.before)
+            event = cursor.before[typed.index("announce") + 1 : typed.index("again")]
             return known.members(known.type_of(written(event), self.locals))
         for pattern, kinds in _PARTS_AFTER.items():
             if self.after(pattern):

@@ -1,6 +1,6 @@
 """What gets which colour. The Pygments lexer and the TextMate grammar are both made from this.
 
-No word of the language is reserved, so a keyword is coloured only in the company that makes it one. The
+No word of the language is reserved, so a keyword is coloured only in a context that makes it one. The
 patterns mean the same to Python and to Oniguruma, match in any letter case, and stay within a line.
 """
 

@@ -50,7 +50,7 @@ class Knowledge:
         self._layers = merged.layers
 
     def attempt(self, work: Callable[[], T]) -> T | None:
-        """What the checker says, unless it stumbles on an error in the rules."""
+        """The result of `work`, or None if it meets an error in the rules."""
         self.cx.restart()
         with contextlib.suppress(RulesError, Reported):
             return work()

@@ -27,7 +27,7 @@ _MOST_NEIGHBOURS = 50
 
 
 class Project:
-    """It holds until any of the files changes. `opened` has the text of each file that is being edited.
+    """It is valid until any of the files changes. `opened` has the text of each file that is being edited.
 
     With `within`, it is checked alone, and reaches only shipped files and those under that folder.
     """
@@ -71,9 +71,9 @@ class Project:
             found = diagnose(self._origins, within=self._within)
         except RulesError as failure:
             found = list(failure.problems)
-        return [here for problem in found if (here := self._brought_here(problem))]
+        return [here for problem in found if (here := self._relocated(problem))]
 
-    def _brought_here(self, problem: Diagnostic) -> Diagnostic | None:
+    def _relocated(self, problem: Diagnostic) -> Diagnostic | None:
         """A problem in another file goes on the line that has a part in it, or on the `extends`."""
         pos = problem.pos or Pos(self.source)
         places = [pos, *(place for place, _ in problem.related)]
@@ -110,7 +110,7 @@ class Project:
 
     @cached_property
     def knowledge(self) -> Knowledge:
-        """As much of the rules as holds together: all of them, those below this file, or the file alone."""
+        """From the first of these that merges: all the files, those below this one, or this one alone."""
         below: list[lookup.Origin] = [path for path in self.reach.sources if path != real(self.source.name)]
         for origins in (self._origins, below):
             with contextlib.suppress(RulesError):

@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 class Server(LanguageServer):
-    """Everything runs in one thread, since parsing is not safe in several."""
+    """Everything runs in one thread, so the open files and their projects need no locks."""
 
     def __init__(self) -> None:
         # Whole texts, because pygls would apply a partial change to lines that it splits at form feeds too.

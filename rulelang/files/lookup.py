@@ -92,7 +92,7 @@ def locate(name: str | os.PathLike[str]) -> Path:
 
 
 def passed_over(names: Sequence[str]) -> list[Diagnostic]:
-    """A warning for each file in this folder that a shipped name on the command line does not stand for."""
+    """A warning for each file in this folder that is shadowed by a shipped name on the command line."""
     bare = {fold(name) for name in names} & shipped().keys()
     here = {name: path for name, path in rules_in(Path()).items() if name in bare}
     meant = {os.path.realpath(shipped().get(fold(name)) or name) for name in names if "\0" not in name}

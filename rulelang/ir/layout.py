@@ -6,10 +6,12 @@ from typing import Any
 
 from attrs import frozen
 
+from rulelang import limits
 from rulelang.ir import model as m
 
 ASIDE = 0  # The zone of the cards that a scenario has left out of the game.
 EVERYONE = -1  # A set of seats is a bit mask.
+SPECTATOR = 1 << limits.PLAYERS  # The bit of a viewer who has no seat.
 
 # Dirty bits say what has changed since the `whenever` rules last ran. After these three come bits for the
 # zones and counters, the `whenever` rules, the seats and the memos. They fit in 63 bits: where there are more

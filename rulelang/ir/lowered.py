@@ -6,7 +6,6 @@ only if it has a `check`. Sites and caches never change play, so an engine is fr
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from enum import Enum, IntEnum, auto
 from typing import Any, NamedTuple, NoReturn
 
@@ -14,6 +13,8 @@ from attrs import field, frozen
 
 from rulelang.ir import model as m
 from rulelang.ir.layout import Layout
+from rulelang.ir.trees import statements as statements
+from rulelang.ir.trees import subexpressions as subexpressions
 from rulelang.source import Label, Pos
 
 
@@ -401,22 +402,6 @@ class Program:
     def change(self, bits: int) -> int:
         """The dirty bits to set when these things change: theirs, and those of the memos that watch them."""
         return bits | sum(self.layout.memo_bit(memo.index) for memo in self.memos if memo.watches & bits)
-
-
-def subexpressions(*roots: Expr) -> Iterator[Expr]:
-    pending = list(roots)
-    while pending:
-        expr = pending.pop()
-        yield expr
-        pending += expr.args
-
-
-def statements(block: Block) -> Iterator[Stmt]:
-    pending = list(reversed(block))
-    while pending:
-        statement = pending.pop()
-        yield statement
-        pending += reversed(statement.body + statement.otherwise)
 
 
 def free_locals(*roots: Expr) -> dict[int, m.Type]:

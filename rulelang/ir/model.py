@@ -13,6 +13,8 @@ from typing import Any
 
 from attrs import field, frozen
 
+from rulelang.ir.trees import statements as statements
+from rulelang.ir.trees import subexpressions as subexpressions
 from rulelang.source import Label, Pos
 
 
@@ -109,12 +111,9 @@ class Stmt:
     otherwise: tuple[Stmt, ...] = ()
 
 
-def subexpressions(*roots: Expr) -> Iterator[Expr]:
-    pending = list(roots)
-    while pending:
-        expr = pending.pop()
-        yield expr
-        pending += expr.args
+def operands(expr: Expr, op: str) -> list[Expr]:
+    """The parts of a chain of `and` or of `or`, in order."""
+    return [each for arg in expr.args for each in operands(arg, op)] if expr.op == op else [expr]
 
 
 def free_slots(*roots: Expr) -> list[int]:
@@ -122,14 +121,6 @@ def free_slots(*roots: Expr) -> list[int]:
     nodes = list(subexpressions(*roots))
     bound = {each.value for each in nodes if each.op in LOOPS}
     return sorted({each.value for each in nodes if each.op == "local"} - bound)
-
-
-def statements(block: tuple[Stmt, ...]) -> Iterator[Stmt]:
-    pending = list(reversed(block))
-    while pending:
-        statement = pending.pop()
-        yield statement
-        pending += reversed(statement.body + statement.otherwise)
 
 
 @frozen
@@ -208,7 +199,7 @@ class Card:
     traits: tuple[Any, ...]
     play: int | None
     answers: tuple[int, ...]
-    removed: bool = False
+    removed: bool = False  # Then it has no copies.
 
     @property
     def answer(self) -> int | None:
@@ -377,6 +368,11 @@ class Ruleset:
     teams: int = 0
     result: int | None = None  # The definition of a player's result.
     never_skipped: frozenset[int] = frozenset()  # The steps that `end the turn` leaves to run.
+
+    @property
+    def offers(self) -> tuple[Move | Way, ...]:
+        """Everything that has choices and conditions."""
+        return (*self.moves, *self.ways)
 
     def answers_of(self, card: Card, event: int) -> list[int]:
         """A card's ways to answer an event."""

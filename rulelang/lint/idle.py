@@ -29,9 +29,8 @@ def warnings(layers: Sequence[Layer]) -> Iterator[tuple[Pos, str]]:
 
 
 def _only_says_usual(part: s.Part) -> bool:
-    if (
-        part.kind in ("table", "setup", "turn") or part.rulings
-    ):  # Their rows and steps are parts of their own.
+    # The rows of a table and the steps of a phase are parts of their own.
+    if part.kind in ("table", "setup", "turn") or part.rulings:
         return False
     return all(map(_is_usual, usual.aspects(part).values()))
 

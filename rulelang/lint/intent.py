@@ -1,4 +1,4 @@
-"""Lets a writer say that a warned-of line is meant: each such warning quotes a ruling that silences it.
+"""Suppresses warnings about lines that are intended: each such warning quotes a ruling that silences it.
 
 A ruling is a part of the rules, so it survives `show` and saves, and players read it in the rulebook.
 """

@@ -7,7 +7,7 @@ the card was found.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import count
 
 from attrs import define, evolve, field, frozen
@@ -103,14 +103,6 @@ def _spends_a_named_card(move: m.Move) -> bool:
     return any(choice.source.op == "among" and len(choice.source.value) == 1 for choice in move.choices[:1])
 
 
-def _conjuncts(test: m.Expr) -> Iterator[m.Expr]:
-    if test.op == "and":
-        for arg in test.args:
-            yield from _conjuncts(arg)
-    else:
-        yield test
-
-
 class _Tracer:
     def __init__(self, ruleset: m.Ruleset) -> None:
         self.rules, self.traces, self.reached = ruleset, list[Trace](), set[int]()
@@ -134,7 +126,7 @@ class _Tracer:
         self.begin(label)
         if way.answers is not None:
             # An answer's `when` usually says which of the event's players is `me`.
-            for test in (test for condition in way.conditions for test in _conjuncts(condition.test)):
+            for test in (test for condition in way.conditions for test in m.operands(condition.test, "and")):
                 sides = {side.op: side.value for side in test.args}
                 if test.op == "=" and sides.get("local") == 0 and "field" in sides:
                     self._known[sides["field"]] = _ME
@@ -148,7 +140,9 @@ class _Tracer:
         procedure = self.rules.procedures[hook.procedure]
         tests = [hook.condition] if hook.condition else [line.args[0] for line in procedure.body]
         is_card = hook.event == m.PLAY and any(
-            each.op == "card_is" and len(each.value) == 1 for test in tests for each in _conjuncts(test)
+            each.op == "card_is" and len(each.value) == 1
+            for test in tests
+            for each in m.operands(test, "and")
         )
         self.begin(procedure.label if is_card else None)
         self._known = {"actor": _ME}
@@ -177,7 +171,7 @@ class _Tracer:
             value = self._evaluated(choice.source, slots, route)
             here = evolve(route, lines=(*route.lines, (label, choice.source.pos)))
             self._note("choose", (choice.source,), (value, slots[0]), here)
-            # A number that a player names is theirs to tell, whatever its list was made from.
+            # A number that a player chooses is no secret, whatever its list was made from.
             slots[choice.slot] = self._bound(value) if choice.source.type.kind in _TRACKED else _NONE
 
     def move(self, move: m.Move, slots: Slots, route: Route) -> None:

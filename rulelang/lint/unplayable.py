@@ -14,7 +14,7 @@ from rulelang.source import fold
 
 
 def warnings(cx: Context, ruleset: m.Ruleset) -> Iterator[Diagnostic]:
-    cards = [card for card in ruleset.cards if card.copies and not card.removed]
+    cards = [card for card in ruleset.cards if card.copies]
     performing = [move for move in ruleset.moves if move.performs is not None]
     acting, answering = next(filter(_acts, cards), None), next((c for c in cards if c.answers), None)
     if acting and not performing:

@@ -15,9 +15,7 @@ def silent_events(cx: Context, ruleset: m.Ruleset) -> set[int]:
 def warn(cx: Context, ruleset: m.Ruleset) -> None:
     for kind in ("setting", "define", "counter"):
         for symbol in cx.all(kind):
-            offered = (
-                symbol.part.body and symbol.part.text
-            )  # A described action is there for variants to use.
+            offered = symbol.part.body and symbol.part.text  # A described action is meant for variants.
             if not symbol.used and not offered:
                 cx.warn(symbol.part.name.pos, f"nothing uses {symbol.part.label}")
                 _idle_value(cx, symbol.part)

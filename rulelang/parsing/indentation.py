@@ -26,7 +26,7 @@ class Line:
     tokens: list[Token]
     broken: bool = False  # An error in it has been reported.
     open_brackets: int = 0
-    layout: rows.Layout | None = None  # That of its table, if it is a row.
+    dialect: rows.Dialect | None = None  # That of its table, if it is a row.
 
     def extend(self, tokens: list[Token]) -> None:
         self.tokens += tokens
@@ -63,20 +63,20 @@ def _lines(source: Source, problems: list[Diagnostic]) -> Iterator[Line]:
         if line and not faults and (files or _continues(line, indent, tokens[0])):
             line.extend(tokens)
             continue
-        head = line if line and rows.opens_table(line.tokens) and not line.layout else head
-        layout = None
+        head = line if line and rows.opens_table(line.tokens) and not line.dialect else head
+        dialect = None
         if head and line:
-            layout = line.layout or rows.Layout(text)
-            if layout.holds(text, indented=width(indent) > width(head.indent)):
-                tokens, faults = _cells(layout, source, number)
+            dialect = line.dialect or rows.Dialect(text)
+            if dialect.holds(text, indented=width(indent) > width(head.indent)):
+                tokens, faults = _cells(dialect, source, number)
                 indent = head.indent + "    "
             else:
-                head = layout = None
+                head = dialect = None
         if tokens or faults:
             problems += faults
             if line:
                 yield line
-            line = Line(indent, [], bool(faults), layout=layout)
+            line = Line(indent, [], bool(faults), dialect=dialect)
             line.extend(tokens)
     if line:
         yield line
@@ -91,9 +91,9 @@ def _tokens(source: Source, number: int, files: bool) -> tuple[list[Token], Sequ
         return scan(source, number, 0, at.column - 1, files) if at and at.column > 1 else [], failure.problems
 
 
-def _cells(layout: rows.Layout, source: Source, number: int) -> tuple[list[Token], Sequence[Diagnostic]]:
+def _cells(dialect: rows.Dialect, source: Source, number: int) -> tuple[list[Token], Sequence[Diagnostic]]:
     try:
-        return layout.tokens(source, number), ()
+        return dialect.tokens(source, number), ()
     except RulesError as failure:
         return [], failure.problems
 
@@ -101,7 +101,7 @@ def _cells(layout: rows.Layout, source: Source, number: int) -> tuple[list[Token
 def _lists_more_files(line: Line, indent: str, text: str) -> bool:
     if line.broken or line.tokens[0].key not in ("extends", "uses") or width(indent) <= width(line.indent):
         return False
-    if line.layout or any(token.type == "WORD" or token.key not in ("", ",") for token in line.tokens[1:]):
+    if line.dialect or any(token.type == "WORD" or token.key not in ("", ",") for token in line.tokens[1:]):
         return False  # Something of this name, as no word is reserved.
     return len(line.tokens) == 1 or line.tokens[-1].key == "," or text.lstrip().startswith(",")
 
@@ -116,7 +116,7 @@ def width(indent: str) -> int:
 
 
 def _continues(line: Line, indent: str, first: Token) -> bool:
-    if line.broken or line.tokens[-1].key == ":" or (line.layout and line.layout.pasted):
+    if line.broken or line.tokens[-1].key == ":" or (line.dialect and line.dialect.pasted):
         return False
     if line.open_brackets > 0 and first.key in (")", "]"):
         return True
@@ -131,7 +131,7 @@ def _continues(line: Line, indent: str, first: Token) -> bool:
 def _opens_block(line: Line, block: list[Line]) -> bool:
     """A declaration starts a block however it is indented, so that pasted text keeps its meaning."""
     head = block[0]
-    if line.layout:
+    if line.dialect:
         return False
     if not line.indent or (line.indent != head.indent and head.indent.startswith(line.indent)):
         return True

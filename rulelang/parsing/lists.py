@@ -48,7 +48,7 @@ def as_table(head: Line, sheet: Sheet) -> list[Line]:
             raise error(cells[stray[0]], "this cell has no heading above it")
         cells += [Pos(sheet, number, len(sheet.lines[number - 1]) + 1, 0)] * (len(headings) - len(cells))
         tokens = [_name(cells[name_at]), *(token for at in used for token in _cell(cells[at]))]
-        block.append(Line(f"{head.indent} ", tokens, layout=rows.Layout("|")))
+        block.append(Line(f"{head.indent} ", tokens, dialect=rows.Dialect("|")))
     return block
 
 

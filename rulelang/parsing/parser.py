@@ -1,4 +1,4 @@
-"""Parses a rules file with Lark's LALR tables, a top-level block at a time."""
+"""An LALR parser over the tables of tables.py. It takes a top-level block at a time."""
 
 from __future__ import annotations
 
@@ -242,7 +242,7 @@ def _with_plain_cells(row: list[Token]) -> list[Token]:
 def parse_block(block: list[indentation.Line]) -> tuple[s.Node, ...]:
     """What one top-level block declares. Afterwards, each of its tokens has its terminal as its type."""
     for line in block:
-        if line.layout:
+        if line.dialect:
             line.tokens = _with_plain_cells(line.tokens)
     tokens = indentation.nested(block)
     if tokens[0].key in ("extends", "uses"):

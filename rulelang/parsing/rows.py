@@ -46,7 +46,7 @@ def opens_table(tokens: list[Token]) -> bool:
     )
 
 
-class Layout:
+class Dialect:
     """How one table separates its cells, going by its line of headings."""
 
     def __init__(self, headings: str) -> None:

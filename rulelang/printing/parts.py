@@ -9,8 +9,8 @@ from rulelang.parsing.tokens import OPENERS
 from rulelang.printing.lines import INDENT, WIDTH, Break, Pieces, aligned, flat, joined, wrapped
 from rulelang.printing.statements import block, names
 from rulelang.printing.values import SUM, cell, lifted, text, value
+from rulelang.vocabulary import SIGHTS
 
-_SIGHTS = {"up": "face up", "down": "face down", "owner": "seen by its owner"}
 _RELATIONS = {
     "anytime": "at any time",
     "answers": "also to answer",
@@ -77,7 +77,7 @@ def _head(part: s.Part) -> Pieces:
     if part.owned:
         words.append(" of each player")
     if part.sight:
-        words.append(f" is {_SIGHTS[part.sight]}")
+        words.append(f" is {SIGHTS[part.sight]}")
     if part.type:
         words.append(f": {_type(part.type)}")
     if part.parents:

@@ -58,7 +58,7 @@ def with_own_names(layers: Sequence[Layer], everywhere: bool = False) -> Sequenc
             hiding.setdefault(part.name.key, set()).update(owners)
     for key, owners in declaring.items():
         layers = _renamed(layers, key, "shipped", set(range(len(layers))) - _heirs(layers, owners))
-    for key, owners in hiding.items():  # A built-in has no other name, so here theirs gives way.
+    for key, owners in hiding.items():  # A built-in has no other name, so the user's part is renamed.
         if any(key in _names(layer) for layer in layers if layer.shipped):
             layers = _renamed(layers, key, "own", _heirs(layers, owners))
     if any(_key(part) == ("", "out") for _, part in written):
@@ -67,7 +67,7 @@ def with_own_names(layers: Sequence[Layer], everywhere: bool = False) -> Sequenc
 
 
 def original_name(key: str) -> str:
-    """What a shipped name was before it gave way."""
+    """A shipped name as it was before `with_own_names` renamed it."""
     return key.removeprefix("shipped_").rstrip("_") if key.startswith("shipped_") else key
 
 

@@ -93,7 +93,7 @@ class _Merger:
         self.drafts: dict[Key, _Draft] = {}
         self.originals: dict[Key, s.Expr] = {}
         self.overwrites: list[Overwrite] = []
-        self._said: dict[tuple[int, Key, usual.Aspect], Pos] = {}
+        self._first_set: dict[tuple[int, Key, usual.Aspect], Pos] = {}
 
     def apply(self, layer: Layer, part: s.Part) -> None:
         draft = self.drafts.get((part.kind, part.name.key))
@@ -135,7 +135,7 @@ class _Merger:
     def _settles(self, layer: Layer, draft: _Draft) -> bool:
         """Whether two variants clash over this part, and the layer extends both."""
         rivals = self._rivals(draft) or ()
-        return bool(rivals) and all(say.layer.number in layer.ancestors for say in rivals)
+        return bool(rivals) and all(edit.layer.number in layer.ancestors for edit in rivals)
 
     def _restore(self, removal: _Edit) -> None:
         """Take back a removal, with the rows or steps that went with it."""
@@ -194,7 +194,7 @@ class _Merger:
         for aspect, value in values.items():
             self._claim(draft, aspect, _Edit(layer, part.pos, value), rival_origin=part.action == "add")
         draft.part = evolve(draft.part, pos=part.pos, home=part.home or draft.part.home)
-        draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+        draft.rulings = [edit for edit in draft.rulings if not _below(edit.layer, layer)]
         draft.rulings += [_Edit(layer, part.pos, text) for text in part.rulings or ()]
         self.originals.pop((part.kind, part.name.key), None)
 
@@ -235,9 +235,9 @@ class _Merger:
                 self.overwrites += [Overwrite(part, old, value)] * (len(draft.claims.get(aspect, ())) < 2)
             self._claim(draft, aspect, _Edit(layer, pos, value, sweeping=part.action == "every"))
             if aspect[0] in _EFFECTS and part.kind != "setting":
-                draft.rulings = [say for say in draft.rulings if not _below(say.layer, layer)]
+                draft.rulings = [edit for edit in draft.rulings if not _below(edit.layer, layer)]
         if part.rulings:
-            kept = [say for say in draft.rulings if say.layer is layer or not _below(say.layer, layer)]
+            kept = [edit for edit in draft.rulings if edit.layer is layer or not _below(edit.layer, layer)]
             draft.rulings = kept + [_Edit(layer, part.pos, text) for text in part.rulings]
         if part.ways and part.action == "change" and not _gives_text(layer, part):
             message = f"this changes what {part.label} does, but not its `text`"
@@ -247,7 +247,7 @@ class _Merger:
             self.problems.append(Diagnostic(part.pos, message, "warning", advice=advice))
 
     def _only_once(self, layer: Layer, part: s.Part, aspect: usual.Aspect, pos: Pos) -> None:
-        first = self._said.setdefault((layer.number, (part.kind, part.name.key), aspect), pos)
+        first = self._first_set.setdefault((layer.number, (part.kind, part.name.key), aspect), pos)
         if first is not pos:
             what = f"`{aspect[1]}` of {part.label}" if aspect[1] else part.label
             message, related = f"{what} is set twice in this file", ((first, "it is first set here"),)
@@ -268,11 +268,11 @@ class _Merger:
         return next(filter(None, (each.value(aspect) for each in (draft, *self._kinds(draft)))), None)
 
     @staticmethod
-    def _claim(draft: _Draft, aspect: usual.Aspect, say: _Edit, rival_origin: bool = False) -> None:
+    def _claim(draft: _Draft, aspect: usual.Aspect, edit: _Edit, rival_origin: bool = False) -> None:
         def stands(other: _Edit) -> bool:
-            return not _below(other.layer, say.layer) and (rival_origin or other.layer is not draft.origin)
+            return not _below(other.layer, edit.layer) and (rival_origin or other.layer is not draft.origin)
 
-        draft.claims[aspect] = [*filter(stands, draft.claims.get(aspect, ())), say]
+        draft.claims[aspect] = [*filter(stands, draft.claims.get(aspect, ())), edit]
         draft.builds[aspect] = list(filter(stands, draft.builds.get(aspect, ())))
 
     def override(self, name: s.Name, value: s.Expr) -> None:
@@ -307,11 +307,11 @@ class _Merger:
         if rivals := self._rivals(draft):
             first, second = rivals
             texts = (*draft.claims.get(("text", ""), ()), *draft.claims.get(("entries", "text"), ()))
-            in_text = any(say is second for say in texts)
+            in_text = any(edit is second for edit in texts)
             places = (first.layer, first.pos), (second.layer, second.pos)
             self.problems.append(stacks.clash(self.layers, draft.part, *places, in_text))
         values = {aspect: draft.value(aspect) for aspect in {**draft.claims, **draft.builds}}
-        rulings = tuple(say.value for say in draft.rulings) or None
+        rulings = tuple(edit.value for edit in draft.rulings) or None
         action = "remove" if draft.removal else draft.part.action
         return evolve(draft.part, action=action, rulings=rulings, **usual.attributes(values))
 

@@ -56,7 +56,7 @@ class Provenance:
             lines.append(f"# Added by {self.place(first.pos)}.")
         elif first.pos.source is not self._source:
             self._source = first.pos.source
-            lines += [f"{FILE_HEADING}{first.pos.brief.rpartition(':')[0]}", ""]
+            lines += [f"{FILE_HEADING}{first.pos.file_name}", ""]
         above = _comments_above(first)
         if changes or first.anchor:  # Its own comment may be outdated, so keep only a section heading.
             above = above[: len(above) - above[::-1].index("")] if "" in above and not first.anchor else []

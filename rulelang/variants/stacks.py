@@ -59,7 +59,7 @@ def clash(
     """Two variants replace one thing differently. With `in_text`, that thing is the part's text."""
 
     def link(layer: Layer, pos: Pos) -> str:
-        name = pos.brief.rpartition(":")[0].removesuffix(".txt").removesuffix(".rules")
+        name = pos.file_name.removesuffix(".txt").removesuffix(".rules")
         return layer.shipped or (name if name.replace("-", "_").isidentifier() else f'"{name}"')
 
     adding = [
@@ -89,7 +89,7 @@ def clash(
 
 def _same_name(part: s.Part, first: Pos, second: Pos) -> Diagnostic:
     """Each variant declares a part of its own, so choosing one of them would break the other variant."""
-    file = second.brief.rpartition(":")[0]
+    file = second.file_name
     message = f"two variants clash: each has its own {part.label}"
     advice = f"Rename one of them, as in `{part.name}_2`, in every line of {file} that has the name."
     if part.kind == "always":

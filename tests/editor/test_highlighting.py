@@ -10,12 +10,12 @@ from pygments import token
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 
 from rulelang.checker.context import LITERALS, STATE
-from rulelang.checker.operators import FUNCTIONS
 from rulelang.editor.describing import GLOSSARY
 from rulelang.editor.lexer import RulesLexer
 from rulelang.files import lookup, reading
 from rulelang.parsing import indentation, parser
 from rulelang.source import Source
+from rulelang.vocabulary import FUNCTIONS
 
 EXTENSION = Path(__file__).parents[2] / "editors" / "vscode"
 GRAMMAR = EXTENSION / "syntaxes" / "rulelang.tmLanguage.json"

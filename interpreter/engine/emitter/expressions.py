@@ -44,7 +44,7 @@ class Expressions:
         return code
 
     def bare(self, expr: Expr) -> Expr:
-        """Without what these options ignore."""
+        """The expression without the marks that these options ignore."""
         options = self.options
         while (
             (expr.op is Op.REACH and not options.cover)
@@ -376,7 +376,7 @@ class Expressions:
         self.writer.function(f"f{number}({variables('g', slots)})", lines)
 
     def _key(self, slots: list[int], cache: Keyed) -> str:
-        """Such a cache is never wrong, so all games share it."""
+        """The key holds all that the function reads, so all games can share the cache."""
         items = [f"v{slot}" for slot in slots] + ["g.seating"] * cache.seating
         for _, zone, owner, row in cache.zones:
             # `or 0`, since an argument may be nothing, and the definition may test for that.

@@ -1,7 +1,7 @@
 """Writes the functions that list legal moves.
 
-A lister adds to `out`, a dict from each move to its binding. The player's book gives the move for a key
-(see state.py).
+A lister adds to `out`, a dict from each move to its binding. `book` is the player's cache of the move
+for each key (see state.py).
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ class _ListerWriter(ProcedureWriter):
         elif self._is_way:
             self.emit(f"out[book[key + {key}]] = binding + ({binding},); offered = True")
         elif self.options.caches and [each.type for each in values] == [m.CARD]:
-            card = f"v{values[0].value}"  # The book keeps each card's move from the place where it last lay.
+            card = f"v{values[0].value}"  # Each card's move is cached with the zone that it was last in.
             self.emit(
                 f"entry = entries[{card}]",
                 f"if entry[0] != g.where[{card}]:",
@@ -65,7 +65,7 @@ class _ListerWriter(ProcedureWriter):
             self.emit(f"if len(out) > {limits.LIST_LENGTH}: {self.code.fail(offer.check)}")
 
     def _by_card(self, line: Stmt) -> None:
-        """The moves that begin with one card in one place are listed once, and kept in the book."""
+        """The moves that begin with one card in one place are listed once, and cached."""
         card, inner = f"v{line.args[0].value}", _ListerWriter(self.code, self.procedure)
         inner.finish(f"k{line.value}(g, v0, {card}, book, out)", line)
         self.emit(

@@ -33,7 +33,7 @@ class ProcedureWriter:
         self._rounds: list[str] = []
         self._breaks: list[str] = []
         self._indent = 0
-        self._positions = 0  # Those of our own are negative.
+        self._positions = 0  # The emitter's own positions are negative, and those of pauses positive.
 
     def _survey(self, block: Block) -> tuple[bool, int]:
         """Find the lines to cut. Gives whether any is, and the depth."""

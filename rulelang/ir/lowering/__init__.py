@@ -70,7 +70,7 @@ class Lowering:
         self._meter.prices[Do.SETTLE, None] = self._meter.prices.get((Do.SETTLE, None), 0) + price
 
     def _listers(self) -> tuple[tuple[Procedure, ...], tuple[Procedure, ...]]:
-        """They come before the procedures, whose questions pay for them."""
+        """They are metered before the procedures, since the cost of a question includes its listers."""
         rules, code, meter = self._rules, self._code, self._meter
         ways = [meter.procedure(way_lister(code, number), False) for number in range(len(rules.ways))]
         meter.prices[Do.OFFER_WAYS, None] = _mean([price for _, price in ways])
@@ -86,6 +86,7 @@ class Lowering:
                 price,
                 price * rules.players[1],
             )
+        # A move that answers offers only the ways to answer, so it is priced again with those.
         answers = [price for (_, price), way in zip(ways, rules.ways, strict=True) if way.answers is not None]
         meter.prices[Do.OFFER_WAYS, None] = _mean(answers)
         answering = sum(
@@ -98,7 +99,7 @@ class Lowering:
         return tuple(marked), tuple(lister for lister, _ in ways)
 
     def _metered(self, stages: Stages, order: list[int]) -> list[Procedure]:
-        """An event pays for itself, and so does a way. Any other procedure leaves its price to its caller."""
+        """Events, moves and ways charge the budget themselves. Other procedures are charged by the caller."""
         procedures, meter = list(stages.procedures), self._meter
         for number in stages.whenevers:
             self._pay_when_settling(meter.procedure(procedures[number], False)[1])

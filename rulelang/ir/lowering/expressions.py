@@ -104,6 +104,7 @@ class Expressions:
         self._numbers: dict[Hashable, int] = {}
         self._summaries: dict[int, _Summary] = {}
         self._tables: dict[Hashable, Any] = {}
+        self._kept_alive: list[object] = []
 
     def __call__(self, expr: m.Expr) -> Expr:
         op, type, pos = expr.op, expr.type, expr.pos
@@ -277,7 +278,7 @@ class Expressions:
         key = (number, *((slot, id(arg)) for slot, arg in (deferred or {}).items()))
         if key not in self._numbers:
             source = self.rules.definitions[number]
-            self._tables[key, "keeps the identities"] = deferred
+            self._kept_alive.append(deferred)  # The key holds their `id`s, which must not be reused.
             function = self.function(source, Label("define", source.name), deferred or {})
             self._numbers[key] = index = len(self.functions)
             cache = self.caching.cache_for(index, function, self.in_play)

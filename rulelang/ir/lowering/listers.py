@@ -9,7 +9,7 @@ from attrs import evolve
 from rulelang.ir import model as m
 from rulelang.ir.lowered import Block, Do, Expr, Op, Procedure, Stmt, const, truth
 from rulelang.ir.lowering.expressions import Expressions
-from rulelang.ir.lowering.statements import Statements, operands
+from rulelang.ir.lowering.statements import Statements
 
 
 class _Lister:
@@ -32,9 +32,11 @@ class _Lister:
         items, before = self.code(choice.source), list[Stmt]()
         guards = tuple(Stmt(Do.GUARD, test.pos, (test,)) for test in self.guards[choice.slot])
         while (
-            not guards and conditions and (sieved := self._sieve(choice.slot, items, conditions[0], before))
+            not guards
+            and conditions
+            and (filtered := self._hoisted(choice.slot, items, conditions[0], before))
         ):
-            items = sieved
+            items = filtered
             conditions.pop(0)
         body = (*guards, *self.block(offer, depth + 1))
         return *tests, *before, self.lines.loop(choice.slot, items, body, choice.source.pos)
@@ -46,9 +48,9 @@ class _Lister:
         refused = (Stmt(Do.REACH, condition.pos, value=self._refusal(condition)),) if condition.name else ()
         return Stmt(Do.GUARD, condition.pos, (self.code(condition.test),), otherwise=refused)
 
-    def _sieve(self, slot: int, items: Expr, condition: m.Condition, before: list[Stmt]) -> Expr | None:
-        """In `A or B or C` where only B is about the choice, A and C are worked out once for the list."""
-        parts, pos, type = operands(condition.test, "or"), condition.pos, items.type
+    def _hoisted(self, slot: int, items: Expr, condition: m.Condition, before: list[Stmt]) -> Expr | None:
+        """Hoists A and C out of the loop, in a condition `A or B or C` where only B reads the choice."""
+        parts, pos, type = m.operands(condition.test, "or"), condition.pos, items.type
         about = [at for at, part in enumerate(parts) if slot in m.free_slots(part)]
         if not about or not about[0]:
             return None
@@ -60,10 +62,10 @@ class _Lister:
         )
         whole, kept = self.lines.temporary(type, pos), self.lines.temporary(type, pos)
         needed = truth(Op.AND, truth(Op.ANY, whole), truth(Op.NOT, first))
-        sifted = Expr(Op.IF, type, pos, (needed, Expr(Op.EACH, type, pos, (whole, test), slot), whole))
+        passing = Expr(Op.IF, type, pos, (needed, Expr(Op.EACH, type, pos, (whole, test), slot), whole))
         before += [
             Stmt(Do.SET_LOCAL, pos, (items,), whole.value),
-            Stmt(Do.SET_LOCAL, pos, (sifted,), kept.value),
+            Stmt(Do.SET_LOCAL, pos, (passing,), kept.value),
         ]
         fewer = truth(Op.LESS, *(Expr(Op.COUNT, m.NUMBER, pos, (each,)) for each in (kept, whole)))
         refused = Expr(Op.REACH, type, pos, (kept,), self._refusal(condition)) if condition.name else kept

@@ -29,10 +29,10 @@ from rulelang.ir.lowering.expressions import Expressions
 from rulelang.ir.lowering.statements import (
     Statements,
     is_in,
-    pass_over_the_out,
     register,
     set_register,
     set_turn_state,
+    skip_next_if_out,
     turn_state_is,
 )
 from rulelang.ir.texts import MISSES
@@ -117,8 +117,7 @@ class Stages:
     def _written(self) -> list[Procedure]:
         """The ruleset's own procedures. An `instead` rule is left empty, and copied for each event."""
         rules, found = self._rules, []
-        offers: list[m.Move | m.Way] = [*rules.moves, *rules.ways]
-        choices = {each.procedure: each.choices for each in offers}
+        choices = {each.procedure: each.choices for each in rules.offers}
         replacing = {hook.procedure for hook in rules.hooks if hook.stage == "instead"}
         for number, source in enumerate(rules.procedures):
             lines = Statements(self._code, source, self.runners)
@@ -165,7 +164,7 @@ class Stages:
         return lines.procedure((*first, *early, *answers, *late, Stmt(Do.POP, pos)))
 
     def _aimed(self, event: m.Event, lines: Statements, effect: Block) -> tuple[Block, Block]:
-        """An event misses if a `from` field was in its list at the start, and is not at its effect."""
+        """Skips the effect if a `from` field was in its list when announced, and has left it since."""
         noted, lost = [], []
         for aim in event.aims:
             held = lines.temporary(m.TRUTH, aim.pos)
@@ -225,7 +224,7 @@ class Stages:
         current = register(Register.CURRENT, pos)
         later = code.arithmetic(Op.ADD, pos, (register(Register.TURN, pos), const(m.NUMBER, 1, pos)))
         turn = (
-            *[pass_over_the_out(pos)] * code.goes_out,
+            *[skip_next_if_out(pos)] * code.goes_out,
             *[set_turn_state(TurnState.GOING, pos)] * code.ends_turns,
             set_register(Register.TURN, later),
             set_register(Register.CURRENT, register(Register.NEXT_PLAYER, pos)),

@@ -28,7 +28,7 @@ from rulelang.ir.lowered import (
     when,
 )
 from rulelang.ir.lowering.expressions import Expressions, Scope
-from rulelang.ir.lowering.witnesses import Origin, Witnesses
+from rulelang.ir.lowering.witnesses import Visibility, Witnesses
 from rulelang.source import Pos
 
 
@@ -53,15 +53,10 @@ def is_in(player: Expr) -> Expr:
     return truth(Op.CONTAINS, player, Expr(Op.PLAYERS, m.PLAYERS, player.pos))
 
 
-def pass_over_the_out(pos: Pos) -> Stmt:
+def skip_next_if_out(pos: Pos) -> Stmt:
     following = register(Register.NEXT_PLAYER, pos)
     left = Expr(Op.SEATING, m.PLAYER, pos, (following,), Seating.LEFT)
     return when(is_in(following), (), (set_register(Register.NEXT_PLAYER, left),))
-
-
-def operands(expr: m.Expr, op: str) -> list[m.Expr]:
-    """The parts of a chain of `and` or of `or`, in order."""
-    return [each for arg in expr.args for each in operands(arg, op)] if expr.op == op else [expr]
 
 
 class Statements:
@@ -120,12 +115,12 @@ class Statements:
 
     def clause(self, test: m.Expr, pos: Pos, body: Block) -> Stmt:
         """A rule's `when`. A trace names the first part of it that does not hold."""
-        parts = [self.code(part) for part in operands(test, "and")]
+        parts = [self.code(part) for part in m.operands(test, "and")]
         if self.held is None:
             words = (f"{self.label} does not apply",)
             sites = [
                 self.code.sites.add(Site("skipped", self.label, p.pos, (), words))
-                for p in operands(test, "and")
+                for p in m.operands(test, "and")
             ]
             parts = [
                 Expr(Op.EXPLAIN, m.TRUTH, p.pos, (p,), site) for p, site in zip(parts, sites, strict=True)
@@ -239,7 +234,7 @@ class Statements:
 
     def _out(self, line: m.Stmt) -> Block:
         out = self._traced(Stmt(Do.GO_OUT, line.pos, self._args(line)), "out", ("", " is out"), 0)
-        return out, pass_over_the_out(line.pos)
+        return out, skip_next_if_out(line.pos)
 
     def _restart(self, line: m.Stmt) -> Block:
         restart = Stmt(
@@ -277,24 +272,24 @@ class Statements:
         found = self.code(players)
         return Expr(Op.SEAT_MASK if found.type.many else Op.SEAT_BIT, m.NUMBER, pos, (found,))
 
-    def _witnesses(self, origin: Origin, pos: Pos) -> Expr:
-        if origin.open and origin.chooser is None:
+    def _witnesses(self, visibility: Visibility, pos: Pos) -> Expr:
+        if visibility.open and visibility.chooser is None:
             return const(m.NUMBER, EVERYONE, pos)
-        return self._mask(origin.chooser if origin.open else None, pos)
+        return self._mask(visibility.chooser if visibility.open else None, pos)
 
     def _put(self, line: m.Stmt) -> Block:
         cards, zone, *position = self._args(line)
-        pos, origin, shown = line.pos, self.witnesses.of(line.args[0]), self._shown
-        told = origin.chooser
+        pos, visibility, shown = line.pos, self.witnesses.of(line.args[0]), self._shown
+        told = visibility.chooser
         if (
             shown
             and shown.args[0] == line.args[0]
             and all(e.op != "random" for e in m.subexpressions(*shown.args))
         ):
             told = shown.args[1]
-        depth = self.witnesses.of(line.args[2]) if position else Origin(True)
+        depth = self.witnesses.of(line.args[2]) if position else Visibility(True)
         position = position or [const(m.NUMBER, 1 if line.value == "top" else limits.CARDS + 1, pos)]
-        masks = self._witnesses(origin, pos), self._mask(told, pos), self._witnesses(depth, pos)
+        masks = self._witnesses(visibility, pos), self._mask(told, pos), self._witnesses(depth, pos)
         put = Stmt(Do.PUT, pos, (cards, zone, *position, *masks))
         return (
             self._traced(put, "put", ("put ", " under " if line.value == "bottom" else " in ", ""), 0, 1),

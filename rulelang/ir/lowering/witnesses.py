@@ -12,27 +12,27 @@ from rulelang.ir import model as m
 
 
 @frozen
-class Origin:
-    """How some cards, or a number, were arrived at."""
+class Visibility:
+    """Who can tell which cards, or which number, an expression gives."""
 
     open: bool = False  # Cards by their places in one zone, or a number that everybody knows.
     chooser: m.Expr | None = None  # If it is set, that holds only for this player, who knows the value too.
 
 
-_HIDDEN, _OPEN = Origin(), Origin(True)
-_PUBLIC = ("const", "turn_number", "current", "next_player", "players", "top", "nearest")
-_KEEPS_PUBLIC = ("+", "-", "*", "/", "mod", "neg", "min", "max", "list", "left", "right", "zone", "openly")
+_HIDDEN, _OPEN = Visibility(), Visibility(True)
+_PUBLIC = ("const", "turn_number", "current", "next_player", "players", "top", "nearest", "openly")
+_KEEPS_PUBLIC = ("+", "-", "*", "/", "mod", "neg", "min", "max", "list", "left", "right", "zone")
 
 
 class Witnesses:
     def __init__(self, rules: m.Ruleset) -> None:
         self._rules = rules
-        self.slots: dict[int, Origin] = {}
+        self.slots: dict[int, Visibility] = {}
 
-    def chosen(self, source: m.Expr, chooser: m.Expr) -> Origin:
-        return Origin(source.type != m.CARDS or self.of(source) == _OPEN, chooser)
+    def chosen(self, source: m.Expr, chooser: m.Expr) -> Visibility:
+        return Visibility(source.type != m.CARDS or self.of(source) == _OPEN, chooser)
 
-    def of(self, expr: m.Expr) -> Origin:
+    def of(self, expr: m.Expr) -> Visibility:
         op, args = expr.op, expr.args
         if op == "local":
             return self.slots.get(expr.value, _HIDDEN)
@@ -46,13 +46,9 @@ class Witnesses:
             if op in ("first", "last", "take", "one") or (op == "item" and self.of(args[1]) == _OPEN):
                 return self.of(args[0])
             return _OPEN if op == "cards" and args[0].op != "place" else _HIDDEN
-        if (
-            op in _PUBLIC
-            or op == "openly"
-            or (op == "count" and args[0].op in ("cards", "all_cards", "players"))
-        ):
+        if op in _PUBLIC or (op == "count" and args[0].op in ("cards", "all_cards", "players")):
             return _OPEN
         if op == "counter" and self._rules.counters[expr.value].sight == "up":
             return _OPEN
-        origins = {self.of(arg) for arg in args} - {_OPEN} if op in _KEEPS_PUBLIC else {_HIDDEN}
-        return _OPEN if not origins else origins.pop() if len(origins) == 1 else _HIDDEN
+        visibilities = {self.of(arg) for arg in args} - {_OPEN} if op in _KEEPS_PUBLIC else {_HIDDEN}
+        return _OPEN if not visibilities else visibilities.pop() if len(visibilities) == 1 else _HIDDEN

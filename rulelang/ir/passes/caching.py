@@ -67,7 +67,7 @@ class Caching:
         return Keyed(tuple(sorted(zones, key=str)), reads.seating)
 
     def _if_changed(self, players: Expr, slot: int, test: Expr, bits: int, unchanged: bool) -> Expr:
-        """Where every player is tested by their own things alone, only those who changed need be."""
+        """If a test reads only one player's zones and counters, skip the players whose bit is clean."""
         from_current = players.value is Seating.SEATS_FROM and players.args[0].value is Register.CURRENT
         if not (players.op is Op.PLAYERS or from_current) or not self._reads.of(test).belongs_to(slot):
             return test

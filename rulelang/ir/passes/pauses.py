@@ -90,7 +90,7 @@ class _Marker:
     def _line(self, line: Stmt, known: frozenset[int], read: frozenset[int]) -> Stmt:
         if self._may_pause(line):
             self.pauses = True
-            if line.op in (Do.ASK, Do.ASK_SEALED):  # A scenario's position has it asked again.
+            if line.op in (Do.ASK, Do.ASK_SEALED):  # `given` runs this line again.
                 read |= _used((line,))
             op = Do.DEFER if line.op is Do.CALL and line.value in self._deferred else line.op
             return evolve(line, op=op, pause=Pause(next(self._positions), tuple(sorted(known & read))))

@@ -10,7 +10,7 @@ from rulelang.ir.layout import ATTACHMENTS_CHANGED, TURN_CHANGED, VOLATILE, Layo
 from rulelang.ir.lowered import Expr, Function, Op, Read, Register
 
 TURN_REGISTERS = (Register.CURRENT, Register.NEXT_PLAYER, Register.TURN, Register.EARLIER_TURNS)
-# What charges the budget counts as volatile. It is then never cached or skipped, and costs the same always.
+# Charges to the budget are volatile too, so that no cache can change what a move costs.
 _VOLATILE = frozenset({
     Op.TOP_EVENT, Op.NEAREST, Op.DURING, Op.HEADER, Op.FIELD, Op.REPLACING, Op.RANDOM, Op.REGISTER,
     Op.GIVEN, Op.PICKED, Op.HAS_WAY, Op.CHARGE, Op.METER,
