@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from interpreter.bots import base
 from interpreter.bots.learning import Lesson, in_pool, in_this_process
+from interpreter.bots.learning.timing import most_timing_games
 from interpreter.cli._common import tell
 from interpreter.game import Rules
 from interpreter.processes import Pool, cores
@@ -19,7 +20,7 @@ _WORTH_WORKERS = 200  # Games.
 def lessons(
     names: Sequence[str], rules: Rules, players: int, jobs: int | None = None, engine: str = "auto"
 ) -> dict[str, Lesson]:
-    games = sum(bot.games for bot in base.learners(names).values())
+    games = sum(bot.games + most_timing_games(rules, bot.games) for bot in base.learners(names).values())
     if not games:
         return {}
     from rich.console import Console

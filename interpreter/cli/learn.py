@@ -37,6 +37,8 @@ def run(args: argparse.Namespace) -> int:
             f"# Round {number} did better on {each.better} of {plural(each.games // 2, 'deal')} "
             f"and worse on {each.worse}: {'kept' if each.kept else 'dropped'}."
         )
+    if lesson.timed:
+        say("# The largest weights make it play a new card sooner or later, which won more in a trial.")
     if lesson.improved:
         say(as_hint(rules, lesson.weights).removesuffix("\n"))
     else:

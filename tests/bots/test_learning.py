@@ -187,3 +187,45 @@ def test_people_meet_it_in_a_variant_that_is_quick_to_learn(horse, monkeypatch):
     assert plan.bots == {"Bob": "learned"}
     monkeypatch.setattr(pace, "_QUICK", 0)
     assert base.default_for(load(horse), 2) == "greedy"
+
+
+@pytest.mark.parametrize(
+    ("lines", "valued"),
+    [
+        ("step clear before act: current.mark = 0", True),
+        ("step use before act:\n    current.points += current.mark\n    current.mark = 2", True),
+        ("step grant before act: current.mark = 2", False),
+        ("step clear before act:\n    for p in players: p.mark = 0", False),
+    ],
+)
+def test_a_counter_is_valued_unless_each_turn_grants_it_afresh(write, lines, valued):
+    write(RACE + SCORE, "race.rules")
+    rules = load(write(f'extends "race.rules"\ncounter mark of each player\n{lines}\n'))
+    texts = {each.text for each in features_of(rules.ruleset)}
+    assert ("{p}.mark" in texts) is valued
+    assert not any("steps_left" in text for text in texts)
+
+
+def test_a_card_that_is_wasted_early_is_saved_for_its_moment(write):
+    """The score is for playing it at once. After three rounds it costs the rival far more."""
+    base = RACE.replace("walk or idle", "walk, idle or play").replace(">= 14", ">= 12")
+    base += (
+        "zone hand of each player is private\n    move play(card from me.hand): perform card\n    " + SCORE
+    )
+    write(base, "race.rules")
+    rules = load(
+        write("""
+        extends "race.rules"
+        card trip:
+            copies 2
+            play:
+                put this in deck
+                left(me).points = 0
+        setup:
+            step hand_out:
+                for p in players: put first(trip among deck) in p.hand
+        """)
+    )
+    lesson = learn(rules, 2, 240)
+    assert lesson.timed
+    assert wins(rules, ["learned=240", "greedy"]) >= 0.8

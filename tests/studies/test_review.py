@@ -11,11 +11,11 @@ from interpreter import load
 from interpreter.bots import make_bots
 from interpreter.bots.learning import Lesson, in_this_process
 from interpreter.bots.learning.rounds import starting_weights
+from interpreter.bots.learning.timing import with_timing
 from interpreter.studies import records
 from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.playing import play_batch
 from interpreter.studies.review import Work, review
-from interpreter.studies.review.timing import with_timing
 from interpreter.studies.tally import Metric
 
 # Each player is dealt one card, and may play it. Then a die decides, with the points added.
@@ -121,7 +121,7 @@ def test_a_card_whose_gain_no_feature_shows_is_tried_eagerly(write):
         return play_batch(plan, 0, 40).tally.arms[0][Metric("played", "sacrifice")].x
 
     assert plays(usual) == 0
-    assert plays(with_timing(arm, usual, ["sacrifice"], 200, 0, in_this_process, False)) > 5
+    assert plays(with_timing(rules, 2, usual, 800, 0, in_this_process, lambda _: None, False)) > 5
 
 
 def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):

@@ -9,11 +9,13 @@ from functools import lru_cache
 from attrs import frozen
 
 from interpreter.bots.evaluation import cooperative
+from interpreter.bots.learning import terms
 from rulelang.ir import model as m
 
 MOST_VALUE = 2**31 - 1  # A feature is clamped to this.
 _MOST_NAMES = 600  # With more pairs of a zone and a card's name, cards are told apart by kind and trait only.
 _MOST_DEFINITIONS = 24
+_WAITS = (3, 5)  # The rounds for which a bot can be made to save a card.
 _FULLEST = 4
 _READS = ("counter", "zone", "all_cards")
 _UNSTEADY = ("random", "top", "nearest", "during", "answers_open")
@@ -31,7 +33,7 @@ class Source(Enum):
     CARDS = 6  # The sum of `values` over the cards in all rows of zone `of`.
     ATTACHED = 7  # How many cards in that zone are attached to another.
     ROWS = 8  # How many of its rows hold at least `least` cards.
-    DEFINITION = 9  # The `magnitude` of definition `of`, summed over the rows if it takes one. 0 if it fails.
+    EXPRESSION = 9  # The feature's `expression`, or 0 if that fails.
 
 
 @frozen
@@ -43,6 +45,8 @@ class Feature:
     values: tuple[int, ...] = ()  # For each of `Ruleset.cards`.
     particular: bool = False  # It counts the cards of one name.
     held: bool = False  # It reads cards that only their owner sees, which as a rule are there to be played.
+    expression: m.Expr | None = None  # Of the player in slot 0.
+    waiting: str = ""  # The card that it counts in the first rounds. Trials set its weight, and no fit.
 
 
 def magnitude(type: m.Type, value: object) -> int:
@@ -56,8 +60,8 @@ def magnitude(type: m.Type, value: object) -> int:
 
 @lru_cache(maxsize=16)
 def features_of(rules: m.Ruleset) -> tuple[Feature, ...]:
-    """The score comes first, if the rules have one."""
-    score = next((hint for hint in rules.hints if hint.name == "score"), None)
+    """The score comes first, if the rules have one, and those that are not fitted come last."""
+    score = _score(rules)
     return (
         *([Feature(Source.SCORE, "usual")] if score else []),
         Feature(Source.CURRENT, _one_if("current is {p}")),
@@ -65,13 +69,17 @@ def features_of(rules: m.Ruleset) -> tuple[Feature, ...]:
         *_counters(rules),
         *_zones(rules, scored=score is not None),
         *[*_definitions(rules, score)][:_MOST_DEFINITIONS],
+        *_waits(rules),
     )
+
+
+def _score(rules: m.Ruleset) -> m.Definition | None:
+    return next((hint for hint in rules.hints if hint.name == "score"), None)
 
 
 def unforeseen(rules: m.Ruleset) -> list[int]:
     """The positions of the features for whole counters, zones and so on that the score does not read."""
-    score = next((hint for hint in rules.hints if hint.name == "score"), None)
-    if score is None:
+    if (score := _score(rules)) is None:
         return []
     read = {(each.op, each.value) for each in m.reads(rules, [score.value]) if each.op in _READS}
 
@@ -103,7 +111,7 @@ def _magnitude_text(type: m.Type, text: str) -> str:
 
 
 def _counters(rules: m.Ruleset) -> Iterator[Feature]:
-    allowances = {number for step in rules.turn for number in _reset(rules.procedures[step].body)}
+    allowances = _allowances(rules)
     changing = {target.value for target in _assigned(rules) if target.op == "counter"}
     for number, counter in enumerate(rules.counters):
         if number in allowances or number not in changing or counter.type == m.TEXT:
@@ -123,14 +131,28 @@ def _if_current(text: str) -> str:
     return f"({text} if current is {{p}} else 0)"
 
 
-def _reset(block: tuple[m.Stmt, ...]) -> Iterator[int]:
-    """The counters that a step always sets afresh. To value one, such as plays left, would be to hoard it."""
+def _allowances(rules: m.Ruleset) -> set[int]:
+    """The counters that every turn sets afresh before it reads them, such as the plays that are left.
+
+    To value one would be to hoard it. A mark that is only cleared for its owner lasts through the others'
+    turns, and is no allowance.
+    """
+    found, read = set[int](), set[int]()
+    for step in rules.turn:
+        body = rules.procedures[step].body
+        always = {id(line) for line in _unconditional(body)}
+        for line in m.statements(body):
+            used = line.args[1:] if line.op == "assign" else line.args
+            read |= {each.value for each in m.reads(rules, used) if each.op == "counter"}
+            if line.op == "assign" and id(line) in always and (target := line.args[0]).op == "counter":
+                mark = line in body and target.args and line.args[1].op == "const" and not line.args[1].value
+                found |= set() if mark else {target.value} - read
+    return found
+
+
+def _unconditional(block: tuple[m.Stmt, ...]) -> Iterator[m.Stmt]:
     for line in block:
-        if line.op == "for":
-            yield from _reset(line.body)
-        elif line.op == "assign" and (target := line.args[0]).op == "counter":
-            read = {each.value for each in m.subexpressions(line.args[1]) if each.op == "counter"}
-            yield from {target.value} - read
+        yield from _unconditional(line.body) if line.op == "for" else [line]
 
 
 def _zones(rules: m.Ruleset, scored: bool) -> Iterator[Feature]:
@@ -187,7 +209,21 @@ def _definitions(rules: m.Ruleset, score: m.Definition | None) -> Iterator[Featu
         parts = [*m.reads(rules, [definition.value])]
         if all(each.op not in _UNSTEADY for each in parts):
             zones = (rules.zones[each.value] for each in parts if each.op in ("zone", "all_cards"))
-            yield Feature(Source.DEFINITION, text, number, held=any(zone.sight == "owner" for zone in zones))
+            held = any(zone.sight == "owner" for zone in zones)
+            yield Feature(Source.EXPRESSION, text, held=held, expression=terms.definition(rules, number))
+
+
+def _waits(rules: m.Ruleset) -> Iterator[Feature]:
+    """For the cards that can be played from the first zone that only its owner sees."""
+    hands = [number for number, zone in enumerate(rules.zones) if zone.owned and zone.sight == "owner"]
+    if not hands or len(rules.cards) > _MOST_NAMES // len(rules.zones):
+        return
+    for number, card in enumerate(rules.cards):
+        for rounds in _WAITS if card.play is not None and not card.removed else ():
+            held = f"count({card.name} among {{p}}.{rules.zones[hands[0]].name})"
+            text = f"({held} if turn_number <= {rounds} * count(players) else 0)"
+            value = terms.held_early(number, hands[0], rounds)
+            yield Feature(Source.EXPRESSION, text, expression=value, waiting=card.name)
 
 
 def _is_name(name: str) -> bool:

@@ -31,7 +31,8 @@ class Experience:
 
     def __init__(self, features: Sequence[Feature], sides: Sequence[Sequence[int]]) -> None:
         """`sides` has the allies of each seat, with the seat itself."""
-        self._features, seats = features, len(sides)
+        self._features, seats = [each for each in features if not each.waiting], len(sides)
+        self._width = len(features)
         self._views = np.array(
             [
                 [1 / len(own) if seat in own else -1 / (seats - len(own)) for seat in range(seats)]
@@ -44,7 +45,8 @@ class Experience:
 
     def add(self, samples: Samples) -> None:
         seats = len(self._views)
-        table = np.array(samples.features, np.float64).reshape(-1, seats, len(self._features))
+        table = np.array(samples.features, np.float64).reshape(-1, seats, self._width)
+        table = table[:, :, : len(self._features)]
         for number, game in enumerate(np.split(table, np.cumsum(samples.positions)[:-1])):
             for seat in range(seats) if seats > 2 else [self._seen % seats]:
                 if len(game):
@@ -61,10 +63,10 @@ class Experience:
         `holding` discounts the cards in a hand. The games show what they are worth to one who goes on to play
         them, and a bot that valued them so would never part with them.
         """
-        with threadpool_limits(
-            1
-        ):  # On a busy machine, threads that wait for each other are many times slower.
-            return self._fit(holding)
+        # On a busy machine, threads that wait for each other are many times slower.
+        with threadpool_limits(1):
+            fitted = self._fit(holding)
+        return fitted and fitted + (0,) * (self._width - len(fitted))
 
     def _fit(self, holding: float) -> Weights | None:
         cells = np.cumsum([rows.size for rows in reversed(self._rows)])

@@ -8,7 +8,6 @@ from functools import lru_cache
 from interpreter.bots.evaluation import Score, clamp
 from interpreter.bots.learning.features import MOST_VALUE, Feature, Source, features_of, magnitude
 from interpreter.game import Game, Rules, flat
-from rulelang.ir import model as m
 
 Weights = tuple[int, ...]  # One for each of `features_of` the rules.
 MOST_WEIGHT = 2**20
@@ -88,8 +87,8 @@ class FeatureReader:
             return lambda game, seat: sum(
                 [card in cards for cards in self._piles(game, seat, of) for card in flat.attached(game)]
             )
-        if source is Source.DEFINITION:
-            return flat.compiled(self._rules, definition_value(self._rules.ruleset, of))
+        if feature.expression:
+            return flat.compiled(self._rules, feature.expression)
         return self._counter(source, of)
 
     def _counter(self, source: Source, number: int) -> _Reader:
@@ -106,22 +105,6 @@ class FeatureReader:
             return size > 0 if source is Source.POSITIVE else size
 
         return read
-
-
-def definition_value(rules: m.Ruleset, number: int) -> m.Expr:
-    """A definition's feature, for the player in slot 0."""
-    definition = rules.definitions[number]
-    pos, type = definition.pos, definition.value.type
-    slots = tuple(m.Expr("local", each, pos, value=slot) for slot, each in enumerate(definition.parameters))
-    call = m.Expr("call", type, pos, slots, number)
-    if len(slots) == 1:
-        return m.Expr("count", m.NUMBER, pos, (call,)) if type.many else call
-    row = definition.parameters[1]
-    rows = m.Expr("const", row.listed, pos, value=tuple(range(len(rules.tables[row.of].rows))))
-    if type == m.TRUTH:
-        return m.Expr("count", m.NUMBER, pos, (m.Expr("each", row.listed, pos, (rows, call), 1),))
-    always = m.Expr("const", m.TRUTH, pos, value=True)
-    return m.Expr("sum", m.NUMBER, pos, (m.Expr("for", m.NUMBERS, pos, (rows, always, call), 1),))
 
 
 @lru_cache(maxsize=8)

@@ -45,14 +45,15 @@ class Round:
 
 @frozen
 class Lesson:
-    """What was learnt. If no round was kept, the weights are those of the rules' own score."""
+    """What was learnt. If nothing improved on it, the weights are those of the rules' own score."""
 
     weights: Weights
     rounds: tuple[Round, ...]
+    timed: bool = False  # Whether a better moment was found for a new card.
 
     @property
     def improved(self) -> bool:
-        return any(each.kept for each in self.rounds)
+        return self.timed or any(each.kept for each in self.rounds)
 
 
 def _tasks(batches: Sequence[TrainingGames]) -> list[Sequence[TrainingGames]]:

@@ -24,6 +24,7 @@ from interpreter.bots.learning.rounds import (
     in_this_process,
     train,
 )
+from interpreter.bots.learning.timing import most_timing_games, timed_cards, with_timing
 from interpreter.game import Rules
 from rulelang.files import writing
 
@@ -45,16 +46,19 @@ def learn(
     engine: str = "auto",
     tell: Callable[[str], None] = lambda text: None,
 ) -> Lesson:
-    """Play that many games to learn the rules, unless that has been done. The seed decides the outcome.
+    """Learn the rules from that many games, unless that has been done. The seed decides the outcome.
 
-    `engine` and `tell` are as for `native.choose`. Both engines learn the same.
+    A variant's new cards take some more. `engine` and `tell` are as for `native.choose`. Both engines learn
+    the same.
     """
     key = _key(rules, players, games, seed)
     lesson = _recalled(rules, key)
     if lesson is None:
-        lesson = train(
-            rules, players, games, seed, run, progress, uses_c(rules, players, games, engine, tell)
-        )
+        most = games + most_timing_games(rules, games)
+        native = uses_c(rules, players, most, engine, tell)
+        fitted = train(rules, players, games, seed, run, progress, native)
+        weights = with_timing(rules, players, fitted.weights, games, seed, run, progress, native)
+        lesson = Lesson(weights, fitted.rounds, weights != fitted.weights)
         _write(key, lesson)
     if len(_in_memory) >= _MOST_FILES:
         _in_memory.clear()
@@ -63,7 +67,9 @@ def learn(
 
 def learns_quickly(rules: Rules, players: int) -> bool:
     """Whether `learn` with its defaults has been done, or takes only seconds. It may build the C engine."""
-    return bool(_recalled(rules, _key(rules, players, GAMES, 0))) or is_quick(rules, players, GAMES)
+    if _recalled(rules, _key(rules, players, GAMES, 0)):
+        return True
+    return is_quick(rules, players, GAMES + most_timing_games(rules, GAMES))
 
 
 def _key(rules: Rules, *numbers: int) -> str:
@@ -73,7 +79,7 @@ def _key(rules: Rules, *numbers: int) -> str:
 @lru_cache(maxsize=16)
 def _digest(rules: Rules) -> str:
     """Of the checked rules, and of the bots' code, since a change in either changes what is learnt."""
-    digest = hashlib.sha256(ascii(rules.ruleset).encode())
+    digest = hashlib.sha256(ascii((rules.ruleset, timed_cards(rules))).encode())
     for file in sorted(Path(__file__).parent.parent.rglob("*.py")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:32]
@@ -84,10 +90,10 @@ def _recalled(rules: Rules, key: str) -> Lesson | None:
     if key in _in_memory:
         return _in_memory[key]
     with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
-        weights, rounds = json.loads((folder() / f"{key}.json").read_bytes())
+        weights, rounds, timed = json.loads((folder() / f"{key}.json").read_bytes())
         fitting = all(type(each) is int and abs(each) <= MOST_WEIGHT for each in weights)
         if fitting and len(weights) == len(features_of(rules.ruleset)):
-            return Lesson(tuple(weights), tuple(Round(*each) for each in rounds))
+            return Lesson(tuple(weights), tuple(Round(*each) for each in rounds), timed is True)
     return None
 
 

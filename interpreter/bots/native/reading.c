@@ -1,7 +1,7 @@
 /* Reads features off a game, as learning/reading.py does. twins.py writes the terms. */
 #include "thinking.h"
 
-enum { SCORE, CURRENT, NEXT, COUNTER, POSITIVE, NAMED, CARDS, ATTACHED, ROWS, DEFINITION };
+enum { SCORE, CURRENT, NEXT, COUNTER, POSITIVE, NAMED, CARDS, ATTACHED, ROWS, EXPRESSION };
 
 typedef struct {
     Value weight, source;
@@ -45,7 +45,7 @@ static Value term_value(const Term *term, Game *g, int seat) {
     case CURRENT: return g->current == seat;
     case NEXT: return g->next_player == seat;
     case NAMED: return names(g, at, seat);
-    case DEFINITION: return clamp(defined(g, (int)at, seat), MOST_VALUE);
+    case EXPRESSION: return clamp(defined(g, (int)at, seat), MOST_VALUE);
     }
     if (!term->stride && g->current != seat) return 0;
     switch (term->source) {

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from interpreter.bots.evaluation import cooperative
 from interpreter.bots.learning.features import Feature, Source, features_of
-from interpreter.bots.learning.reading import Weights, definition_value
+from interpreter.bots.learning.reading import Weights
 from interpreter.bots.positions import Asked, declared
 from interpreter.game import Rules, flat
 from interpreter.native.library import Library, library
@@ -45,8 +45,7 @@ def bots_library(rules: Rules, jobs: Sequence[Path] = ()) -> Library:
 
 @lru_cache(maxsize=16)
 def _extras(rules: m.Ruleset) -> tuple[m.Expr, ...]:
-    features = features_of(rules)
-    return tuple(definition_value(rules, each.of) for each in features if each.source is Source.DEFINITION)
+    return tuple(each.expression for each in features_of(rules) if each.expression)
 
 
 def lineup(rules: Rules, built: Library, twins: Sequence[Twin]) -> array[int]:
@@ -115,6 +114,6 @@ def _records(rules: Rules, hints: int) -> list[tuple[int, ...]]:
         if source in (Source.CARDS, Source.ATTACHED, Source.ROWS):
             stride = layout.zone_stride * ruleset.zones[of].owned
             return layout.zone_starts[of], stride, layout.widths[of], feature.least
-        return next(expressions) if source is Source.DEFINITION else 0, 0, 0, 0
+        return next(expressions) if source is Source.EXPRESSION else 0, 0, 0, 0
 
     return [(each.source.value, *place(each)) for each in features_of(ruleset)]

@@ -18,6 +18,7 @@ from interpreter.bots.learning import Lesson, in_pool, in_this_process, learn
 from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.rounds import starting_weights
 from interpreter.bots.learning.selfplay import Samples, TrainingGames
+from interpreter.bots.learning.timing import most_timing_games, without_cards, without_saving
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
@@ -28,7 +29,6 @@ from interpreter.studies.review import permits, soundness
 from interpreter.studies.review.evidence import Evidence, Work
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
-from interpreter.studies.review.timing import with_timing, without_saving
 from interpreter.studies.review.verdict import Review
 from interpreter.studies.running import Study, run_study
 from rulelang.diagnostics import misuse
@@ -51,8 +51,7 @@ _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 1000, 20_000, 100
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
 _MOST_PILOTED = 1500
-_LESSON_FOR_A_DEAL = 8  # So many games of learning go with each deal of a trial of timing.
-_TRAINING_COST = 2  # Of a game of learning, with its share of the fitting and the trials, in plain games.
+_TRAINING_COST = 1.2  # Of a game of learning, with its share of the fitting, in plain games.
 _STAGES = (
     "building the engine",
     "running the scenarios",
@@ -217,7 +216,8 @@ class _Reviewer:
             games = self._asked.learned
         else:
             fitting = self._games_a_second() * (self._share(_LEARNING) - time.monotonic())
-            games = max((each for each in _LESSONS if each * _TRAINING_COST <= fitting), default=0)
+            cost = {each: (each + most_timing_games(arm.rules, each)) * _TRAINING_COST for each in _LESSONS}
+            games = max((each for each in _LESSONS if cost[each] <= fitting), default=0)
         lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
 
         def check(*_: object) -> None:
@@ -225,23 +225,22 @@ class _Reviewer:
             if time.monotonic() > last_moment:
                 raise _OutOfTime
 
-        native, timed = evidence.engine == "native", None
+        native = evidence.engine == "native"
         run = in_pool(self._pool, check) if self._jobs > 1 or native else partial(_here, check)
         with contextlib.suppress(_OutOfTime):
             if games:
                 found = learn(arm.rules, arm.players, games, evidence.seed, run, engine=evidence.engine)
-                cards, deals = self._new_cards, games // _LESSON_FOR_A_DEAL
-                weights = with_timing(arm, found.weights, cards, deals, evidence.seed, run, native)
-                ways = dict.fromkeys([weights, without_saving(arm, weights, cards)])
+                ways = dict.fromkeys([found.weights, without_saving(arm.rules, found.weights)])
                 lessons = [evolve(found, weights=each) for each in ways]
-                lesson, timed = found, self._most_telling(lessons, min(games // 2, _MOST_PILOTED), check)
+                lesson = self._most_telling(lessons, min(games // 2, _MOST_PILOTED), check)
                 self._did(learned=games)
-        # A changed card is another in the base game, and is not timed alike there.
+        # A changed card is another in the base game, and is not valued or timed alike there.
+        common = evolve(lesson, weights=without_cards(arm.rules, lesson.weights, self._new_cards))
         bases = [
-            evolve(each, lessons={_BOT: _carried_over(lesson, arm.rules, each.rules)})
+            evolve(each, lessons={_BOT: _carried_over(common, arm.rules, each.rules)})
             for each in evidence.arms[:-1]
         ]
-        evidence.arms = (*bases, evolve(arm, lessons={_BOT: timed or lesson}))
+        evidence.arms = (*bases, evolve(arm, lessons={_BOT: lesson}))
 
     def _most_telling(self, lessons: Sequence[Lesson], games: int, check: running.Progress) -> Lesson:
         """The bots among which the new cards are worth the most, in a pilot study on deals of its own.
