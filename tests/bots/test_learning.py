@@ -210,7 +210,8 @@ def test_a_card_that_is_wasted_early_is_saved_for_its_moment(write):
     """The score is for playing it at once. After three rounds it costs the rival far more."""
     base = RACE.replace("walk or idle", "walk, idle or play").replace(">= 14", ">= 12")
     base += (
-        "zone hand of each player is private\n    move play(card from me.hand): perform card\n    " + SCORE
+        "zone hand of each player is seen by its owner\n    move play(card from me.hand): perform card\n    "
+        + SCORE
     )
     write(base, "race.rules")
     rules = load(
