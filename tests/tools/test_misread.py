@@ -73,7 +73,7 @@ def test_plain_arithmetic_and_lists_are_not(toy, line):
 )
 def test_every_command_shows_it_once(toy, write, cli, monkeypatch, command):
     monkeypatch.setattr("sys.stdin", io.StringIO(""))
-    write('extends toy\nchange card ruby: value 1/2\nscenario "s":\n players 2')
+    write('extends toy\nchange card ruby: value 1/2\nset goal = 1\nscenario "s":\n players 2')
     _, _, err = cli(*command.replace("F", "my.rules").split())
     assert err.count("my.rules:2:25: warning: `1/2` is read as a division") == 1, err
 
