@@ -121,3 +121,15 @@ def test_the_docs_state_every_limit():
     for name in numbers.keys() - {"LANGUAGE_VERSION", "FILE_BYTES", "SMALLEST_NUMBER", "LARGEST_NUMBER"}:
         assert f"{numbers[name]:,}" in stated, name
     assert f"{limits.FILE_BYTES // 10**6} MB" in stated
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "repeat 20000 times: announce charge(current, left(current), 1)",
+        "repeat 99999 times: n += sum(rent_of(current, c) for c in colour)",
+    ],
+)
+def test_long_loops_of_a_shipped_games_own_parts_are_within_the_budget(line):
+    rules = load(Source("my.rules", f"extends deal\ncounter n\nstep long before deal_hands:\n    {line}"))
+    assert rules.new_game().to_act == ("P1",)

@@ -30,8 +30,10 @@ from rulelang.ir.lowered import (
 )
 
 _FLAT = 300_000  # The most work that is flat, at worst.
-_DISCOUNT = 16  # A price is for zones of a likely size, but never less than this part of the worst case.
+_DISCOUNT = 32  # A price is for zones of a likely size, but never less than this part of the worst case.
+_SPLIT = 12  # A player's zone is likely to hold this part of the cards, and a row that part again.
 _UNASKED = 16  # A question counts only if nobody is asked, and then little of its listing has been run.
+_DEAR_BRANCH = _FLAT // 16  # A branch with a higher price pays only when it is taken.
 _STEP = limits.WORK // (2 * limits.STEPS)  # What costs a step need not pay so little as this.
 _SHORT = 64  # A list that is no longer is not worth measuring.
 _FEW_CARDS = 500  # In a game with more, the cards that a statement handles are counted.
@@ -139,9 +141,8 @@ class _Estimates:
             return lengths.get(expr.value, _UNKNOWN)
         if op in (Op.CARDS, Op.ALL_CARDS):
             zone = expr.args[0] if op is Op.CARDS else expr
-            return Size(
-                cards, -(-cards // 4 ** len(zone.args)) if zone.op in (Op.ZONE, Op.ALL_CARDS) else cards
-            )
+            splits = len(zone.args) if zone.op in (Op.ZONE, Op.ALL_CARDS) else 1
+            return Size(cards, -(-cards // _SPLIT**splits))
         if op is Op.ATTACHED:
             return Size(cards, 2)
         if op is Op.AMONG:
@@ -285,7 +286,7 @@ class Meter:
                 return evolve(line, args=args, body=_counted(_paid(body, each + _ROUND, line))), price
             return evolve(line, args=args, body=body), price + work.price
         # A `whenever` that applies pays for its own block, since `Do.SETTLE` pays only for the tests.
-        most = 0 if line.body and line.body[0].op is Do.HOLD else _FLAT // _DISCOUNT
+        most = 0 if line.body and line.body[0].op is Do.HOLD else _DEAR_BRANCH
         (body, one), (otherwise, other) = self._block(line.body, most), self._block(line.otherwise, most)
         return evolve(line, args=args, body=body, otherwise=otherwise), price + max(one, other)
 
