@@ -77,6 +77,7 @@ class _Part:
     rulings: tuple[str, ...]
     effect: object
     usual: dict[str, str] = field(factory=dict)  # The default values.
+    rows: dict[str, list[str]] = field(factory=dict)  # The names in the values that are rows of a table.
 
     @property
     def said(self) -> str:
@@ -116,9 +117,22 @@ def _capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _values(rules: m.Ruleset, variables: Sequence[m.Variable], values: Sequence[Any]) -> dict[str, str]:
+def _values(
+    rules: m.Ruleset, variables: Sequence[m.Variable | m.Column], values: Sequence[Any]
+) -> dict[str, str]:
     pairs = zip(variables, values, strict=True)
     return {each.name: in_words(rules, each.type, value) for each, value in pairs}
+
+
+def _rows(
+    rules: m.Ruleset, holders: Sequence[m.Variable | m.Column], values: Sequence[Any]
+) -> dict[str, list[str]]:
+    """A row that is only given another title changes nothing in what refers to it."""
+    return {
+        each.name: [rules.tables[each.type.of].rows[at] for at in (value if each.type.many else [value])]
+        for each, value in zip(holders, values, strict=True)
+        if each.type.kind == "row" and value is not None
+    }
 
 
 def _card(loaded: loader.Loaded, key: str, plain: _Part) -> _Part:
@@ -128,6 +142,7 @@ def _card(loaded: loader.Loaded, key: str, plain: _Part) -> _Part:
     values |= {"kind": ", ".join(map(_spaced, card.kinds)) or "nothing", "pile": rules.zones[card.home].name}
     usual = _values(rules, rules.traits, [trait.value for trait in rules.traits])
     effect = {key: line for (group, key), line in lines.items() if group == "ways"}
+    plain = evolve(plain, rows=_rows(rules, rules.traits, card.traits))
     return evolve(plain, title=card.title, values=values, text=card.text, effect=effect, usual=usual)
 
 
@@ -154,11 +169,15 @@ def _parts(loaded: loader.Loaded) -> dict[Key, _Part]:
             each = evolve(each, values={"value": listing(_spaced(name.text) for name in part.parents or ())})
         elif variable := variables.get(key):
             value = in_words(rules, variable.type, variable.value)
-            each = evolve(each, values={"value": value}, effect=variable.owned)
+            named = _rows(rules, [evolve(variable, name="value")], [variable.value])
+            each = evolve(each, values={"value": value}, effect=variable.owned, rows=named)
         elif part.kind == "row":
             table, at = rows[part.name.key]
-            cells = {c.name: in_words(rules, c.type, c.values[at]) for c in rules.columns if c.table == table}
-            each = evolve(each, title=rules.tables[table].titles[at], values=cells)
+            columns = [column for column in rules.columns if column.table == table]
+            cells = [column.values[at] for column in columns]
+            title = rules.tables[table].titles[at]  # A row has one even in a table with no such column.
+            values = _values(rules, columns, cells) | {"title": title}
+            each = evolve(each, title=title, values=values, rows=_rows(rules, columns, cells))
         elif part.kind == "zone":
             each = evolve(each, values={"value": SIGHTS[part.sight or "up"]}, effect=(part.owned, part.index))
         elif part.kind == "counter":
@@ -184,7 +203,7 @@ def _moved(before: dict[Key, _Part], after: dict[Key, _Part]) -> set[Key]:
 def _details(old: _Part, new: _Part, moved: bool) -> Iterator[Detail]:
     for aspect, value in new.values.items():
         earlier = old.values.get(aspect, new.usual.get(aspect, "nothing"))
-        if earlier != value:
+        if earlier != value and not (aspect in new.rows and old.rows.get(aspect) == new.rows[aspect]):
             yield Detail(aspect, earlier, value)
     if old.effect != new.effect:
         yield Detail("effect")

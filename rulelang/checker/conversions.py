@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from rulelang.checker.context import Context
 from rulelang.diagnostics import Diagnostic, RulesError, error, listing
 from rulelang.ir import model as m
 from rulelang.source import fold
 
 WHICH_ZONE = "there are several of this zone, so say which, in square brackets after its name"
+_DIGITS = re.compile(r"^\d+(?:,\d+)+$")
 _OPTIONAL = ("player", "card", "row", "name")
 
 
@@ -67,6 +70,10 @@ def mismatch(cx: Context, expr: m.Expr, needed: str, want: m.Type | None = None)
         advice = "Compare it with something, as in `… > 0`."
     elif expr.op == "const" and expr.type.kind in ("sort", "row") and not expr.type.many and want == m.TRUTH:
         advice = f"Each side of `and` and `or` is a whole test, as in `… is {expr.pos.text}`."
+    elif expr.type == m.NUMBERS and want == m.NUMBER and (digits := _DIGITS.search(expr.pos.text)):
+        whole = len(digits[0].rpartition(",")[2]) == 3
+        how = f"write `{digits[0].replace(',', '')}`" if whole else "numbers are whole, with no decimals"
+        advice = f"A comma makes a list: {how}."
     elif expr.type.many or expr.type == m.ZONE:
         hints = {m.TRUTH: "any …", m.NUMBER: "count(…)", expr.type.item: "first(…)", m.CARD: "top(…)"}
         advice = f"Perhaps you meant `{hints[want]}`." if want in hints else ""

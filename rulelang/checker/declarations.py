@@ -308,8 +308,9 @@ def trait_value(cx: Context, card: int, index: int) -> Any:
         value = card_line(cx, card, entry.value, declared)
         if index == m.COPIES and not 0 <= value <= limits.CARDS:
             limit = f"the limit is {limits.CARDS:,} cards in a game"
+            hint = ": a `-` subtracts, so write one number" * ("-" in entry.value.pos.text[1:])
             raise error(
-                entry.pos, f"a card cannot have {value:,} copies" + (f": {limit}" if value > 0 else "")
+                entry.pos, f"a card cannot have {value:,} copies" + (f": {limit}" if value > 0 else hint)
             )
         return value
 

@@ -7,6 +7,7 @@ import pytest
 
 from interpreter import load
 from interpreter.looks import looks
+from rulelang.differences import differences
 from rulelang.formatting import format_text
 from rulelang.printing import rules_text
 from rulelang.source import Source
@@ -138,3 +139,19 @@ def test_a_text_can_have_line_breaks(toy, write, cli):
 def test_a_bad_hint_is_blamed_on_the_users_line(write, lines, place):
     (problem,) = looks(load(write(f"extends deal\n{lines}"))).problems
     assert str(problem.pos).startswith(f"my.rules:{place}")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("value 1,000", "write `1000`"), ("value 2,5", "numbers are whole"), ("copies 2-3", "a `-` subtracts")],
+)
+def test_a_number_that_is_refused_for_its_form_names_the_cause(toy, write, cli, line, advice):
+    code, _, err = cli("check", write(f"extends toy\nchange card ruby: {line}"))
+    assert code == 1 and advice in err
+
+
+def test_a_row_with_another_title_differs_in_nothing_else():
+    rules = load(Source("my", 'extends deal\nchange row railroad: title "Shrine"'))
+    found = differences(load("deal").loaded, rules.loaded)
+    assert [str(each) for each in found if each.kind == "row"] == ["The row “railroad” is called Shrine."]
+    assert {detail.aspect for each in found for detail in each.details} <= {"title", "text"}
