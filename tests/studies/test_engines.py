@@ -1,12 +1,16 @@
 """Studies on the C engine, held to those on the Python one."""
 
 import json
+import os
+import shlex
 import signal
+import subprocess
 import sys
 import threading
 from pathlib import Path
 
 import pytest
+from native.comparing import SANITIZERS
 
 from interpreter import load, native
 from interpreter.native import building, choosing
@@ -143,3 +147,28 @@ def test_ctrl_c_keeps_the_games_that_c_has_finished(rich):
     found = run_study(plan, progress=progress)
     assert (found.stopped, found.engine) == ("interrupted", "native")
     assert found.tally.tried > 500
+
+
+def test_the_bots_and_the_records_are_clean_under_the_sanitizers(rich, write, study, tmp_path):
+    runtime = subprocess.check_output(
+        [*building.compiler(), "-print-file-name=libasan.so"], text=True
+    ).strip()
+    if sys.platform != "linux" or not Path(runtime).is_absolute():
+        pytest.skip("the compiler has no AddressSanitizer to preload")
+    command = shlex.join(building.compiler())
+    wrapper = write(f'unset LD_PRELOAD\nexec {command} "$@" -O0 {shlex.join(SANITIZERS)}\n', "cc.sh")
+    changes = {
+        "RULELANG_CC": f"sh {tmp_path / wrapper}",
+        "LD_PRELOAD": runtime,
+        "ASAN_OPTIONS": "detect_leaks=0",
+    }
+    words = ["simulate", rich, "--players", "3", "--bots", "search=4,learned=48,random", "--games", "20"]
+    words += ["--rotate", "--keep-going", "--jobs", "1", "--json", "--engine"]
+    done = subprocess.run(
+        [sys.executable, "-m", "interpreter.cli", *words, "native"],
+        env=os.environ | changes | {"XDG_CACHE_HOME": str(tmp_path / "cache")},
+        capture_output=True,
+        text=True,
+    )
+    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr
+    assert json.loads(done.stdout) == json.loads(study(*words, "python")[1]) | {"engine": "native"}
