@@ -2,9 +2,9 @@
 
 Each file in tests/fuzz/faults is a small variant with one fault. Its first line says what must be
 found, and a second may give options. A fault counts as found when, within the time, the fuzzer hands
-back a finding of that kind whose file fails under `rulelang test`. Time is the CPU time of this
-process and of all that it starts, so that a busy machine changes little. Each search begins with an empty
-cache, so it pays for its builds, and ends as soon as it has the finding.
+back a finding of that kind whose file fails under `rulelang test`. Each search begins with an empty
+cache, so it pays for its builds, and ends as soon as it has the finding. Time goes by the clock, so leave the
+machine idle; with `--cpu` it is the CPU time of this process and of all that it starts.
 """
 
 from __future__ import annotations
@@ -104,6 +104,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--engine", default="auto")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, as if there were one core")
     parser.add_argument("--show", action="store_true", help="print each scenario")
     args = parser.parse_args()
     paths = [CORPUS / f"{name}.rules" for name in args.names] or [
@@ -115,7 +116,7 @@ def main() -> None:
     for path in paths:
         own: list[tuple[float, int]] = []
         for seed in range(args.seeds):
-            with cpu_clock(), empty_cache():
+            with cpu_clock() if args.cpu else contextlib.nullcontext(), empty_cache():
                 finding, report = hunt(path, seed, args.seconds, engine=args.engine)
             with tempfile.TemporaryDirectory() as folder:
                 if finding and (not finding.scenario or fails(finding, path, folder)):
