@@ -261,7 +261,7 @@ def test_a_review_can_be_stopped_and_says_so(write):
 @pytest.mark.parametrize("name", ["duel.rules", "my.rules"])
 def test_the_report_has_the_verdict_and_plots_and_keeps_titles_as_text(write, cli, name):
     write('extends duel\ncard odd:\n    title "<script>"\n    copies 4\n    play: me wins')
-    assert cli("review", name, "--work", "5,0,5,150,0,0", "--jobs", 1, "--report", "r.html")[0] == 0
+    assert cli("review", name, "--work", "5,0,30,150,0,0", "--jobs", 1, "--report", "r.html")[0] == 0
     page = Path("r.html").read_text(encoding="utf-8")
     assert "Against random play" in page
     assert "The cards ranked by their worth" in page

@@ -38,9 +38,8 @@ def of_scenarios(rules: Rules, is_variant: bool) -> Iterator[Remark]:
     yield from map(_failed, inherited.broken)
     if inherited.changed:
         share = f"{len(inherited.changed)} of the {plural(len(inherited), 'ruling')}"
-        yield Remark(
-            NOTE, "scenarios", f"It changes {share} that it inherits: `rulelang test --inherited` lists them."
-        )
+        titles = shortened([f"“{each.scenario.title}”" for each in inherited.changed])
+        yield Remark(NOTE, "scenarios", f"It changes {share} that it inherits: {titles}.")
 
 
 def of_search(report: Report, novelties: Sequence[Novelty]) -> Iterator[Remark]:
@@ -54,7 +53,10 @@ def of_search(report: Report, novelties: Sequence[Novelty]) -> Iterator[Remark]:
         message = f"The {each} never came into play in {searched}, so it may not have been tested at all."
         yield Remark("unreached", rules[each.part], message.replace("The define ", "The definition ", 1))
     if rest := [str(each) for each in report.unreached if each not in missed]:
-        yield Remark(UNDECIDED, "search", f"A fault may hide where {searched} never got: {shortened(rest)}.")
+        message = f"In {searched}, these parts were not reached, and may hide a fault: {shortened(rest)}."
+        yield Remark(
+            UNDECIDED, "search", message if report.moves else "There was no time to search for faults."
+        )
     for warning in report.warnings:
         if warning != report.blind_spots:
             yield Remark(UNDECIDED, "search", f"The search for faults warns: {warning}.")

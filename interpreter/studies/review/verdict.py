@@ -11,6 +11,7 @@ from attrs import frozen
 from interpreter.studies import exports, figures, usage
 from interpreter.studies.effects import Effect
 from interpreter.studies.figures import FEEL_MEASURES, Change, Figure, Summary
+from interpreter.studies.intervals import FEWEST_GAMES, RISK
 from interpreter.studies.review import soundness
 from interpreter.studies.review.evidence import Evidence
 from interpreter.studies.review.remarks import FLAGS, NOTE, UNDECIDED, Remark
@@ -76,7 +77,7 @@ def _strength(found: Strength, titles: dict[str, str], times: str) -> Remark:
     title = f"The move `{found.name}`" if is_move else titles[found.name]
     cause = "Being the only one who may make it" if is_move else "Starting with it"
     worth = f"{cause} changes the chance to win by {_points(found.effect)}"
-    if rival:
+    if rival and (rival.effect.chance_above() < RISK or found.verdict != "undecided"):
         so_far = " so far" * (found.verdict == "undecided")
         name = f"{titles[rival.name]}, the strongest old card{so_far}"
         name = "itself" if rival.name == found.name and not is_move else name
@@ -217,7 +218,7 @@ def _skill(evidence: Evidence) -> list[Figure]:
 
 
 def _bots(evidence: Evidence) -> Iterator[Remark]:
-    if skill := [_text(cell(each)) for each in _skill(evidence)]:
+    if evidence.work.skill >= FEWEST_GAMES and (skill := [_text(cell(each)) for each in _skill(evidence)]):
         before = f", and {skill[0]} in the base game" * (len(skill) > 1)
         yield Remark(NOTE, "skill", f"Against random play, a bot wins {skill[-1]}{before}.")
     if evidence.work.learned < _ENOUGH_TO_LEARN:
