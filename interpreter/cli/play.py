@@ -26,7 +26,7 @@ from rulelang.diagnostics import misuse, plural
 
 if TYPE_CHECKING:
     from interpreter.play.record import Record
-from interpreter.play.saves import SaveFile
+    from interpreter.play.saves import SaveFile
 
 _LATEST = ""
 
@@ -68,15 +68,19 @@ def run(args: argparse.Namespace) -> int:
         report(record.game.rules.warnings)
     if args.lang is not None:
         record.tell_in(args.lang)
+    language = record.game.rules.language
     notes = seating.seat(record, args.people or (None if resumed or args.start else "1"), args.bots, resumed)
     if not (resumed or args.start) and is_save(args.rules[0]):
         notes.append(
-            f"This is a new game under the rules in `{args.rules[0]}`. `--resume` goes on with its own."
+            language.tr(
+                "This is a new game under the rules in `{path}`. `--resume` goes on with its own.",
+                path=args.rules[0],
+            )
         )
     lessons([*record.bots.values()], record.game.rules, len(record.game.players))
     if resumed and not args.save and not file.path.exists():
-        say("The file that you named holds more than a save does, so it is left as it is.")
-        say(f"From here on, the game is saved in another: {file.path}")
+        say(language.tr("The file that you named holds more than a save does, so it is left as it is."))
+        say(language.tr("From here on, the game is saved in another: {path}", path=file.path))
     session = Session(
         record,
         SaveFile.called(args.save, record.game.rules) if args.save else file,

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     record = Record(game, args.seed, {name: names[at % len(names)] for at, name in enumerate(game.players)})
     file = SaveFile.called(args.save, rules) if args.save else None
     if file:
-        _note(f"saving the game as {file.write(record)}")
+        _note(rules.language.tr("saving the game as {path}", path=file.write(record)))
     _play(record, bots, Teller(trace=args.trace, as_json=args.json), file, args.max_moves)
     if not game.over:
         raise RulesError([not_over(game, args.max_moves)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from interpreter.engine.state import ANSWERS, KIND, SEALED, State
@@ -13,7 +13,8 @@ from interpreter.game.moves import Argument, Typed
 from interpreter.game.names import sees
 from interpreter.game.roster import Roster
 from interpreter.game.wording import Wording, given_slots
-from rulelang.diagnostics import did_you_mean, listing, nearest
+from interpreter.translation import ENGLISH, Language
+from rulelang.diagnostics import nearest, printable
 from rulelang.ir import model as m
 from rulelang.source import Pos, fold
 
@@ -31,54 +32,80 @@ class Reason(NamedTuple):
     apt: bool = True
 
 
-def _some(items: list[str], word: str = "or") -> str:
-    items = [f"`{item}`" for item in dict.fromkeys(items)]
-    return listing(
-        items if len(items) <= _MOST_LISTED else [*items[:_MOST_LISTED], f"{len(items) - _MOST_LISTED} more"],
-        word,
-    )
+class TranslatedRefusal(IllegalMove):
+    """From a game in another language. Its message is English, as that of any exception is."""
+
+    translation: str
 
 
-def _quoted(pos: Pos) -> str:
-    return f"`{pos.text.strip()}`"
+def for_player(refused: IllegalMove) -> str:
+    """A refusal's message in the language of its game."""
+    return refused.translation if isinstance(refused, TranslatedRefusal) else str(refused)
+
+
+def _some(language: Language, items: Iterable[str]) -> str:
+    quoted = [f"`{item}`" for item in dict.fromkeys(items)]
+    if more := len(quoted[_MOST_LISTED:]):
+        quoted[_MOST_LISTED:] = [language.trn("{count} more", "{count} more", more, count=more)]
+    return language.listing(quoted, "or")
 
 
 def refusal(roster: Roster, g: State, seat: int, text: str, fits: list[moves.Move]) -> IllegalMove:
+    kind, reason = _refusal(roster, g, seat, text, fits, ENGLISH)
+    fields = reason.text, kind, reason.cause, reason.pos, reason.said, reason.apt
+    if roster.names.language is ENGLISH:
+        return IllegalMove(*fields)
+    refused = TranslatedRefusal(*fields)
+    refused.translation = printable(_refusal(roster, g, seat, text, fits, roster.names.language)[1].text)
+    return refused
+
+
+def _refusal(
+    roster: Roster, g: State, seat: int, text: str, fits: list[moves.Move], language: Language
+) -> tuple[str, Reason]:
+    """The `reason` of an `IllegalMove`, and the rest of it."""
     player, shown = roster.names.players[seat], " ".join(text.split())[:200]
     if fits:
-        return IllegalMove(f"`{shown}` could mean several moves: {_some(list(fits))}", "ambiguous")
+        several = language.tr(
+            "`{move}` could mean several moves: {moves}", move=shown, moves=_some(language, fits)
+        )
+        return "ambiguous", Reason(several)
     typed = moves.read(text)
-    if problem := _unknown_word(roster, typed):
-        return IllegalMove(f"{player} cannot `{shown}`: {problem}", "unknown")
-    reason = _Explainer(roster, g, seat, typed).reason()
-    message = f"{player} cannot `{shown}`: {reason.text}"
-    return IllegalMove(message, "illegal", reason.cause, reason.pos, reason.said, reason.apt)
+    unknown = _unknown_word(roster, typed, language)
+    reason = Reason(unknown) if unknown else _Explainer(roster, g, seat, typed, language).reason()
+    message = language.tr("{player} cannot `{move}`: {reason}", player=player, move=shown, reason=reason.text)
+    return "unknown" if unknown else "illegal", reason._replace(text=message)
 
 
-def _unknown_word(roster: Roster, typed: Typed) -> str | None:
+def _unknown_word(roster: Roster, typed: Typed, language: Language) -> str | None:
+    def not_known(word: str, several_moves: bool, meant: str | None) -> str:
+        advice = (
+            f". {language.tr('Make one move at a time')}" if several_moves else language.did_you_mean(meant)
+        )
+        return language.tr("the name `{name}` is not known", name=word[:40]) + advice
+
     rules = roster.machine.rules
     verbs = [*(move.verb for move in rules.moves), "pass"]
     if not typed:
-        return "a move starts with its verb"
+        return language.tr("a move starts with its verb")
     if typed[0][0] not in map(fold, verbs):
-        return _unknown_verb(rules, typed, verbs)
+        advice = language.did_you_mean(_move_meant(rules, typed, verbs))
+        return language.tr("there is no move called `{name}`", name=typed[0][0][:40]) + advice
     if typed[0][1] is not None:
-        return "`@` goes between a card and its place"
+        return language.tr("`@` goes between a card and its place")
     rows = [row for each in rules.tables for row in each.rows]
     values = [*(each.name for each in rules.names), *rows, *roster.names.players, "yes", "no"]
     places = [*(zone.name for zone in rules.zones), *rows, *roster.names.players]
     for at, (word, place) in enumerate(typed[1:], 1):
         if word not in map(fold, values) and not re.fullmatch(r"-?[0-9]+", word):
             if titled := _titled(rules, typed[at:]):
-                return f"a move uses a card's name, not its title. Did you mean `{titled}`?"
-            if "," in word or (word in map(fold, verbs) and not _joined(typed[at:], values)):
-                return f"the name `{word[:40]}` is not known. Make one move at a time"
-            meant = _joined(typed[at:], values) or _joined(typed[at - 1 :], values) or nearest(word, values)
-            return f"the name `{word[:40]}` is not known{did_you_mean(meant)}"
+                return language.tr("a move uses a card's name, not its title") + language.did_you_mean(titled)
+            joined = _joined(typed[at:], values)
+            meant = joined or _joined(typed[at - 1 :], values) or nearest(word, values)
+            return not_known(word, "," in word or (word in map(fold, verbs) and not joined), meant)
         for piece in () if place is None else re.split(r"[.\[]", place.removesuffix("]")):
             if piece not in map(fold, places):
-                advice = ". Make one move at a time" if "," in piece else did_you_mean(nearest(piece, places))
-                return f"the name `{piece[:40]}` is not known{advice}"
+                return not_known(piece, "," in piece, nearest(piece, places))
     return None
 
 
@@ -96,20 +123,17 @@ def _titled(rules: m.Ruleset, typed: Typed) -> str | None:
     return card.name if card and fold(card.title).replace(" ", "_") != fold(card.name) else None
 
 
-def _unknown_verb(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str:
+def _move_meant(rules: m.Ruleset, typed: Typed, verbs: list[str]) -> str | None:
     word = typed[0][0]
     playable = [card.name for card in rules.cards if card.play is not None or card.answer is not None]
     card = _joined(typed, playable) or next((name for name in playable if fold(name) == word), None)
     performing = [move.verb for move in rules.moves if move.performs is not None]
-    meant = (
-        f"{performing[0]} {card}" if card and performing else _joined(typed, verbs) or nearest(word, verbs)
-    )
-    return f"there is no move called `{word[:40]}`{did_you_mean(meant)}"
+    return f"{performing[0]} {card}" if card and performing else _joined(typed, verbs) or nearest(word, verbs)
 
 
 class _Explainer:
-    def __init__(self, roster: Roster, g: State, seat: int, typed: Typed) -> None:
-        self.roster, self.g, self.seat = roster, g, seat
+    def __init__(self, roster: Roster, g: State, seat: int, typed: Typed, language: Language) -> None:
+        self.roster, self.g, self.seat, self.language = roster, g, seat, language
         self.rules, self.names, self.compiled = roster.machine.rules, roster.names, roster.machine.compiled
         self.verb, self.words = typed[0][0], typed[1:]
         self.player = self.names.players[seat]
@@ -120,11 +144,11 @@ class _Explainer:
             self.taken = roster.machine.picked_cards(self.frame[6][self.frame[3].index(seat)])
 
     def reason(self) -> Reason:
-        g, rules = self.g, self.rules
+        g, rules, language, player = self.g, self.rules, self.language, self.player
         if g.winners is not None:
-            return Reason("the game is over")
+            return Reason(language.tr("the game is over"))
         if self.seat in g.seating.out:
-            return Reason(f"{self.player} is out of the game")
+            return Reason(language.tr("{player} is out of the game", player=player))
         asked: list[m.Move] = []
         slots = {0: self.seat}
         if self.answering:
@@ -137,14 +161,19 @@ class _Explainer:
                 return max(
                     self._walk(move, slots, 0, 0),
                     key=lambda found: found.progress,
-                    default=Reason("it is not possible now"),
+                    default=Reason(language.tr("it is not possible now")),
                 )._replace(apt=self._apt(move, slots))
         if self.seat in g.waiting:
-            verbs = [move.verb for move in asked] + ["pass"] * self.answering
-            return Reason(f"that is not a move now: {self.player} is asked to {_some(verbs)}")
+            verbs = _some(language, [move.verb for move in asked] + ["pass"] * self.answering)
+            return Reason(
+                language.tr(
+                    "that is not a move now: {player} is asked to {moves}", player=player, moves=verbs
+                )
+            )
         if self.frame[0] == ANSWERS:
-            return Reason(f"answers are open, and {self.player} is not being asked")
-        return Reason(f"the game is waiting for {listing(self.names.players[seat] for seat in g.waiting)}")
+            return Reason(language.tr("answers are open, and {player} is not being asked", player=player))
+        names = language.listing(self.names.players[seat] for seat in g.waiting)
+        return Reason(language.tr("the game is waiting for {names}", names=names))
 
     def _apt(self, move: m.Move, slots: dict[int, Any]) -> bool:
         """Whether the first typed word is in the move's first list and, to be performed, has a way."""
@@ -180,7 +209,10 @@ class _Explainer:
             for way in self._ways(card):
                 yield from self._walk(way, {0: self.seat, 1: card, 2: self.frame[2]}, 0, used)
         elif used < len(self.words):
-            yield Reason(f"there are too many words: nothing follows `{self._typed(used)}`", used * 100 + 99)
+            text = self.language.tr(
+                "there are too many words: nothing follows `{move}`", move=self._typed(used)
+            )
+            yield Reason(text, used * 100 + 99)
 
     def _choose(
         self, owner: m.Move | m.Way, slots: dict[int, Any], stage: int, used: int
@@ -201,16 +233,26 @@ class _Explainer:
         for value in fits[:50]:
             yield from self._walk(owner, {**slots, choice.slot: value}, stage + 1, used + 1)
         if not fits:
-            source = f"it must come from {_quoted(choice.source.pos)}, {choice.source.pos.brief}"
-            shown = [str(each) for each, value in arguments.items() if type != m.CARD or self._sees(value)]
-            if values:
-                word, place = self.words[used]
-                typed = word if place is None else f"{word}@{place}"
-                reason = f"the choice here is {_some(shown) or 'a hidden card'}, not `{typed[:80]}`"
-            else:
-                noun = self.rules.tables[type.of].name if type.kind == "row" else type.kind
-                reason = f"there is no {noun} to choose"
-            yield Reason(f"{reason} ({source})", used * 100 + 99, "choice", choice.source.pos)
+            pos = choice.source.pos
+            text = self.language.tr(
+                "{reason} (it must come from `{source}`, {line})",
+                reason=self._other_choices(type, arguments, used) if values else self._no_choice(type),
+                source=pos.text.strip(),
+                line=pos.brief,
+            )
+            yield Reason(text, used * 100 + 99, "choice", pos)
+
+    def _other_choices(self, type: m.Type, arguments: dict[Argument, Any], used: int) -> str:
+        language, (word, place) = self.language, self.words[used]
+        shown = (str(each) for each, value in arguments.items() if type != m.CARD or self._sees(value))
+        choices = _some(language, shown) or language.tr("a hidden card")
+        typed = word if place is None else f"{word}@{place}"
+        return language.tr("the choice here is {choices}, not `{word}`", choices=choices, word=typed[:80])
+
+    def _no_choice(self, type: m.Type) -> str:
+        if self.language is not ENGLISH:  # A noun would need its gender.
+            return self.language.tr("there is nothing to choose")
+        return f"there is no {self.rules.tables[type.of].name if type.kind == 'row' else type.kind} to choose"
 
     def _sees(self, card: int) -> bool:
         return sees(1 << self.seat, self.compiled.cards.sight(self.g, card))
@@ -235,21 +277,25 @@ class _Explainer:
         ]
 
     def _no_way(self, card: int) -> str:
-        known = self.rules.cards[self.names.layout.kinds[card]]
+        language, known = self.language, self.rules.cards[self.names.layout.kinds[card]]
         if self.answering:
-            event = self.rules.events[self.g.events[self.frame[2]][KIND]]
-            return f"`{known.name}` is no answer to this {event.name}"
-        return f"`{known.name}` " + (
-            "is not a card to play" if known.answer is None else "can be played only as an answer"
-        )
+            event = language.event(self.rules.events[self.g.events[self.frame[2]][KIND]].name)
+            return language.tr("`{card}` is no answer to this {event}", card=known.name, event=event)
+        if known.answer is None:
+            return language.tr("`{card}` is not a card to play", card=known.name)
+        return language.tr("`{card}` can be played only as an answer", card=known.name)
 
     def _failed(self, condition: m.Condition, said: str) -> str:
+        language, line = self.language, condition.pos.brief
         if condition.rule:
-            return f"{condition.name} forbids it ({condition.pos.brief}){said and ': '}{said}"
-        name = f"condition {condition.name}, " if condition.name else ""
-        return f"{said or f'it needs {_quoted(condition.test.pos)}'} ({name}{condition.pos.brief})"
+            text = language.tr("{rule} forbids it ({line})", rule=language.part(condition.rule), line=line)
+            return f"{text}{language.tr(':')} {said}" if said else text
+        reason = said or language.tr("it needs `{test}`", test=condition.test.pos.text.strip())
+        if condition.name:
+            line = language.tr("condition {name}, {line}", name=language.part(condition.name), line=line)
+        return f"{reason} ({line})"
 
     def _say(self, text: m.Expr, slots: dict[int, Any]) -> str:
         if not slots.keys() >= {*m.free_slots(text)}:  # The condition failed before an argument was chosen.
-            return "…".join(text.value)
+            return self.names.language.sentence(text.value, ["…"] * len(text.args), [None] * len(text.args))
         return Wording(self.roster.machine, self.names, self.g, 1 << self.seat).text(text, slots)

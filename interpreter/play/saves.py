@@ -18,6 +18,7 @@ from interpreter.game import Move, Rules, Story, load
 from interpreter.play.record import SEED_PROMISE, TITLE, Record
 from interpreter.scenarios.runner import Runner
 from interpreter.scenarios.writing import INDENT
+from interpreter.translation import ENGLISH, Language
 from rulelang import syntax as s
 from rulelang.diagnostics import Diagnostic, RulesError, UsageError, error, misuse
 from rulelang.files import lookup, reading, writing
@@ -152,6 +153,26 @@ def folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("RULELANG_SAVES") or platformdirs.user_data_path("rulelang", False) / "saves")
+
+
+def why_unsaved(failure: Exception, language: Language) -> str:
+    """The system words its errors in English, so the common ones have translations of our own."""
+    if not isinstance(failure, OSError):
+        return str(failure)
+    full, barred = language.tr("the disk is full"), language.tr("writing there is not allowed")
+    no_folder = language.tr("there is no such folder")
+    known = {
+        errno.ENOSPC: full,
+        errno.EDQUOT: full,
+        errno.EFBIG: language.tr("the file is too large"),
+        errno.EACCES: barred,
+        errno.EPERM: barred,
+        errno.EROFS: barred,
+        errno.ENOENT: no_folder,
+        errno.ENOTDIR: no_folder,
+        errno.ENAMETOOLONG: language.tr("the name is too long"),
+    }
+    return (language is not ENGLISH and known.get(failure.errno or 0)) or failure.strerror or str(failure)
 
 
 def _text_of_save(path: Path) -> str:

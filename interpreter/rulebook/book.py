@@ -16,6 +16,7 @@ from interpreter.rulebook.translated_changes import translated_changes
 from interpreter.translation import ENGLISH, Language
 from rulelang.differences import Difference, base_of, differences, in_words, summary
 from rulelang.ir import model as m
+from rulelang.loader import Loaded
 from rulelang.source import fold
 
 # The kinds of part that are left out unless they have a text.
@@ -62,43 +63,61 @@ class Changes:
     lines: tuple[str, ...]
 
 
-def changes_of(rules: Rules) -> Changes | None:
-    base = base_of(rules.loaded)
-    if base is None:
-        return None
-    dead = dead_parts(rules.loaded)
-    found = [
-        each
-        for each in differences(base, rules.loaded)
-        if each.kind not in ("hint", "always")
-        and (each.change == "removed" or (each.kind, fold(each.name)) not in dead)
-        and (
-            each.kind not in _BACKSTAGE or each.change == "changed" or (each.change == "added" and each.text)
-        )
-    ]
-    language, worded = rules.language, [each for each in found if not _is_wordless(each)]
-    lines = summary(worded) if language is ENGLISH else translated_changes(worded, base, rules)
-    files = (layer.file for layer in rules.loaded.merged.layers if not layer.base)
-    described = [file.source for file in files if file.heading and file.heading.description]
-    untold = [each for each in found if _is_wordless(each) and each.pos.source not in described]
-    if places := [
-        f"{_quoted(language, language.name(each.kind, each.title))} ({each.pos.brief})" for each in untold
-    ]:
-        lines.append(
-            language.tr("Only the rules file tells what is new in {places}.", places=language.listing(places))
-        )
-    before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
-    if before != after:
-        lines.append(
-            language.trn(
-                "The game has {count} card instead of {before}.",
-                "The game has {count} cards instead of {before}.",
-                after,
-                before=language.number(before),
+@frozen
+class Comparison:
+    """What differs from the base game, before it is put into any language."""
+
+    base: Loaded
+    found: list[Difference]
+
+    @classmethod
+    def of(cls, loaded: Loaded) -> Comparison | None:
+        base = base_of(loaded)
+        if base is None:
+            return None
+        dead = dead_parts(loaded)
+        found = [
+            each
+            for each in differences(base, loaded)
+            if each.kind not in ("hint", "always")
+            and (each.change == "removed" or (each.kind, fold(each.name)) not in dead)
+            and (
+                each.kind not in _BACKSTAGE
+                or each.change == "changed"
+                or (each.change == "added" and each.text)
             )
-        )
-    headings = tuple((item.term, item.text) for item in house_rules(rules))
-    return Changes(one_line(language.text(base.ruleset.title)), headings, tuple(map(one_line, lines)))
+        ]
+        return cls(base, found)
+
+    def in_words(self, rules: Rules) -> Changes:
+        """`rules` are those that were compared, in the language that is wanted."""
+        base, language = self.base, rules.language
+        worded = [each for each in self.found if not _is_wordless(each)]
+        lines = summary(worded) if language is ENGLISH else translated_changes(worded, base, rules)
+        files = (layer.file for layer in rules.loaded.merged.layers if not layer.base)
+        described = [file.source for file in files if file.heading and file.heading.description]
+        untold = [each for each in self.found if _is_wordless(each) and each.pos.source not in described]
+        if places := language.listing(
+            f"{_quoted(language, language.name(each.kind, each.title))} ({each.pos.brief})" for each in untold
+        ):
+            lines.append(language.tr("Only the rules file tells what is new in {places}.", places=places))
+        before, after = (sum(card.copies for card in each.cards) for each in (base.ruleset, rules.ruleset))
+        if before != after:
+            lines.append(
+                language.trn(
+                    "The game has {count} card instead of {before}.",
+                    "The game has {count} cards instead of {before}.",
+                    after,
+                    before=language.number(before),
+                )
+            )
+        headings = tuple((item.term, item.text) for item in house_rules(rules))
+        return Changes(one_line(language.text(base.ruleset.title)), headings, tuple(map(one_line, lines)))
+
+
+def changes_of(rules: Rules) -> Changes | None:
+    comparison = Comparison.of(rules.loaded)
+    return comparison.in_words(rules) if comparison else None
 
 
 def _changes(changes: Changes | None, language: Language) -> list[Element]:
@@ -340,10 +359,7 @@ def book(rules: Rules, changes: Changes | None = None) -> list[Element]:
     return [
         Title(1, shown.title),
         Paragraph(f"{shown.description} {players}".strip()),
-        *_changes(
-            changes_of(rules) or changes if language is not ENGLISH else changes or changes_of(rules),
-            language,
-        ),
+        *_changes(changes or changes_of(rules), language),
         *_chapter(language.tr("The aim"), aim),
         *_chapter(language.tr("The parts"), _parts(outline, ruleset, sorts, shown)),
         *_chapter(language.tr("Set-up"), _phase(outline, "setup", language)),

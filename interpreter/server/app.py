@@ -11,7 +11,7 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
@@ -32,15 +32,19 @@ from interpreter.server.room import Room
 from interpreter.server.seat import SeatSession
 from interpreter.server.site import Site
 from interpreter.server.workers import LOADING
+from interpreter.translation import ENGLISH, Language
 
 _STATIC = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which on Windows can call a script plain text.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_BY_LANGUAGE = {"vary": "accept-language"}
 _PAPERS: dict[str, Callable[[Rules, TablePlan], str]] = {
     "cards.css": lambda rules, plan: rulebook.card_css(looks(rules)),
     "rulebook.css": lambda rules, plan: rulebook.page_css(rules),
     "rulebook.html": lambda rules, plan: rulebook.rulebook_html(
-        rules, stylesheet="rulebook.css", changes=plan.changes
+        rules,
+        stylesheet="rulebook.css",
+        changes=plan.translated_changes.get(rules.language.code, plan.changes),
     ),
 }
 _PAPER_POLICY = (
@@ -63,12 +67,18 @@ class _Routes:
         path = self._files.get(request.path_params.get("name", "index.html"))
         if path is None:
             raise HTTPException(404)
+        if path.name == "index.html":
+            page = phrases.fill_page(path.read_text("utf-8"), self._language_of(request))
+            return Response(page, media_type=_TYPES[".html"], headers=_BY_LANGUAGE)
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
 
     def phrases(self, request: Request) -> Response:
-        asked = request.query_params.get("lang", ""), request.headers.get("accept-language", "")
-        script = phrases.as_script(self._languages.for_browser(*asked), self._languages.names)
-        return Response(script, media_type=_TYPES[".js"], headers={"vary": "accept-language"})
+        script = phrases.as_script(self._language_of(request), self._languages.names)
+        return Response(script, media_type=_TYPES[".js"], headers=_BY_LANGUAGE)
+
+    def _language_of(self, request: HTTPConnection) -> Language:
+        picked, accepted = request.query_params.get("lang", ""), request.headers.get("accept-language", "")
+        return self._languages.for_browser(picked, accepted)
 
     async def paper(self, request: Request) -> Response:
         """Only those who sit at a table know its key. What it opens is made from the rules alone."""
@@ -99,19 +109,20 @@ class _Routes:
     async def socket(self, socket: WebSocket) -> None:
         await socket.accept()
         connection = Connection(socket)
+        connection.language = self._language_of(socket)  # Until the page says which it has.
         try:
             with self._counted(None, limits.CONNECTIONS):
                 hello = await asyncio.wait_for(connection.receive(), limits.SECONDS_TO_SHOW_TOKEN)
                 token = hello.get("token", str)
-                if not self._room.is_host(token):
-                    connection.language = self._languages.get(hello.get("lang", str, ""))
+                is_host = self._room.is_host(token)
+                connection.language = ENGLISH if is_host else self._languages.get(hello.get("lang", str, ""))
                 session = await self._session(connection, token)
                 with self._counted(token, limits.CONNECTIONS_PER_TOKEN):
                     await session.run()
         except Dismissed as dismissal:
             await connection.close(dismissal.code, dismissal.reason)
         except Refused as refused:
-            await connection.close(FINAL, str(refused))
+            await connection.close(FINAL, refused.message)
         except asyncio.TimeoutError:
             await connection.close(TOO_MANY, "No token came.")
         except WebSocketDisconnect:
@@ -119,7 +130,9 @@ class _Routes:
 
     async def _session(self, connection: Connection, token: str) -> HostSession | SeatSession:
         if self._room.is_host(token):
-            return HostSession(connection, self._room, self._offerings, self._site)
+            return HostSession(
+                connection, self._room, self._offerings, self._site, self._languages.offered.values()
+            )
         if seat := self._room.seat(token):
             return SeatSession(connection, await self._room.table(seat[0]), seat[1])
         raise Refused(phrases.phrase("wrong_link"))

@@ -14,7 +14,7 @@ from interpreter.server import limits, problems
 from interpreter.server.guard import Allowance
 from interpreter.server.match import Stale
 from interpreter.server.messages import Message, Refused
-from interpreter.server.phrases import phrase
+from interpreter.server.phrases import in_language, phrase
 from interpreter.translation import ENGLISH
 from rulelang.diagnostics import RulesError
 
@@ -24,6 +24,7 @@ Handlers = Mapping[str, Callable[[Message], Awaitable[Reply]]]
 _log = logging.getLogger("rulelang.serve")
 # Close codes. After FINAL, the page shows the reason and does not try again.
 BAD_DATA, TOO_FAST, TOO_LARGE, COME_BACK, TOO_MANY, FINAL = 1003, 1008, 1009, 1012, 1013, 4000
+_MOST_REASON_BYTES = 120  # A WebSocket's closing frame has room for little more.
 
 
 class Dismissed(Exception):
@@ -45,7 +46,7 @@ class Connection:
             raise Dismissed(TOO_FAST, phrase("too_many_messages"))
         text = event.get("text") or ""
         if len(text.encode()) > self.most_bytes:
-            raise Dismissed(TOO_LARGE, "That message is too large.")
+            raise Dismissed(TOO_LARGE, phrase("too_large"))
         try:
             return Message.parse(text)
         except Refused as refused:
@@ -63,8 +64,9 @@ class Connection:
             return
 
     async def close(self, code: int, reason: str) -> None:
+        words = in_language(reason, self.language).encode()
         try:
-            await self._socket.close(code, self.language.text(reason).encode()[:120].decode(errors="ignore"))
+            await self._socket.close(code, words[:_MOST_REASON_BYTES].decode(errors="ignore"))
         except (WebSocketDisconnect, RuntimeError):
             return
 
@@ -79,7 +81,10 @@ class Connection:
             elif kind != "ping":
                 raise Refused("That is not something that this link may ask for.")
         except Refused as refused:
-            reply = {"error": self.language.text(str(refused)), "stale": isinstance(refused, Stale)}
+            reply = {
+                "error": in_language(refused.message, self.language),
+                "stale": isinstance(refused, Stale),
+            }
         except Exception as failure:
             if folder and isinstance(failure, RulesError):
                 found = problems.as_data(failure.problems, folder)
@@ -88,5 +93,5 @@ class Connection:
                 reply = {"error": f"{failure.filename or 'The disk'}: {failure.strerror or failure}"}
             else:
                 _log.exception("a request failed")
-                reply = {"error": self.language.text(phrase("server_error"))}
+                reply = {"error": in_language(phrase("server_error"), self.language)}
         await self.send(reply | {"type": "reply", "id": number})

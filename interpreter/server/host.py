@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
 from functools import partial
 
 from attrs import evolve
@@ -14,14 +15,22 @@ from interpreter.server.offerings import Offerings
 from interpreter.server.room import Room, TableEntry
 from interpreter.server.site import Site
 from interpreter.server.workshop.session import WorkshopSession
+from interpreter.translation import Language
 
 _AT_ONCE = 16
 
 
 class HostSession:
-    def __init__(self, connection: Connection, room: Room, offerings: Offerings, site: Site) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        room: Room,
+        offerings: Offerings,
+        site: Site,
+        languages: Iterable[Language] = (),
+    ) -> None:
         self._connection, self._room, self._offerings, self._site = connection, room, offerings, site
-        self._workers = room.workers
+        self._workers, self._languages = room.workers, languages
 
     async def run(self) -> None:
         handlers = {
@@ -67,7 +76,7 @@ class HostSession:
     async def _deal(self, message: Message) -> Reply:
         plan = plans.plan_from(message)
         replaces = self._room.entry(message.get("replaces", str)) if message.has("replaces") else None
-        make = partial(lobby.deal, await self._selection(message), message, plan)
+        make = partial(lobby.deal, await self._selection(message), message, plan, self._languages)
         return self._summary(await self._room.deal(plan, make, replaces))
 
     async def _again(self, message: Message) -> Reply:
@@ -76,6 +85,7 @@ class HostSession:
         table, old = await self._room.table(entry), entry.plan
         chairs = [evolve(chair, bot=None if table.is_here(chair.name) else chair.bot) for chair in old.chairs]
         plan = plans.TablePlan(chairs, old.pause, old.pace, trial=old.trial, house_rules=old.house_rules)
+        plan.translated_changes, plan.own_files = old.translated_changes, old.own_files
         rules, plan.changes = table.match.game.rules, old.changes
         return self._summary(await self._room.deal(plan, partial(lobby.shuffled, rules, plan), entry))
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from attrs import Factory, define
 
 from interpreter.game import Game, Rules
 from interpreter.server.beats import Line
+from interpreter.server.phrases import in_language
 from interpreter.translation import ENGLISH, Language, files
 from rulelang.diagnostics import RulesError
 
@@ -47,10 +49,10 @@ class Languages:
         return ENGLISH
 
 
-def translated(rules: Rules, language: Language) -> Rules:
+def translated(rules: Rules, language: Language, own_files: Sequence[str]) -> Rules:
     """A table's rules in a language, with the files of any house rule that was chosen in the lobby."""
     try:
-        return rules.with_language(files.extended(language, rules.loaded))
+        return rules.with_language(files.extended(language, [*map(Path, own_files)]))
     except RulesError as failure:
         _log.warning("%s", failure)
         return rules.with_language(language)
@@ -79,4 +81,5 @@ class Retelling:
         return {
             "view": picture["view"] | {"stack": view["stack"], "question": view["question"]},
             "asked": picture["asked"] and picture["asked"] | {"prompt": view["question"]["prompt"]},
+            "trouble": picture["trouble"] and in_language(picture["trouble"], self.rules.language),
         }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -18,14 +18,16 @@ from interpreter.game import Rules, load
 from interpreter.looks import looks, title_of
 from interpreter.play import saves
 from interpreter.play.record import Record
-from interpreter.rulebook.book import changes_of
+from interpreter.rulebook.book import Comparison
 from interpreter.server import problems
+from interpreter.server.languages import translated
 from interpreter.server.messages import Message, Refused
 from interpreter.server.offerings import Offering, Offerings
 from interpreter.server.plans import TablePlan
 from interpreter.server.workers import LOADING
 from interpreter.server.workshop.drafts import DraftStore
 from interpreter.server.workshop.variant import Variant
+from interpreter.translation import ENGLISH, Language, files
 from rulelang.diagnostics import RulesError, misuse
 from rulelang.ir import model as m
 
@@ -138,10 +140,23 @@ def shuffled(rules: Rules, plan: TablePlan) -> Record:
     return Record(rules.new_game(_names(plan), seed), seed)
 
 
-def deal(selection: Selection, message: Message, plan: TablePlan) -> Record:
+def _keep_changes(plan: TablePlan, rules: Rules, languages: Iterable[Language]) -> None:
+    plan.own_files = [str(path.absolute()) for path in files.own_files(rules.loaded)]
+    if comparison := Comparison.of(rules.loaded):
+        plan.changes = comparison.in_words(rules)
+        plan.translated_changes = {
+            each.code: comparison.in_words(translated(rules, each, plan.own_files))
+            for each in languages
+            if each is not ENGLISH
+        }
+
+
+def deal(
+    selection: Selection, message: Message, plan: TablePlan, languages: Iterable[Language] = ()
+) -> Record:
     """A new game, one of the variant's scenarios, or a `position` that is sent as a scenario's text."""
     rules = selection.with_settings(selection.stacked(selection.extras)).with_options(windows=True)
-    plan.changes = changes_of(rules)
+    _keep_changes(plan, rules, languages)
     plan.house_rules = [
         *([selection.game.name] if isinstance(selection.game, Variant) else []),
         *(extra.title for extra in selection.extras),

@@ -17,7 +17,7 @@ from interpreter.errors import RuleFailure
 from interpreter.game import Game, Move, Rules
 from interpreter.looks import looks
 from interpreter.play.record import Record
-from interpreter.play.saves import SaveFile
+from interpreter.play.saves import SaveFile, why_unsaved
 from interpreter.server import drafts, limits, pictures, reasons, scenes
 from interpreter.server.beats import Beat, Line, add_scenes, beats
 from interpreter.server.languages import Retelling
@@ -94,10 +94,8 @@ class Match:
     def _picture(self, player: str, gauges: dict[str, Any]) -> pictures.Picture:
         view, pause = self._shown.view(player), self.pause
         moves = () if player in self.plan.bots else self.moves(player)
-        picture, retellings = (
-            pictures.picture(self.looks, self._shown, view, moves, gauges),
-            self.retellings[player],
-        )
+        picture = pictures.picture(self.looks, self._shown, view, moves, gauges) | {"trouble": self.trouble}
+        retellings = self.retellings[player]
         for each in retellings.values():
             each.catch_up(self._record.positions, self.lines[player])
         return picture | {
@@ -105,7 +103,6 @@ class Match:
             "ticket": self._ticket(player, view),
             "told": len(self.lines[player]),
             "scenes": tuple(self._scenes[player]),
-            "trouble": self.trouble,
             "pause": pause
             and {
                 "id": f"{pause.number}.{pause.starts}",
@@ -218,7 +215,7 @@ class Match:
         except BaseException as failure:
             self._record.rewind(count)
             if isinstance(failure, OSError):
-                self.trouble = phrase("cannot_save", problem=failure.strerror)
+                self.trouble = phrase("cannot_save", problem=partial(why_unsaved, failure))
                 raise Unsaved(phrase("not_made", trouble=self.trouble)) from None
             raise
         if self.plan.save != was:  # Somebody edited the file, so the game went on in a new one.

@@ -18,6 +18,10 @@ _KINDS: dict[type, str] = {
 class Refused(Exception):
     """A request that was not carried out. The message is for the person who made it."""
 
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message)
+        self.message = message  # Unlike `str(self)`, it stays a `Phrase` if it is one.
+
 
 class Message:
     def __init__(self, fields: object) -> None:

@@ -5,13 +5,21 @@ A phrase is whole, with `{names}` for its values. A pair is for a `{count}` of o
 
 from __future__ import annotations
 
+import html
 import json
 from collections.abc import Mapping
 
-from interpreter.translation import Language
+from interpreter.translation import ENGLISH, Language
 from interpreter.translation.files import plural_examples
 
 PHRASES: dict[str, str | tuple[str, str]] = {
+    # The page without a link
+    "landing": "A rulelang table",
+    "to_play": "To play,",
+    "how_to_play": "open the link or scan the code that the host gives you.",
+    "to_host": "To host,",
+    "how_to_host": "open the link that {command} printed in the terminal.",
+    "needs_script": "The table needs JavaScript.",
     # The connection
     "coming": "Coming to the table…",
     "no_table": "No table here",
@@ -21,10 +29,12 @@ PHRASES: dict[str, str | tuple[str, str]] = {
     "wrong_link": "This link is wrong, or its table has been closed. Ask the host for a new one.",
     "too_many_pages": "Too many pages are open.",
     "too_many_messages": "Too many messages.",
+    "too_large": "That message is too large.",
     "save_unreadable": "The saved game of this table cannot be opened. The host's terminal says why.",
     "save_has_others": "The saved game of this table has other players now.",
     "table_cleared": "This table has been cleared.",
     "table_closed": "The host has closed this table.",
+    "table_gone": "That table has been closed.",
     "server_error": "Something went wrong in the server. The host's terminal says what.",
     # Moves that are refused
     "stale": "The game has moved on since then, so nothing was done.",
@@ -138,9 +148,37 @@ PHRASES: dict[str, str | tuple[str, str]] = {
 }
 
 
-def phrase(key: str, **values: object) -> str:
+class Phrase(str):
+    """A phrase in English. It keeps its message and values, since each seat has its own language."""
+
+    __slots__ = ("message", "values")
+    message: str
+    values: dict[str, object]
+
+
+def phrase(key: str, **values: object) -> Phrase:
+    """A value may be another phrase, or a function of the language."""
     found = PHRASES[key]
-    return (found if isinstance(found, str) else found[values["count"] != 1]).format(**values)
+    message = found if isinstance(found, str) else found[values["count"] != 1]
+    made = Phrase(_filled(message, values, ENGLISH))
+    made.message, made.values = message, values
+    return made
+
+
+def in_language(text: str, language: Language) -> str:
+    return _filled(text.message, text.values, language) if isinstance(text, Phrase) else text
+
+
+def _filled(message: str, values: Mapping[str, object], language: Language) -> str:
+    words = {
+        name: value(language)
+        if callable(value)
+        else in_language(value, language)
+        if isinstance(value, str)
+        else value
+        for name, value in values.items()
+    }
+    return language.tr(message, **words)
 
 
 def _forms(english: str | tuple[str, str], language: Language) -> str | dict[str, str]:
@@ -149,6 +187,17 @@ def _forms(english: str | tuple[str, str], language: Language) -> str | dict[str
         return language.form(english) or english
     examples = plural_examples(language.code).items()
     return {category: language.form(english[0], count) or english[count != 1] for category, count in examples}
+
+
+def fill_page(template: str, language: Language) -> str:
+    """index.html, which has phrases by their keys, so that it reads right before any script runs."""
+    texts = {
+        key: html.escape(language.form(each) or each)
+        for key, each in PHRASES.items()
+        if isinstance(each, str)
+    }
+    texts["how_to_host"] = texts["how_to_host"].replace("{command}", "<code>rulelang serve</code>")
+    return template.format(lang=language.code, **texts)
 
 
 def as_script(language: Language, offered: Mapping[str, str]) -> str:

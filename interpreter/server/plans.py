@@ -46,7 +46,10 @@ class TablePlan:
     over: bool = False
     trial: bool = False  # It was dealt in the workshop.
     house_rules: list[str] = Factory(list)  # What was chosen besides the game, in words.
+    # A save has its rules merged, so what comes from their files is kept here.
     changes: Changes | None = None
+    translated_changes: dict[str, Changes] = Factory(dict)  # By the code of the language.
+    own_files: list[str] = Factory(list)  # The host's rules files, which may have translations beside them.
 
     @property
     def people(self) -> list[str]:
@@ -126,4 +129,9 @@ def plan_as_stored(stored: dict[str, Any]) -> TablePlan:
         trial=fields.get("trial", bool, False),
         house_rules=fields.each("house_rules", str, sys.maxsize),
         changes=_changes_as_stored(Message(stored["changes"])) if fields.has("changes") else None,
+        translated_changes={
+            code: _changes_as_stored(Message(each))
+            for code, each in fields.get("translated_changes", dict, {}).items()
+        },
+        own_files=fields.each("own_files", str, sys.maxsize),
     )

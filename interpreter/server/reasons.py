@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move
 from interpreter.looks import one_line
-from interpreter.server.phrases import phrase
+from interpreter.server.phrases import in_language, phrase
 
 _SEEDS = (1, 2, 3, 4)
 
@@ -61,5 +61,5 @@ def why_not(game: Game, player: str, legal: Sequence[Move], card: str, zone: str
     for verb in verbs:
         reasons = {_reason(world, player, f"{verb} {card}@{zone}") for world in worlds}
         if reason := reasons.pop() if len(reasons) == 1 else phrase("not_now"):
-            found[verb] = game.rules.language.text(reason)
+            found[verb] = in_language(reason, game.rules.language)
     return found

@@ -62,7 +62,7 @@ class Room:
 
     def entry(self, key: str) -> TableEntry:
         if key not in self.entries:
-            raise Refused("That table has been closed.")
+            raise Refused(phrase("table_gone"))
         return self.entries[key]
 
     async def deal(

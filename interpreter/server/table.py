@@ -76,7 +76,7 @@ class LiveTable:
         """The table's rules in a language, and their legend."""
 
         def make() -> tuple[Rules, dict[str, Any]]:
-            rules = translated(self.match.game.rules, language)
+            rules = translated(self.match.game.rules, language, self.plan.own_files)
             return rules, legend(rules, looks(rules))
 
         if language not in self._editions:

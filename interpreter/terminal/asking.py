@@ -10,6 +10,7 @@ from rich.text import Text
 from interpreter.bots.base import default_for, learners
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Move
+from interpreter.game.refusals import for_player
 from interpreter.play.record import Record
 from interpreter.terminal import help, questions, why
 from interpreter.terminal.autosave import Autosave
@@ -18,7 +19,7 @@ from interpreter.terminal.dry_run import DryRun
 from interpreter.terminal.menu import Menu, Menus, card_of
 from interpreter.terminal.typed import MoveReader
 from rulelang import limits
-from rulelang.diagnostics import did_you_mean, nearest
+from rulelang.diagnostics import nearest
 from rulelang.source import fold
 
 _NUMBERS = re.compile(r"[0-9]{1,6}(?:[\s,]+[0-9]{1,6})*,?")
@@ -55,7 +56,7 @@ class Asker:
                 if moves := self._answer(self._read(f"{self._player}> ")):
                     return moves
             except IllegalMove as refused:
-                self._screen.refuse(str(refused))
+                self._screen.refuse(for_player(refused))
             except _Withdrawn:
                 self._show()
 
@@ -164,15 +165,19 @@ class Asker:
         try:
             return self._reader.fits(game, self._player, verb, words)
         except IllegalMove as refused:
+            language, reason = self._language, for_player(refused)
             if verb is None and refused.reason == "unknown":
                 known = [*help.COMMANDS, *(move.verb for move in game.legal_moves(self._player))]
-                meant = did_you_mean(nearest(words[0], known)) or ". `help` says what you can type"
-                raise IllegalMove(f"there is no move or command called `{words[0][:40]}`{meant}") from None
-            if game is not self._game:
-                raise IllegalMove(f"{refused}. Nothing was done") from None
-            if words and words[0].isdigit():
-                raise IllegalMove(f"{refused}. To pick from the menu, type only the number") from None
-            raise
+                advice = language.did_you_mean(nearest(words[0], known))
+                advice = advice or f". {language.tr('`help` says what you can type')}"
+                reason = (
+                    language.tr("there is no move or command called `{name}`", name=words[0][:40]) + advice
+                )
+            elif game is not self._game:
+                raise self._dry_run.nothing_done(reason) from None
+            elif words and words[0].isdigit():
+                reason = language.tr("{reason}. To pick from the menu, type only the number", reason=reason)
+            raise IllegalMove(reason) from None
 
     def _within(self, moves: Sequence[Move], words: Sequence[str]) -> Sequence[Move]:
         """Narrow a menu entry's moves down by the words that were typed after its number."""
@@ -183,7 +188,8 @@ class Asker:
         found = [move for move in apt if self._reader.mentions(rest, own[move])]
         found = found or [move for move in apt if self._reader.mentions(rest, move)]
         if not found:
-            raise IllegalMove(f"`{' '.join(words)[:40]}` is not one of the choices there")
+            typed = " ".join(words)[:40]
+            raise IllegalMove(self._language.tr("`{words}` is not one of the choices there", words=typed))
         return found
 
     def _narrow(self, moves: Sequence[Move], sure: bool = True) -> Move:
@@ -219,7 +225,7 @@ class Asker:
                 if not self._command(line, menu):
                     return self._within(moves, line.split())
             except IllegalMove as refused:
-                self._screen.refuse(str(refused))
+                self._screen.refuse(for_player(refused))
 
     def _confirm(self, moves: Sequence[Move]) -> None:
         picks = [*self._picks, *moves]
@@ -230,9 +236,9 @@ class Asker:
                     self._language.tr("Press Enter to confirm, or type `back`") + "> ", self._player
                 )
             )
-            if line in ("", "y", "yes", "ok", "1"):
+            if line in ("", "y", "yes", "ok", "1", fold(self._language.tr("yes"))):
                 return
-            if line in ("back", "undo", "n", "no"):
+            if line in ("back", "undo", "n", "no", fold(self._language.tr("no"))):
                 raise _Withdrawn
             if not self._command(line, {}):
                 self._screen.refuse(self._language.tr("press Enter to confirm these picks, or type `back`"))

@@ -33,30 +33,44 @@ class Autosave:
         try:
             self.file.write(self._record)
         except OSError as failure:
-            self.trouble = f"`{wanted}`: {failure.strerror or failure}"
+            self.trouble = f"`{wanted}`{self._language.tr(':')} {saves.why_unsaved(failure, self._language)}"
             return
         unnamed = not self._written and wanted.parent == saves.folder()
         self.trouble, self._written = None, True
         if self.file.path != wanted and not unnamed:
-            self._screen.show(f"`{wanted}` is left as it is. This game is saved as `{self.file.path.name}`.")
+            self._screen.show(
+                self._language.tr(
+                    "`{path}` is left as it is. This game is saved as `{name}`.",
+                    path=wanted,
+                    name=self.file.path.name,
+                )
+            )
 
     def warn(self) -> None:
         if self.trouble:
             self._screen.refuse(
-                f"The game cannot be saved in {self.trouble}. Make room, or `save FILE` somewhere else."
+                self._language.tr(
+                    "The game cannot be saved in {trouble}. Make room, or `save FILE` somewhere else.",
+                    trouble=self.trouble,
+                )
             )
 
     def save_as(self, name: str) -> None:
         file = SaveFile.called(name.strip("\"'"), self._record.game.rules)
-        path = file.path
+        path, language = file.path, self._language
         if os.path.abspath(path) == os.path.abspath(self.file.path):
             return self.tell()
         if os.path.lexists(path):
-            return self._screen.refuse(f"`{path}` exists already, and is left as it is: choose another name")
+            return self._screen.refuse(
+                language.tr("`{path}` exists already, and is left as it is: choose another name", path=path)
+            )
         try:
             file.write(self._record)
         except (OSError, ValueError) as failure:
-            return self._screen.refuse(f"`{path}` cannot be written: {getattr(failure, 'strerror', failure)}")
+            problem = saves.why_unsaved(failure, language)
+            return self._screen.refuse(
+                language.tr("`{path}` cannot be written: {problem}", path=path, problem=problem)
+            )
         self.file = file
         self.tell()
 
@@ -73,20 +87,18 @@ class Autosave:
     def write_failure(self, player: str, move: str) -> None:
         with contextlib.suppress(OSError):
             path = self.file.write_failure(self._record, player, move)
-            self._screen.show("To see the failure again:")
+            self._screen.show(self._language.tr("To see the failure again:"))
             _offer("test", str(path))
 
     def close(self) -> bool:
         """Say how to come back to the game. If it cannot be saved, print what the save lacks."""
         self.write()
-        record, path = self._record, str(self.file.path)
+        record, path, language = self._record, str(self.file.path), self._language
         if not self.trouble:
             latest = not record.game.over and self.file.path == saves.latest(unfinished=True)
-            print(printable(self._language.tr("The game is saved in {path}", path=path)))
+            print(printable(language.tr("The game is saved in {path}", path=path)))
             self._screen.show(
-                self._language.tr("To see the game again:")
-                if record.game.over
-                else self._language.tr("To go on:")
+                language.tr("To see the game again:") if record.game.over else language.tr("To go on:")
             )
             _offer(
                 *(["replay"] if record.game.over else ["play", "--resume"]),
@@ -94,11 +106,15 @@ class Autosave:
                 *self._options,
             )
             return True
-        self._screen.refuse(f"The game could not be saved in {self.trouble}")
+        self._screen.refuse(language.tr("The game could not be saved in {trouble}", trouble=self.trouble))
         if (kept := self.file.moves_saved(record)) is not None:
-            self._screen.show("That file has the game so far. Add these lines to its end for the rest:")
+            self._screen.show(
+                language.tr("That file has the game so far. Add these lines to its end for the rest:")
+            )
             print(printable("\n".join(INDENT + move_line(*each) for each in record.moves[kept:])))
         else:
-            self._screen.show("To keep it, copy these lines to the end of a file with the same rules:")
+            self._screen.show(
+                language.tr("To keep it, copy these lines to the end of a file with the same rules:")
+            )
             print(printable(record.scenario()))
         return False

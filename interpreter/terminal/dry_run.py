@@ -10,6 +10,7 @@ from interpreter.bots import Seat, make_bot
 from interpreter.errors import IllegalMove, RuleFailure
 from interpreter.game import Game, Move
 from interpreter.game.questions import asked_moves
+from interpreter.game.refusals import for_player
 from interpreter.terminal import questions
 from interpreter.terminal.menu import card_of
 
@@ -19,26 +20,33 @@ _MOST_PICKS = 100
 class DryRun:
     def __init__(self, game: Game, player: str, seed: int) -> None:
         self._game, self._player, self._seed = game, player, seed
+        self._language = game.rules.language
         self.gathers = questions.gathers(game, player)
 
     def _imagined(self) -> Game:
         return self._game.imagine(self._player, self._seed)
 
+    def nothing_done(self, reason: str) -> IllegalMove:
+        """The refusal of a whole line of moves."""
+        return IllegalMove(self._language.tr("{reason}. Nothing was done", reason=reason))
+
     def after(self, moves: Sequence[Move], following: str) -> Game:
         """The position in which `following` would be made. Raises IllegalMove if it would not be."""
-        game, player = self._imagined(), self._player
+        game, player, language = self._imagined(), self._player, self._language
         for move, next_move in itertools.pairwise([*moves, following]):
             before = game.copy()
             try:
                 game.apply(player, move)
             except IllegalMove as refused:
-                raise IllegalMove(f"{refused}. Nothing was done") from None
+                raise self.nothing_done(for_player(refused)) from None
             except RuleFailure:  # Only real play should report that.
-                raise IllegalMove(f"make `{move}` by itself. Nothing was done") from None
+                raise self.nothing_done(language.tr("make `{move}` by itself", move=move)) from None
             same = (game.turn, game.depth) == (before.turn, before.depth) and player in game.to_act
             if not same or (self.gathers and not questions.is_pick(before, game, player)):
-                raise IllegalMove(
-                    f"`{next_move}` cannot follow `{move}`, which ends this question. Nothing was done"
+                raise self.nothing_done(
+                    language.tr(
+                        "`{next}` cannot follow `{move}`, which ends this question", next=next_move, move=move
+                    )
                 )
         return game
 
@@ -49,7 +57,7 @@ class DryRun:
             try:
                 game.resolve(self._player, moves[-1])
             except IllegalMove as refused:
-                raise IllegalMove(f"{refused}. Nothing was done") from None
+                raise self.nothing_done(for_player(refused)) from None
 
     def closes(self, moves: Sequence[Move]) -> bool:
         """Whether the last move is a pick after which none can be taken back."""
@@ -76,9 +84,11 @@ class DryRun:
             moves.append(cards[0])
             going = self._goes_on(game, cards[0])
             if not going and len(cards) > 1:
-                raise IllegalMove("that would be more cards than this question takes: choose some")
+                raise IllegalMove(
+                    self._language.tr("that would be more cards than this question takes: choose some")
+                )
         if not moves:
-            raise IllegalMove("`all` is for a question that takes several cards together")
+            raise IllegalMove(self._language.tr("`all` is for a question that takes several cards together"))
         return moves
 
     def hint(self, name: str) -> list[Move]:

@@ -12,8 +12,8 @@ from interpreter.rulebook.blocks import Bullet, Bullets, Element, Grid, Paragrap
 from interpreter.rulebook.book import book
 from interpreter.terminal.drawing import Painter
 from interpreter.terminal.typed import MoveReader, squashed
-from interpreter.translation import ENGLISH
-from rulelang.diagnostics import did_you_mean, nearest
+from interpreter.translation import ENGLISH, Language
+from rulelang.diagnostics import nearest
 
 COMMANDS = {
     "help": ("help, help CARD", "this list; what a card, move, place or numbered entry is"),
@@ -36,6 +36,18 @@ _LONG_CHAPTERS = ("The parts", "The cards", "Rulings", "Settings")
 _MOST_DESCRIBED = 8
 
 
+def _usage(usage: str, language: Language) -> str:
+    """A command is typed in English, but its placeholders are not typed."""
+    placeholders = {
+        "CARD": language.tr("CARD"),
+        "CHAPTER": language.tr("CHAPTER"),
+        "WORDS": language.tr("WORDS"),
+        "RULE": language.tr("RULE"),
+        "FILE": language.tr("FILE"),
+    }
+    return " ".join(placeholders.get(word, word) for word in usage.split())
+
+
 def commands(painter: Painter) -> None:
     screen = painter.screen
     language = painter.language
@@ -48,8 +60,9 @@ def commands(painter: Painter) -> None:
         language.tr("Several numbers in a line make several moves, and so do commas after one verb."),
     ]
     screen.show(" ".join(sentences))
-    width = max(len(usage) for usage, _ in COMMANDS.values()) + 2
-    for usage, what in COMMANDS.values():
+    rows = {_usage(usage, language): what for usage, what in COMMANDS.values()}
+    width = max(map(len, rows)) + 2
+    for usage, what in rows.items():
         screen.show(language.text(what), lead=Text.assemble("  ", (usage.ljust(width), "bold")))
     screen.show(language.tr("If the game has a move of the same name, put `/` before the command."), "dim")
 
@@ -101,10 +114,12 @@ def topic(painter: Painter, game: Game, player: str, words: Sequence[str]) -> No
             members = [c.name for c in game.rules.ruleset.cards if note.name in c.kinds and not c.removed]
             painter.row([painter.card(name) for name in members], "  ")
     if command := COMMANDS.get(" ".join(words).lower()):
-        screen.show(f"{command[0]}: {language.text(command[1])}.")
+        screen.show(f"{_usage(command[0], language)}{language.tr(':')} {language.text(command[1])}.")
     elif not (cards or notes or family):
-        meant = did_you_mean(nearest("_".join(words), topics(game)))
-        screen.refuse(f"there is no card, move or place called `{' '.join(words)}`{meant}")
+        meant = language.did_you_mean(nearest("_".join(words), topics(game)))
+        screen.refuse(
+            language.tr("there is no card, move or place called `{name}`", name=" ".join(words)) + meant
+        )
 
 
 def topics(game: Game) -> list[str]:

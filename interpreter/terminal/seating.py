@@ -67,7 +67,7 @@ def _people(record: Record, people: str | None) -> list[str]:
 
 def seat(record: Record, people: str | None, bots: str | None, resumed: bool = False) -> list[str]:
     """Fill in `record.bots`, keeping those that it has unless told otherwise. Gives notes for the people."""
-    players, notes = record.game.players, []
+    players, language, notes = record.game.players, record.game.rules.language, []
     humans = _people(record, people) or (players if resumed and not record.bots else players[:1])
     others = [each for each in players if each not in humans]
     if bots:
@@ -85,6 +85,12 @@ def seat(record: Record, people: str | None, bots: str | None, resumed: bool = F
         for player, name in chosen.items():
             if not is_shipped(name):  # It could name code to run, and a file must not do that.
                 chosen[player] = DEFAULT
-                notes.append(f"The file gives {player} the bot `{name}`, which only `--bots` can seat.")
+                notes.append(
+                    language.tr(
+                        "The file gives {player} the bot `{name}`, which only `--bots` can seat.",
+                        player=player,
+                        name=name,
+                    )
+                )
     record.bots = chosen
     return notes

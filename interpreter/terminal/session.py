@@ -139,7 +139,7 @@ class Session:
     def _report(self, failure: RuleFailure, player: str, move: Move, by_choice: bool) -> None:
         if not by_choice:
             self._news.tell(None if self._shared else self._holder)
-        self._screen.refuse("the rules broke down in that move, so it was not made")
+        self._screen.refuse(self._language.tr("the rules broke down in that move, so it was not made"))
         self._autosave.write_failure(player, move)
 
     def _only_move(self, player: str) -> Move | None:

@@ -86,7 +86,10 @@ class MoveReader:
         if found := [move for move in legal if verb and move.verb == verb and self._begins(words, move)]:
             return found, False
         if verb is None and fold(names[0].partition("@")[0]) in self._names:
-            raise IllegalMove(f"no move takes `{' '.join(words)}` now: `why not {' '.join(words)}` says why")
+            language, typed = game.rules.language, " ".join(words)
+            raise IllegalMove(
+                language.tr("no move takes `{words}` now: `why not {words}` says why", words=typed)
+            )
         return [game.resolve(player, " ".join([verb, *names] if verb else words))], True
 
     def _begins(self, words: Sequence[str], move: Move) -> bool:

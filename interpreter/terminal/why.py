@@ -11,11 +11,13 @@ from attrs import frozen
 
 from interpreter.errors import IllegalMove
 from interpreter.game import Game, Happening
+from interpreter.game.refusals import for_player
 from interpreter.looks import looks
 from interpreter.play.record import Record
 from interpreter.terminal.typed import MoveReader
+from interpreter.translation import Language
 from rulelang import syntax as s
-from rulelang.diagnostics import did_you_mean, nearest
+from rulelang.diagnostics import nearest
 from rulelang.ir import model as m
 from rulelang.source import Label, Pos, fold
 
@@ -51,12 +53,11 @@ def _quoted(pos: Pos) -> Remark:
     return pos.source_line.strip(), f"  {pos.line} | "
 
 
-def _source(game: Game, part: Label, pos: Pos, start: str) -> Iterator[Remark]:
-    kind, name = part.kind, part.name
-    known = looks(game.rules)
+def _described(game: Game, part: Label, pos: Pos) -> str:
+    """A part of the rules with its line and its text, to end a sentence."""
+    kind, name, known, language = part.kind, part.name, looks(game.rules), game.rules.language
     text = known.faces[name].text if kind == "card" and name in known.faces else known.text(kind, name)
-    yield f"{start} {part} ({pos.brief}){f': {text}' if text else '.'}", ""
-    yield _quoted(pos)
+    return f"{language.part(part)} ({pos.brief})" + (f"{language.tr(':')} {text}" if text else ".")
 
 
 def ending(record: Record) -> list[Remark]:
@@ -65,13 +66,16 @@ def ending(record: Record) -> list[Remark]:
     for step in _steps(record, None):
         each = step.happening
         if each.part and each.pos and (step.event == "win" or each.step == "drawn"):
-            found = list(_source(record.game, each.part, each.pos, "It was ended by"))
+            found = [
+                (f"It was ended by {_described(record.game, each.part, each.pos)}", ""),
+                _quoted(each.pos),
+            ]
     return found
 
 
 def why(record: Record, player: str, words: str = "") -> Iterator[Remark]:
     """The rule and line behind the last sentence, or the last that has these words."""
-    steps = list(_steps(record, player))
+    game, language, steps = record.game, record.game.rules.language, list(_steps(record, player))
     fits = (
         at
         for at, step in reversed(list(enumerate(steps)))
@@ -79,22 +83,29 @@ def why(record: Record, player: str, words: str = "") -> Iterator[Remark]:
     )
     at = next(fits, None)
     if at is None:
-        yield f"Nothing that you were told has `{words}` in it." if words else "Nothing has happened yet.", ""
+        untold = language.tr("Nothing that you were told has `{words}` in it.", words=words)
+        yield untold if words else language.tr("Nothing has happened yet."), ""
         return
     said = steps[at].happening
     assert said.part and said.pos
-    yield f"“{steps[at].heard}”", ""
-    yield from _source(record.game, said.part, said.pos, "That comes from")
+    yield language.tr("“{words}”", words=steps[at].heard), ""
+    yield language.tr("That comes from {part}", part=_described(game, said.part, said.pos)), ""
+    yield _quoted(said.pos)
     for depth, event in reversed(list(enumerate(said.stack))):
         causes = (step.happening for step in reversed(steps[:at]) if step.event == event)
         cause = next((each for each in causes if each.kind == "trace" and len(each.stack) == depth), None)
         if cause and cause.part and cause.pos:
-            yield from _source(record.game, cause.part, cause.pos, f"The {event} was set going by")
+            part = _described(game, cause.part, cause.pos)
+            yield (
+                language.tr("The {event} was set going by {part}", event=language.part(event), part=part),
+                "",
+            )
+            yield _quoted(cause.pos)
 
 
 def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Remark]:
     """Why a rule did not apply, or why a move or a card is not offered."""
-    game, reader = record.game, MoveReader(record.game)
+    game, language, reader = record.game, record.game.rules.language, MoveReader(record.game)
     wanted = fold("_".join(words[len(words) > 1 and fold(words[0]) == "rule" :]))
     rules = [part for part in game.rules.loaded.merged.parts if part.kind == "rule"]
     verb, rest = reader.verb(words)
@@ -106,21 +117,30 @@ def why_not(record: Record, player: str, words: Sequence[str]) -> Iterator[Remar
         yield from _card(game, player, names)
     else:
         known = [part.name.text for part in rules]
-        start = f"There is no rule, move or card called `{' '.join(words)}`" if words else "Say what"
-        meant = did_you_mean(nearest(wanted, known)) if words else ""
-        yield f"{start}{meant or '.'} The rules with names are: {', '.join(known) or 'none'}.", ""
+        unknown = language.tr("There is no rule, move or card called `{name}`", name=" ".join(words))
+        start = (
+            unknown + (language.did_you_mean(nearest(wanted, known)) or ".")
+            if words
+            else language.tr("Say what.")
+        )
+        names = [language.part(name) for name in known] or [language.tr("none")]
+        yield f"{start} {language.tr('The rules with names are: {names}.', names=', '.join(names))}", ""
 
 
-def _verdict(game: Game, player: str, text: str) -> tuple[str, str]:
-    """Whether a move is legal, in words, and the `cause` of any refusal."""
+def _verdict(game: Game, player: str, text: str) -> tuple[str, IllegalMove | None]:
+    """Whether a move is legal, in words, and any refusal."""
+    language = game.rules.language
     try:
-        return f"You can: `{game.resolve(player, text)}` is legal now.", ""
+        return language.tr("You can: `{move}` is legal now.", move=game.resolve(player, text)), None
     except IllegalMove as refused:
-        return f"You can, but {refused}." if refused.reason == "ambiguous" else f"{refused}.", refused.cause
+        reason = for_player(refused)
+        if refused.reason == "ambiguous":
+            return language.tr("You can, but {reason}.", reason=reason), None
+        return f"{reason}.", refused
 
 
 def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Remark]:
-    question = game.question(player) or {}
+    language, question = game.rules.language, game.question(player) or {}
     verbs = [
         move.verb
         for move in game.rules.ruleset.moves
@@ -130,64 +150,88 @@ def _card(game: Game, player: str, names: Sequence[str]) -> Iterator[Remark]:
     ]
     verdicts = [_verdict(game, player, " ".join([verb, *names])) for verb in verbs]
     # Leave out the moves that do not take this card at all.
-    apt = [verdict for verdict, cause in verdicts if cause != "choice"]
+    apt = [
+        verdict for verdict, refused in verdicts if not refused or refused.apt or refused.cause != "choice"
+    ]
     seen = {card for cards in game.view(player)["zones"].values() for card in cards}
     if verdicts and not apt and names[0] in looks(game.rules).faces.keys() - seen:
-        apt = [f"You hold no {looks(game.rules).faces[names[0]].title}, and none lies face up."]
-    for verdict in apt or [verdict for verdict, _ in verdicts] or ["You are not being asked for a card."]:
+        title = looks(game.rules).faces[names[0]].title
+        apt = [language.tr("You hold no {card}, and none lies face up.", card=title)]
+    if not verdicts:
+        apt = [language.tr("You are not being asked for a card.")]
+    for verdict in apt or [verdict for verdict, _ in verdicts]:
         yield verdict, ""
 
 
 def _rule(record: Record, player: str, rule: s.Part) -> Iterator[Remark]:
     game, steps = record.game, list(_steps(record, player))
-    text = looks(game.rules).text("rule", rule.name.text)
-    yield f"{rule.label} ({rule.pos.brief}){f': {text}' if text else '.'}", ""
-    ruleset = game.rules.ruleset
+    yield _described(game, rule.label, rule.pos), ""
+    ruleset, language = game.rules.ruleset, game.rules.language
     hooks = {ruleset.procedures[hook.procedure].pos: hook for hook in ruleset.hooks}
     for clause in rule.clauses or ():
         yield _quoted(clause.pos)
         if clause.pos in hooks:
             yield _clause(game, player, clause, hooks[clause.pos], steps), ""
         else:
-            yield f"This changes which moves are offered. `why not {clause.target}` tests that now.", ""
+            yield (
+                language.tr(
+                    "This changes which moves are offered. `why not {move}` tests that now.",
+                    move=clause.target,
+                ),
+                "",
+            )
 
 
-def _when(step: _Traced) -> str:
-    return f"in turn {step.turn}" if step.turn else "in the set-up"
+def _when(step: _Traced, language: Language) -> str:
+    return language.tr("in turn {number}", number=step.turn) if step.turn else language.tr("in the set-up")
 
 
 def _clause(game: Game, player: str, clause: s.Clause, hook: m.Hook, steps: Sequence[_Traced]) -> str:
-    ruleset = game.rules.ruleset
+    ruleset, language = game.rules.ruleset, game.rules.language
     events = [] if hook.event is None else [ruleset.events[e].name for e in ruleset.events[hook.event].family]
     start = max((at for at, step in enumerate(steps) if step.event in events), default=None)
     going = [each["event"] for each in game.view(player)["stack"]]
     if events and start is None:
         if under_way := set(events) & set(going):
-            return f"It has not been reached: this {under_way.pop()} began before the scenario, and goes on."
-        return f"It waits for the event {events[0]}, and there has been none yet."
+            return language.tr(
+                "It has not been reached: this {event} began before the scenario, and goes on.",
+                event=language.part(under_way.pop()),
+            )
+        return language.tr(
+            "It waits for the event {event}, and there has been none yet.", event=language.part(events[0])
+        )
     cause = None if start is None else steps[start]
     if _reads_secrets(game, _conditions(ruleset, hook), cause):
-        return "Whether this applies depends on cards that are not face up, so the table does not say."
+        return language.tr(
+            "Whether this applies depends on cards that are not face up, so the table does not say."
+        )
     since = [step for step in steps[start:] if step.happening.kind == "trace"]
     applied = [s for s in since if s.happening.pos == clause.pos and s.happening.step == "applies"]
     if cause is None:
-        last = f"It last applied {_when(applied[-1])}" if applied else "It has not applied yet"
-        return f"Its condition is tested before every question. {last}."
-    event = f"the last {cause.event}, {_when(cause)}"
+        last = language.tr("It has not applied yet.")
+        if applied:
+            last = language.tr("It last applied {when}.", when=_when(applied[-1], language))
+        return f"{language.tr('Its condition is tested before every question.')} {last}"
+    event = language.tr(
+        "the last {event}, {when}", event=language.part(str(cause.event)), when=_when(cause, language)
+    )
     if applied:
-        return f"It did apply, to {event}."
+        return language.tr("It did apply, to {event}.", event=event)
     for step in since:
         each = step.happening
         here = each.pos and each.part == ruleset.procedures[hook.procedure].label and clause.when
         if here and each.pos and each.step == "skipped" and _within(each.pos, clause):
-            return f"It did not apply to {event}: `{each.pos.text}` did not hold."
+            return language.tr(
+                "It did not apply to {event}: `{test}` did not hold.", event=event, test=each.pos.text
+            )
     if hook.stage != "before":
         if any((step.happening.step, step.happening.event) == ("cancel", cause.event) for step in since):
-            return f"It was never reached: {event}, was cancelled."
+            return language.tr("It was never reached: {event}, was cancelled.", event=event)
         if cause.event in going:
-            return f"It has not been reached: {event}, is still going on."
-    reason = "its condition did not hold" if clause.when else "it ended before this stage"
-    return f"It did not apply to {event}: {reason}."
+            return language.tr("It has not been reached: {event}, is still going on.", event=event)
+    if clause.when:
+        return language.tr("It did not apply to {event}: its condition did not hold.", event=event)
+    return language.tr("It did not apply to {event}: it ended before this stage.", event=event)
 
 
 def _within(pos: Pos, clause: s.Clause) -> bool:

@@ -133,20 +133,24 @@ def beside(rules: Path, code: str) -> Path:
     return rules.with_name(f"{lookup.stem(rules) or rules.stem}.{code}.po")
 
 
-def _own_files(*rules: Loaded) -> list[Path]:
+def own_files(*rules: Loaded) -> list[Path]:
     paths = (Path(x.file.source.name) for each in rules for x in each.merged.layers if not x.shipped)
     return [path for path in paths if path.name]
 
 
 def codes_beside(*rules: Loaded) -> list[str]:
     """The languages for which the user's rules bring files."""
-    codes = {each.suffixes[-2][1:] for path in _own_files(*rules) for each in path.parent.glob("?*.?*.po")}
+    codes = {each.suffixes[-2][1:] for path in own_files(*rules) for each in path.parent.glob("?*.?*.po")}
     return sorted(code for code in codes if (locale := locale_of(code)) and found_for(locale, *rules))
 
 
 def found_for(locale: Locale, *rules: Loaded) -> list[Path]:
     """The files that the user's rules bring. A later one wins."""
-    paths = (beside(path, code) for path in _own_files(*rules) for code in (locale.language, str(locale)))
+    return _found_beside(own_files(*rules), locale)
+
+
+def _found_beside(rules: Sequence[Path], locale: Locale) -> list[Path]:
+    paths = (beside(path, code) for path in rules for code in (locale.language, str(locale)))
     return [path for path in dict.fromkeys(paths) if path.is_file()]
 
 
@@ -162,10 +166,10 @@ def _join(locale: Locale, items: Sequence[str], word: str) -> str:
     return format_list(items, "or" if word == "or" else "standard", locale)
 
 
-def extended(language: Language, rules: Loaded) -> Language:
-    """With what the files of further rules add to it."""
+def extended(language: Language, rules: Sequence[Path]) -> Language:
+    """With what the translations beside some more rules files add to it."""
     locale, brought = locale_of(language.code), Messages()
-    for path in found_for(locale, rules) if locale else ():
+    for path in _found_beside(rules, locale) if locale else ():
         brought |= checked(*read(path))
     return evolve(language, messages={**brought, **language.messages})
 

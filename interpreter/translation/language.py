@@ -62,6 +62,10 @@ class Language:
     def listing(self, items: Iterable[str], word: str = "and") -> str:
         return self.join(list(items), word)
 
+    def did_you_mean(self, suggestion: str | None) -> str:
+        """To end a sentence that has no full stop yet."""
+        return f". {self.tr('Did you mean `{name}`?', name=suggestion)}" if suggestion else ""
+
     # The words of the rules
 
     def name(self, kind: str, name: str) -> str:
@@ -69,6 +73,14 @@ class Language:
         words = name.replace("_", " ")
         found = self.form(words, context=kind)
         return _fill(found, {}) if found else words
+
+    def event(self, name: str) -> str:
+        """English keeps the name as it is written, underscores and all."""
+        return name if self is ENGLISH else self.name("event", name)
+
+    def part(self, label: str) -> str:
+        """Words of a rules file, such as `rule victory`. Any language but English quotes them as code."""
+        return label if self is ENGLISH else f"`{label}`"
 
     def text(self, text: str) -> str:
         """A title, or any other text that is known before play."""

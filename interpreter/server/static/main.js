@@ -15,5 +15,11 @@ if (link.has("seat")) {
   page.replaceChildren(new TableScreen(link.get("seat")).element);
 } else if (host) {
   const { HostShell } = await import("./host/shell.js");
+  document.documentElement.lang = "en";
   page.replaceChildren(new HostShell(host).element);
+} else {
+  // The server wrote the notice, and does not know of a language that was picked in this browser.
+  const lang = kept.forGood.get("language");
+  if (lang && lang !== document.documentElement.lang && !location.search)
+    location.replace(`/?${new URLSearchParams({ lang })}`);
 }
