@@ -10,6 +10,7 @@ import time
 
 from websockets.sync.client import connect
 
+from interpreter.server.languages import Languages
 from interpreter.server.running import Server
 
 PATIENCE = 60  # Seconds. It is only ever used up by a test that fails.
@@ -18,7 +19,10 @@ PATIENCE = 60  # Seconds. It is only ever used up by a test that fails.
 class Running:
     def __init__(self, folder, rules=("deal",), port=0, **more):
         self.folder = folder
-        self.server = Server(rules, port=port, folder=folder, saves=folder / "saves", **more)
+        self.languages = Languages()
+        self.server = Server(
+            rules, port=port, folder=folder, saves=folder / "saves", languages=self.languages, **more
+        )
         self.port, self.host_token = self.server.site.port, self.server.room.host_token
         self.url = f"http://127.0.0.1:{self.port}"
         self._thread = threading.Thread(target=self.server.run, daemon=True)
@@ -70,14 +74,14 @@ class Running:
 
 
 class Client:
-    def __init__(self, port, token, **options):
+    def __init__(self, port, token, lang="", **options):
         options |= {"proxy": None, "open_timeout": PATIENCE, "max_size": None, "max_queue": None}
         self.socket = contextlib.ExitStack().enter_context(
             connect(f"ws://127.0.0.1:{port}/socket", **options)
         )
         self.frames, self.story, self.picture, self._count = [], [], None, 0
         if token is not None:
-            self.socket.send(json.dumps({"token": token}))
+            self.socket.send(json.dumps({"token": token, "lang": lang}))
 
     def receive(self):
         self.frames.append(frame := json.loads(self.socket.recv(PATIENCE)))

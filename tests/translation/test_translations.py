@@ -13,6 +13,8 @@ from translation import pseudo
 import interpreter
 from interpreter import messages
 from interpreter.errors import IllegalMove
+from interpreter.game.refusals import for_player
+from interpreter.terminal import help
 from interpreter.translation import files
 from rulelang.files import catalogue
 
@@ -73,6 +75,36 @@ def test_the_terminal_shows_no_english_but_what_is_typed(cli, tmp_path, monkeypa
     assert code == 0 and not pseudo.latin(shown, "rules", "all", "greedy")
 
 
+def test_refusals_and_explanations_are_translated(cli, write, tmp_path, monkeypatch):
+    hand = "wild_any, money_1, just_say_no, sly_deal, baltic, rent_any, birthday"
+    start = write(f'extends deal\nscenario "x":\n    players Ann, Bob\n    given Ann.hand = {hand}\n')
+    (tmp_path / "taken.rules").write_text("")
+    refused = (
+        "xyzzy; bnak; 99; 1 zz; bank 7; bank monye_1; bank money_1@hnad; bank money_1 end; bank money_5; "
+        "bank wild_any; play money_1; play just_say_no; play sly_deal; pay money_1; bank money_1 money_1; "
+        "money_5; end, end; bank money_1, bank money_1; all; back; undo; help zzz; save taken; "
+        "save taken.rules/x; why; why zzz; why not; why not zzz; why not victory; why not lay; "
+        "why not wild_any; why not hotel; why not end"
+    ).split("; ")
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*refused, "help", "bank money_1", "why", ""])))
+    lang = pseudo.write(tmp_path, "deal")
+    code, shown, _ = cli("play", "--from", start, "--lang", lang, "--save", tmp_path / "game.rules")
+    replies = [each.partition("\n")[2] for each in shown.split("\nAnn> ")[1:]]
+    assert code == 0 and all(map(str.strip, replies[: len(refused)]))
+    # What is typed, and what is quoted from the rules file, is the same in every language.
+    prose = re.sub(r"`[^`]*`|\w+\.rules:\d+|(?m:^ +\d+ \| .*(\n {6,}.*)*)", "", "\n".join(replies[:-1]))
+    commands = " ".join(help.COMMANDS).split()
+    assert not pseudo.latin(prose, *commands, "N", "greedy")
+
+
+def test_a_failed_save_is_told_in_the_language(cli, tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setattr("sys.stdin", io.StringIO(""))
+    code, shown, _ = cli("play", "bid", "--lang", "nb", "--save", tmp_path / "file" / "game.rules")
+    shown = " ".join(shown.split())
+    assert code == 2 and "mappen finnes ikke. Frigjør plass" in shown and "Vil du beholde det" in shown
+
+
 def test_a_language_changes_neither_the_moves_nor_the_save(cli, tmp_path):
     def played(lang):
         out = cli(
@@ -103,6 +135,8 @@ def test_plurals_lists_and_reasons_follow_the_language(cli):
     with pytest.raises(IllegalMove) as refused:
         game.apply("P1", "bank wild_any")
     assert refused.value.said == "Flerfarget joker kan ikke settes i banken"
+    assert str(refused.value).startswith("P1 cannot `bank wild_any`: ")
+    assert for_player(refused.value).startswith("P1 kan ikke gjøre `bank wild_any`: Flerfarget")
 
 
 def test_a_house_rule_brings_its_own_file_and_falls_back_to_english(cli, write):
