@@ -130,9 +130,7 @@ class _Routes:
 
     async def _session(self, connection: Connection, token: str) -> HostSession | SeatSession:
         if self._room.is_host(token):
-            return HostSession(
-                connection, self._room, self._offerings, self._site, self._languages.offered.values()
-            )
+            return HostSession(connection, self._room, self._offerings, self._site)
         if seat := self._room.seat(token):
             return SeatSession(connection, await self._room.table(seat[0]), seat[1])
         raise Refused(phrases.phrase("wrong_link"))

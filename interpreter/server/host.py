@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
 from functools import partial
 
 from attrs import evolve
@@ -15,22 +14,14 @@ from interpreter.server.offerings import Offerings
 from interpreter.server.room import Room, TableEntry
 from interpreter.server.site import Site
 from interpreter.server.workshop.session import WorkshopSession
-from interpreter.translation import Language
 
 _AT_ONCE = 16
 
 
 class HostSession:
-    def __init__(
-        self,
-        connection: Connection,
-        room: Room,
-        offerings: Offerings,
-        site: Site,
-        languages: Iterable[Language] = (),
-    ) -> None:
+    def __init__(self, connection: Connection, room: Room, offerings: Offerings, site: Site) -> None:
         self._connection, self._room, self._offerings, self._site = connection, room, offerings, site
-        self._workers, self._languages = room.workers, languages
+        self._workers = room.workers
 
     async def run(self) -> None:
         handlers = {
@@ -76,7 +67,7 @@ class HostSession:
     async def _deal(self, message: Message) -> Reply:
         plan = plans.plan_from(message)
         replaces = self._room.entry(message.get("replaces", str)) if message.has("replaces") else None
-        make = partial(lobby.deal, await self._selection(message), message, plan, self._languages)
+        make = partial(lobby.deal, await self._selection(message), message, plan, self._room.languages)
         return self._summary(await self._room.deal(plan, make, replaces))
 
     async def _again(self, message: Message) -> Reply:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from attrs import Factory, define
 
@@ -21,6 +21,7 @@ from interpreter.server.plans import TablePlan, choose_bots
 from interpreter.server.store import Store
 from interpreter.server.table import LiveTable
 from interpreter.server.workers import LOADING, Workers
+from interpreter.translation import Language
 from rulelang.diagnostics import RulesError
 
 _log = logging.getLogger("rulelang.serve")
@@ -43,8 +44,9 @@ class TableEntry:
 
 
 class Room:
-    def __init__(self, store: Store, workers: Workers) -> None:
+    def __init__(self, store: Store, workers: Workers, languages: Iterable[Language] = ()) -> None:
         self.store, self.workers = store, workers
+        self.languages = tuple(languages)  # Those that a player may pick.
         self.host_token = store.host_token()
         self.entries: dict[str, TableEntry] = {}
         self._seats: dict[bytes, tuple[TableEntry, str]] = {}

@@ -50,15 +50,17 @@ class Server:
         languages: Languages | None = None,
     ) -> None:
         offerings = Offerings(folder or Path.cwd(), rules, settings or {})
+        languages = languages or Languages()
         with contextlib.ExitStack() as held:
             self._listener, self.site = listen(host, port)
             held.enter_context(self._listener)
             store = held.enter_context(contextlib.closing(Store(saves or default_folder(self.site.port))))
-            self.room = Room(store, held.enter_context(contextlib.closing(Workers())))
+            workers = held.enter_context(contextlib.closing(Workers()))
+            self.room = Room(store, workers, languages.offered.values())
             self._held = held.pop_all()
         self.host_link = self.site.host_link(self.room.host_token)
         config = uvicorn.Config(
-            make_app(self.room, offerings, self.site, languages or Languages()),
+            make_app(self.room, offerings, self.site, languages),
             lifespan="off",
             log_config=None,
             log_level="error",

@@ -7,8 +7,19 @@ import pytest
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
+def skip_tap_guard(page):
+    """The page ignores a tap for half a second after another, and after its buttons change."""
+    page.evaluate(
+        """() => {
+            document.querySelector(".shield")?.remove();
+            document.querySelector(".settling")?.classList.remove("settling");
+        }"""
+    )
+
+
 def press(page, *labels):
     for label in labels:
+        skip_tap_guard(page)
         page.locator(".dock").get_by_role("button", name=re.compile(f"^{label}")).and_(
             page.locator(".action")
         ).click()
@@ -16,6 +27,7 @@ def press(page, *labels):
 
 def tap(page, *cards):
     for card in cards:
+        skip_tap_guard(page)
         page.locator(f".dock .lit[data-card={card}]").first.click()
 
 

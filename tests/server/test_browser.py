@@ -2,7 +2,7 @@
 
 import re
 
-from server.pages import answer, expect, fits, press, prompted, tap, told
+from server.pages import answer, expect, fits, press, prompted, skip_tap_guard, tap, told
 from server.serving import scenario
 
 from interpreter.server.host import HostSession
@@ -118,6 +118,7 @@ def test_bid_with_a_trade_a_nope_and_a_sealed_tie(server, visit, time_up):
     prompted(ann, "Waiting for Bob")
     press(bob, "Done")
     expect(ann.locator(".layer")).to_contain_text("Park Place")
+    expect(ann.locator(".settling, .shield")).to_have_count(0)  # The tap guard also ends by itself.
     press(ann, "Accept", "End")
 
     tap(ann, "money_1", "money_3")
@@ -148,6 +149,7 @@ def play_to_the_end(page):
     while "ended" not in first.get_attribute("class"):
         before = page.locator(".dock").inner_html()
         if not page.locator(".ended").count():
+            skip_tap_guard(page)
             first.click()
             page.wait_for_function("(old) => document.querySelector('.dock').innerHTML !== old", arg=before)
 

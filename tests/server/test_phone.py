@@ -263,8 +263,10 @@ def test_a_covered_debt_keeps_its_confirm_when_another_card_is_tapped(sit):
 
 
 # Sockets that stay "connecting" for as long as `stuck` is set, and requests that fail while `down` is.
+# Meanwhile the page's timers run ten times as fast.
 NETWORK = """window.sockets = []; window.probes = 0; window.stuck = window.down = false;
-const [Real, realFetch] = [WebSocket, fetch];
+const [Real, realFetch, realTimeout] = [WebSocket, fetch, setTimeout];
+window.setTimeout = (call, delay) => realTimeout(call, down || stuck ? delay / 10 : delay);
 window.WebSocket = function (url) {
     sockets.push(stuck ? { close() {} } : new Real(url));
     return sockets.at(-1);
@@ -281,7 +283,7 @@ def test_a_page_probes_before_it_reconnects_and_gives_up_on_a_socket_that_hangs(
     assert page.evaluate("sockets.length") == 1
 
     page.evaluate("down = false; stuck = true")
-    page.wait_for_function("() => sockets.length === 3")  # The second has timed out.
+    page.wait_for_function("() => sockets.length >= 3")  # The second has timed out.
     woken = "stuck = false; probes = 0; document.dispatchEvent(new Event('visibilitychange')); probes"
     assert page.evaluate(woken) == 1
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -113,6 +113,7 @@ def test_each_phrase_is_used_and_the_table_has_no_sentence_of_its_own():
     scripts = [*folder.glob("static/table/*.js"), folder / "static" / "socket.js"]
     page = re.sub(r"/\*.*?\*/|(?<!:)//[^\n]*", "", "".join(p.read_text("utf-8") for p in scripts), flags=re.S)
     server = "".join(path.read_text("utf-8") for path in folder.glob("*.py") if path.stem != "phrases")
-    assert not [key for key in PHRASES if f'"{key}"' not in page + server]
+    landing = re.findall(r"\{(\w+)\}", (folder / "static" / "index.html").read_text("utf-8"))
+    assert not [key for key in PHRASES if f'"{key}"' not in page + server and key not in landing]
     assert set(re.findall(r'\b(?:say|phrase)\("(\w+)"', page + server)) <= PHRASES.keys()
     assert set(re.findall(r'["`]([A-Z][a-z][^"`]*)["`]', page)) == {"Enter", "Escape"}

@@ -79,13 +79,14 @@ def test_refusals_and_explanations_are_translated(cli, write, tmp_path, monkeypa
     hand = "wild_any, money_1, just_say_no, sly_deal, baltic, rent_any, birthday"
     start = write(f'extends deal\nscenario "x":\n    players Ann, Bob\n    given Ann.hand = {hand}\n')
     (tmp_path / "taken.rules").write_text("")
-    refused = (
+    typed = (
         "xyzzy; bnak; 99; 1 zz; bank 7; bank monye_1; bank money_1@hnad; bank money_1 end; bank money_5; "
         "bank wild_any; play money_1; play just_say_no; play sly_deal; pay money_1; bank money_1 money_1; "
         "money_5; end, end; bank money_1, bank money_1; all; back; undo; help zzz; save taken; "
         "save taken.rules/x; why; why zzz; why not; why not zzz; why not victory; why not lay; "
         "why not wild_any; why not hotel; why not end"
-    ).split("; ")
+    )
+    refused = typed.split("; ")
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*refused, "help", "bank money_1", "why", ""])))
     lang = pseudo.write(tmp_path, "deal")
     code, shown, _ = cli("play", "--from", start, "--lang", lang, "--save", tmp_path / "game.rules")
