@@ -14,7 +14,7 @@ _CALLED = ("define", "event", "move", "rule")  # These matter only if something 
 
 
 def dead_parts(loaded: Loaded) -> set[Key]:
-    """A setting or a counter is among them only if a dead part is all that uses it."""
+    """A setting or a counter is dead only if it is used, and only by dead parts."""
     parts = {(part.kind, part.name.key): part for part in loaded.merged.parts}
     present = [card for card in loaded.ruleset.cards if card.copies and not card.removed]
     dealt = {fold(name) for card in present for name in (card.name, *card.kinds)}

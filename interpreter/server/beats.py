@@ -31,7 +31,7 @@ def _reveals(before: Game, player: str, after: Game) -> bool:
 
 
 def beats(viewers: Sequence[str], game: Game, before: Game | None = None, player: str = "") -> list[Beat]:
-    """Those of the player's move that led from `before` to `game`, or else those of the set-up."""
+    """The beats of the player's move from `before` to `game`, or without `before` those of the set-up."""
     found = [Beat({viewer: [] for viewer in viewers}, window) for window in (*game.windows(), None)]
     reveals = before is not None and _reveals(before, player, game)
     for viewer in viewers:

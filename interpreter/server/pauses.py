@@ -54,6 +54,6 @@ def holders(game: Game) -> dict[str, Holder]:
             found[player] = Holder(game.copy(), moves)
             if any(happening.kind == "window" for happening in game.apply(player, PASS)):
                 break
-        except RuleFailure:  # The table meets it when the pause ends.
+        except RuleFailure:  # It is reported when the pause ends and the move is really made.
             break
     return found

@@ -36,7 +36,7 @@ def ticket(view: View, moves: Sequence[Move], *counts: int) -> str:
 
 
 def asked(game: Game, view: View) -> dict[str, Any] | None:
-    """How to put the question, if the viewer is asked one. `choose` is another move in each."""
+    """How to put the question, if the viewer is asked one. Each question has its own move `choose`."""
     question, ruleset = game.pending, game.rules.ruleset
     if not question or view["you"] not in view["question"]["waiting"]:
         return None
@@ -55,7 +55,7 @@ def asked(game: Game, view: View) -> dict[str, Any] | None:
 
 
 def gauges(looks: Looks, game: Game) -> dict[str, Any]:
-    """The numbers beside the zones. They are a spectator's, so one reckoning serves every seat."""
+    """The numbers beside the zones. They are a spectator's, so they are computed once for all seats."""
     zones = looks.standing(game, None).zones
     return {key: {"progress": at.progress, "goal": at.goal, "total": at.total} for key, at in zones.items()}
 

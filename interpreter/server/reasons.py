@@ -17,7 +17,7 @@ _SEEDS = (1, 2, 3, 4)
 
 
 def _verbs(game: Game, player: str) -> Iterator[str]:
-    """Those that begin with a card, and that the player is asked for or may use at any time."""
+    """The verbs that take a card first, and that the player is asked for or may use at any time."""
     question = game.question(player) or {"waiting": ()}
     for move in game.rules.ruleset.moves:
         named = move.verb in question["verbs"] if "verbs" in question else move.answers

@@ -42,7 +42,7 @@ def _is_cleared(start: Scene, now: Scene, then: Scene) -> bool:
 
 
 def scenes(viewer: str, start: Game, steps: Sequence[tuple[Game, int]], gauges: Gauges) -> list[Scene]:
-    """Those of some positions, each with its count of lines. They rest on the viewer's own views alone."""
+    """The scenes for some positions, each given with its count of lines. Only the viewer's views are read."""
     found = [(start, _scene(start, viewer, 0))]
     for game, told in steps:
         scene, last = _scene(game, viewer, told), found[-1][1]
@@ -60,12 +60,12 @@ def scenes(viewer: str, start: Game, steps: Sequence[tuple[Game, int]], gauges: 
 
 
 def since(old: Sequence[tuple[int, Scene]], new: Sequence[tuple[int, Scene]]) -> list[Scene]:
-    """Those of some numbered scenes that come after all of the old ones."""
+    """The scenes with higher numbers than any of the old ones."""
     return [scene for number, scene in new if not old or number > old[-1][0]]
 
 
 def as_data(scenes: Sequence[Scene], present: Zones) -> list[dict[str, Any]]:
-    """Each with only the zones in which it differs from the picture that it leads to."""
+    """Scenes as JSON, each with only the zones in which it differs from the picture that follows."""
     return [
         {
             "zones": {

@@ -36,7 +36,7 @@ def _choose(game: Game, player: str, bot: Bot) -> list[str]:
             return moves
         try:
             game.apply(player, moves[-1])
-        except RuleFailure:  # The table meets it too, and says so.
+        except RuleFailure:  # It is reported when the move is really made.
             return moves
         if not still_picking(before, game):
             return moves

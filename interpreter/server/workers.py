@@ -33,7 +33,7 @@ class Workers:
         self._threads = ThreadPoolExecutor(limits.TABLES + limits.WORKERS)  # No table waits for a thread.
         self.bots = Processes(limits.WORKERS)
         self.lessons = Processes(2)
-        self.workshop = Processes(2)  # For what keeps up with typing.
+        self.workshop = Processes(2)  # For the checks and hints that run as the host types.
         self.searches = Processes(2)
         self.reviews = Processes(1)  # A review starts processes of its own, one for each core.
 

@@ -11,7 +11,7 @@ from interpreter.game import Game, Story
 from interpreter.play.record import Record
 from interpreter.terminal.questions import is_kind, reveals
 
-_WORLDS = 200  # Imagined games. Someone who could hold a rare answer nearly always does in one of them.
+_WORLDS = 200  # Imagined games to sample: enough that even a rare answer is nearly always dealt in one.
 
 
 def _windows(story: Story) -> int:

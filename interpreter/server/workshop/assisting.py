@@ -51,7 +51,7 @@ def complete(variant: Variant, line: int, character: int) -> Data:
     features, position, found, start = _features(variant), lsp.Position(line, character), [], character
     typing = cursor_for_typing(features.ruler.pos(features.source, position))
     if not typing or not (typing[0].in_text or typing[0].expected()):
-        return {"start": start, "items": []}  # It may be English, and the list would hide its recipes.
+        return {"start": start, "items": []}  # It may be prose, whose recipes the list would cover.
     before = [*variant.text.split("\n")[line : line + 1], ""][0].encode("utf-16-le")
     for item in features.completions(position):
         assert isinstance(item.text_edit, lsp.TextEdit)

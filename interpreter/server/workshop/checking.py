@@ -65,7 +65,7 @@ def _undealt(rules: Rules) -> Sequence[Diagnostic]:
 
 
 def _recurs(runner: Runner, finding: str) -> bool:
-    """A finding whose moves can no longer be made does not."""
+    """Whether a finding still fails. One whose moves can no longer be made counts as mended."""
     scenario = scenario_in(finding)
     outcome = runner.run(scenario)
     return not outcome.passed and outcome.game is not None and not remedies.refused_move(outcome)

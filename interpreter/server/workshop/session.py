@@ -69,7 +69,7 @@ class WorkshopSession:
         return await self._workers.thread(Variant.sent, message, self._offerings)
 
     async def _quickly(self, function: Callable[..., Any], message: Message, *arguments: Any) -> Any:
-        """For what the person at the keyboard is waiting for."""
+        """Run a short job in the workers that are kept free of searches and reviews."""
         return await self._workers.workshop.run(function, await self._variant(message), *arguments)
 
     # Files and drafts

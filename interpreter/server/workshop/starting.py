@@ -45,7 +45,7 @@ def recipes(variant: Variant) -> Data:
 
 
 def topics(variant: Variant) -> Data:
-    """`line` is where the text already has a block for one, which a second block would only fight."""
+    """`line` is where the text already has a block for a part. A second block would clash with it."""
     rules, own = variant.load_or_base(), _blocks(variant.source)
     found: list[Data] = []
     for topic in Browser(rules.loaded).topics():
