@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from interpreter.cli._learning import lessons
+    from interpreter.cli._learning import lessons, waiting
     from interpreter.play.saves import SaveFile, is_save
     from interpreter.terminal import seating
     from interpreter.terminal.session import Session
@@ -69,7 +69,9 @@ def run(args: argparse.Namespace) -> int:
     if args.lang is not None:
         record.tell_in(args.lang)
     language = record.game.rules.language
-    notes = seating.seat(record, args.people or (None if resumed or args.start else "1"), args.bots, resumed)
+    people = args.people or (None if resumed or args.start else "1")
+    with waiting(language):  # To choose a bot for a variant, it may build the C engine.
+        notes = seating.seat(record, people, args.bots, resumed)
     if not (resumed or args.start) and is_save(args.rules[0]):
         notes.append(
             language.tr(
@@ -145,7 +147,10 @@ def _from_scenario(args: argparse.Namespace) -> Record:
 
     _refuse(args, "cannot go with `--from`: the scenario names its players", "players")
     path = lookup.locate(args.start)
-    written = lookup.parse_file(reading.read(path))
+    source = reading.read(path)
+    if args.seed is None and (doubt := saves.refuse_if_cut_off(source)):
+        report([doubt])
+    written = lookup.parse_file(source)
     scenario = saves.choose_scenario(written.scenarios, args.start, args.scenario)
     # If other rules are named, only the scenario is taken from a whole game such as a save.
     whole_game = args.rules and written.heading and written.heading.role == "game"

@@ -99,28 +99,30 @@ def choose_scenario(scenarios: Sequence[s.Scenario], place: object, wanted: str 
     raise UsageError([Diagnostic(None, f"`{place}` has {what}{called}", advice=advice)])
 
 
-def load_save(source: Source) -> Rules:
-    """The rules of a file with a scenario. A save that ends before its game is dealt is refused."""
+def refuse_if_cut_off(source: Source) -> Diagnostic | None:
+    """Raises for a save that ends before its game is dealt. Gives a warning for one that may do so."""
     if not source.is_save:
-        return load(source)
+        return None
     lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
     start = max((at for at, (_, line) in enumerate(lines) if _SCENARIO.match(line)), default=len(lines))
     words = [line.split()[0].lower() for _, line in lines[start + 1 :]]
-    end, unseeded = Pos(source, lines[-1][0]), words == ["players"]
+    end = Pos(source, lines[-1][0])
     # Without its line end, the last line may be only the start of a longer number or name.
     undealt = len(words) <= 2 and not {"players", "seed"} <= {*words}
     torn = end.line == len(source.lines) and len(words) <= 2
     if not words or torn or (undealt and SEED_PROMISE in source.lines):
         advice = "Look for a whole copy of the file. Its rules may still serve for a new game."
         raise RulesError([Diagnostic(end, "this save is cut off here, before its `seed`", advice=advice)])
-    rules = load(source)
-    if not unseeded:
-        return rules
     doubt = (
         "this save has no `seed` and no move: if its seed was not 0, it was cut off, and this is another deal"
     )
-    warnings = (*rules.warnings, Diagnostic(end, doubt, "warning", urgent=True))
-    return Rules(evolve(rules.loaded, warnings=warnings))
+    return Diagnostic(end, doubt, "warning", urgent=True) if words == ["players"] else None
+
+
+def load_save(source: Source) -> Rules:
+    """The rules of a file with a scenario, unless it is a save that was cut off."""
+    doubt, rules = refuse_if_cut_off(source), load(source)
+    return Rules(evolve(rules.loaded, warnings=(*rules.warnings, doubt))) if doubt else rules
 
 
 def open_save(

@@ -78,6 +78,13 @@ def test_a_save_that_is_cut_off_never_opens_as_another_deal(seed):
     assert saves.open_save("a.rules")[0].game.zones() == record.positions[0].zones()
 
 
+def test_a_save_that_is_cut_off_is_no_start_either_unless_a_seed_is_given(play):
+    text = played(load(Source("toy", GAME)), 3, 123).text()
+    Path("a.rules").write_text(text[: text.index("    seed 123")], encoding="utf-8")
+    assert "this save is cut off" in play("--from a.rules", code=1)
+    assert "(seed 5)" in play("--from a.rules --seed 5 --people 2")
+
+
 def test_an_older_save_with_no_seed_opens_with_a_warning_and_keeps_its_file(play):
     text = played(load(Source("toy", GAME)), seed=0, moves=0).text()
     Path("a.rules").write_text(text.replace(f"{SEED_PROMISE}\n", "").replace("    seed 0\n", ""), "utf-8")
