@@ -68,6 +68,12 @@ class Offerings:
         self.game = Path(games[-1].file.source.name).resolve() if games else self._named[0]
         self._paths = [self.game, *self._named]
 
+    @property
+    def own_variant(self) -> str | None:
+        """The key of the last variant in the served folder that the command line names."""
+        own = [path for path in self._named if path != self.game and path.parent == self.folder]
+        return f"file:{own[-1].name}" if own else None
+
     def _key(self, path: Path) -> str:
         if name := lookup.shipped_name(path):
             return name

@@ -192,6 +192,21 @@ def test_the_lobby_deals_the_draft_as_it_is_now_under_house_rules(server, visit)
     )
 
 
+def test_the_workshop_opens_a_copy_of_the_commands_file_which_takes_its_place(start, visit, tmp_path):
+    file, text = tmp_path / "my.rules", f"{EIGHTS}setting mine = 1\n"
+    file.write_text(text, encoding="utf-8")
+    page = visit(start([str(file)]).server.host_link, phone=False)
+    expect(editor := workshop(page)).to_have_value(text)
+    expect(page.get_by_role("alert")).to_contain_text("This is a copy of my.rules")
+    editor.fill(text.replace("1", "2"))
+    saved(page)
+    press(page, "Seat friends", "Deal the cards")
+    expect(page.locator(".dock")).to_be_visible()
+    assert file.read_text(encoding="utf-8") == text
+    press(page, "Workshop", "Drafts: my.rules", "New draft")
+    expect(page.locator(".draft-name")).to_contain_text("my 2.rules")
+
+
 def test_the_lobby_marks_a_clash_and_minds_the_settings(server, visit):
     for number in (5, 9):
         text = f'extends deal\nvariant "Keep {number}"\nset hand_limit = {number}'

@@ -81,6 +81,7 @@ class WorkshopSession:
                 "files": [{"key": key, "name": path.name} for key, path in _openable(folder).items()],
                 "game": lookup.shipped_name(game) or game.name,
                 "extends": extends_line(game, folder),
+                "own": self._offerings.own_variant,
             }
 
         return await self._workers.thread(listing)

@@ -12,7 +12,7 @@ export class Drafts {
     this.noted = new Map();
   }
 
-  /** Opens what this tab had, or else the latest draft, or else a new one. */
+  /** Opens what this tab had, or else the latest draft, or else the command's file, or else a new one. */
   async start() {
     const last = kept.forTab.get("draft");
     const recovered = (await recover(this.shell)).get(last?.writer);
@@ -22,7 +22,15 @@ export class Drafts {
       return this.open.write(this.open.text);
     }
     const wanted = this.listed.find(({ name }) => name === (recovered ?? last)?.name) ?? this.listed[0];
-    this.take(wanted ? await this.shell.ask("open_draft", { name: wanted.name }) : await this.blank());
+    if (wanted) return this.take(await this.shell.ask("open_draft", { name: wanted.name }));
+    const { own } = await this.shell.ask("files");
+    const copy = own && (await this.copy(own).catch(complain));
+    this.take(copy || (await this.blank()));
+  }
+
+  async copy(key) {
+    const file = await this.shell.ask("read", { key });
+    return { ...file, note: `This is a copy of ${file.name}. Your changes go to the draft, not to that file.` };
   }
 
   /** An object in which the page can keep something about the open draft, for whenever it is open. */
@@ -57,8 +65,8 @@ export class Drafts {
 
   async blank() {
     const listing = await this.shell.ask("files", { game: this.shell.lobby.rules.game });
-    const names = ["my.rules", ...this.listed.map((_, at) => `my ${at + 2}.rules`)];
-    const name = names.find((each) => !this.listed.some((draft) => draft.name === each));
+    const taken = [...this.listed, ...listing.files].map(({ name }) => name);
+    const name = ["my.rules", ...taken.map((_, at) => `my ${at + 2}.rules`)].find((each) => !taken.includes(each));
     return { name, text: `${listing.extends}\nvariant "My house rules"\n`, isBlank: true };
   }
 
@@ -66,7 +74,7 @@ export class Drafts {
     if (!file.revision) this.noted.delete(file.name);
     if (this.open?.unsent) this.left.push(this.open);
     const on = { changed: () => this.changed(), renamed: (...how) => this.renamed(...how) };
-    this.open = Object.assign(new Draft(this.shell, file, on), { isBlank: file.isBlank });
+    this.open = Object.assign(new Draft(this.shell, file, on), { isBlank: file.isBlank, note: file.note });
     this.workshop.opened();
     this.changed();
   }
@@ -150,7 +158,7 @@ export class Drafts {
           "Delete",
         ),
       );
-    const read = ({ target: { value: key } }) => key && openWith(() => this.shell.ask("read", { key }));
+    const read = ({ target: { value: key } }) => key && openWith(() => this.copy(key));
     return [
       h(
         ".toolbar",

@@ -104,7 +104,7 @@ export class Lobby {
             ),
           rules.obstacle && h("p.muted", {}, rules.obstacle),
           problemList(this.problems),
-          h("button.action.primary.big", deal, "Deal the cards"),
+          h("button.action.primary.big", deal, this.dealing ? "Dealing…" : "Deal the cards"),
         ),
       ),
     );

@@ -103,7 +103,8 @@ export class RulesForm {
 
   choose(game, draft = null) {
     const fitting = this.offerings?.games.find(({ key }) => key === game)?.extras ?? [];
-    const extras = this.extras.filter((key) => draft || fitting.includes(key));
+    // A draft takes the place of the file that it was copied from.
+    const extras = this.extras.filter((key) => (draft ? key !== `file:${draft}` : fitting.includes(key)));
     const settings = draft && draft === this.draft ? this.settings : {};
     Object.assign(this, {
       game,
