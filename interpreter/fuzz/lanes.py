@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import random
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from attrs import Factory, define, evolve, frozen
 from hypothesis.strategies import SearchStrategy
@@ -94,6 +94,8 @@ class Lane:
             games = min(_GAMES_A_VARIATION + task.rank // 2, _BATCH)
             if task.rank == 0:
                 self._play(Variation(), games, self._seed())
+                for number, variation in enumerate(self._extremes()):
+                    self._play(variation, games, self._seed(number, 3))
             count = 2 * task.games // games + 2
             drawn = Examples(strategies.combinations(task.mix), count, self._seed()).examples
             mixes = drawn[1:] or drawn
@@ -110,6 +112,21 @@ class Lane:
 
     def _seed(self, *numbers: int) -> int:
         return chance.derive(self._task.seed, self._task.number, *numbers)
+
+    def _extremes(self) -> Iterator[Variation]:
+        """All the house rules together, then every setting at its least, then at its most."""
+        together = self._loader.stackable(self._task.mix)
+        self.result.clashes = self._loader.clashes
+        if together != Variation():
+            yield together
+        ranges = strategies.free_settings(self._loader.load(together)) if self._task.vary else {}
+        for end in (0, -1) if ranges else ():
+            varied = evolve(together, settings=tuple((name, str(each[end])) for name, each in ranges.items()))
+            try:
+                self._loader.load(varied)
+            except RulesError:
+                continue
+            yield varied
 
     def _vary(self, variation: Variation, seed: int) -> Variation:
         """Settings are drawn after the house rules, which may bring their own."""

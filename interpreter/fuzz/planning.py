@@ -63,7 +63,7 @@ class Planner:
 
         def needed_now() -> list[native.Library]:
             loader = VariationLoader(self._first.rules)
-            variations = dict.fromkeys([Variation(), loader.stackable(self._first.mix)])
+            variations = dict.fromkeys([loader.stackable(self._first.mix), Variation()])
             self._jobs = [search_job(loader, each, self._first.changes) for each in variations]
             return [] if apart else [job.library for job in self._jobs]
 

@@ -111,15 +111,23 @@ def _often_an_end(values: Sequence[object], drawn: tuple[int | None, object]) ->
     return drawn[1] if drawn[0] is None else values[drawn[0]]
 
 
-def settings(rules: Rules) -> st.SearchStrategy[dict[str, object]]:
-    """Other values for some of the settings, to pass to `rules.with_settings`. Any given to `load` stay."""
+def free_settings(rules: Rules) -> dict[str, Sequence[object]]:
+    """The values of each setting that can be varied and was not given to `load`."""
     fixed: Collection[str] = {name.key for name in rules.loaded.overrides}
-    ranges = {
-        each.name: st.tuples(among([0, 0, 0, None, None, -1, -1, -1]), among(values)).map(
-            partial(_often_an_end, values)
-        )
+    return {
+        each.name: values
         for each in rules.ruleset.settings
         if fold(each.name) not in fixed and (values := values_of(rules, each))
+    }
+
+
+def settings(rules: Rules) -> st.SearchStrategy[dict[str, object]]:
+    """Other values for some of the settings, to pass to `rules.with_settings`. Any given to `load` stay."""
+    ranges = {
+        name: st.tuples(among([0, 0, 0, None, None, -1, -1, -1]), among(values)).map(
+            partial(_often_an_end, values)
+        )
+        for name, values in free_settings(rules).items()
     }
 
     @st.composite
