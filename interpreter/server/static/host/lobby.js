@@ -30,9 +30,15 @@ export class Lobby {
 
   async shown() {
     document.title = "Lobby · rulelang";
+    this.loading = true; // Until the rules are read again, a tap on the button could be lost.
     this.draw();
-    await this.shell.workshop.draft?.save();
-    await Promise.all([this.tables.refresh(), this.rules.load()]).catch(ignore);
+    try {
+      await this.shell.workshop.draft?.save();
+      await Promise.all([this.tables.refresh(), this.rules.load()]).catch(ignore);
+    } finally {
+      this.loading = false;
+      this.draw();
+    }
   }
 
   /** The newest finished table at which one of the same people sat. */
@@ -70,7 +76,7 @@ export class Lobby {
 
   draw() {
     const { rules, seats } = this;
-    const deal = { disabled: this.dealing || !rules.sound, onclick: () => this.deal() };
+    const deal = { disabled: this.loading || this.dealing || !rules.sound, onclick: () => this.deal() };
     const last = this.lastTable;
     const keep = {
       type: "checkbox",
