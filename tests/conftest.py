@@ -6,7 +6,7 @@ import textwrap
 import pytest
 from hypothesis import HealthCheck, settings
 
-from interpreter.bots.learning import store
+from interpreter.bots import base
 from interpreter.cli import main
 
 gc.set_threshold(50_000)  # As the command does: rules make many small objects, and hardly any cycles.
@@ -18,8 +18,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def greedy_by_default(monkeypatch):
-    """Which bot people meet in a variant would otherwise depend on the machine's speed."""
-    monkeypatch.setattr(store, "is_quick", lambda *_: False)
+    """Which bot people meet in a variant would otherwise depend on the machine's speed and its cache."""
+    monkeypatch.setattr(base, "learns_quickly", lambda *_: False)
 
 
 @pytest.fixture

@@ -179,7 +179,7 @@ def test_a_study_learns_once_and_hands_the_lesson_to_its_workers(horse, cli, cac
 
 
 def test_people_meet_it_in_a_variant_that_is_quick_to_learn(horse, monkeypatch):
-    monkeypatch.setattr(store, "is_quick", pace.is_quick)
+    monkeypatch.setattr(base, "learns_quickly", store.learns_quickly)
     monkeypatch.setattr(pace, "_QUICK", 1e9)
     assert [base.default_for(load(name), 2) for name in (horse, "race.rules")] == ["learned", "greedy"]
     plan = plans.plan_from(Message({"seats": [{"name": "Ann"}, {"name": "Bob", "bot": plans.BOTS[0]}]}))

@@ -11,7 +11,15 @@ from server.serving import PATIENCE, Command, Running, scenario
 
 from interpreter.server.director import Director
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The headless shell is Chromium without its window, which costs more than many a test.
+BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -32,7 +32,8 @@ def test_the_whole_shelf_at_once_plays_to_the_end(game, step, trouble):
     assert trouble([game, *SHELVES[game][::step]], seeds) is None
 
 
-@pytest.mark.parametrize("game", WITH_A_SHELF)
+# The editions of Deal share a shelf. benchmarks/house_pairs.py plays every pair on both.
+@pytest.mark.parametrize("game", [each for each in WITH_A_SHELF if each != "deal_official"])
 def test_each_house_rule_plays_to_the_end_beside_another(game, trouble):
     names = random.Random(game).sample(SHELVES[game], len(SHELVES[game]))
     for seed in range(0, len(names), 2):
