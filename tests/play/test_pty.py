@@ -27,6 +27,7 @@ class Terminal:
             name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")
         }
         env = kept | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        env["RULELANG_CC"] = "no-compiler"  # With the C engine, the bots would first learn each variant.
         self.child = pexpect.spawn(
             sys.executable,
             ["-m", "interpreter.cli", "play", *arguments.split()],
