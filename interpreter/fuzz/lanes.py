@@ -52,6 +52,7 @@ class LaneTask:
     rank: int = 0  # How many of the lanes before it are Python's.
     native: SearchJob | None = None  # With this, it searches one variation on the C engine.
     awaited: tuple[Library, ...] = ()  # It ends as soon as one of these is built.
+    counted: bool = False  # The user asked for a number of games, so Python plays any that C cannot.
 
 
 @define
@@ -88,7 +89,10 @@ class Lane:
         task = self._task
         with contextlib.suppress(OutOfBudget), cut_off(self._whole.seconds + OVERTIME):
             if task.native:
-                return self._play_natively(task.native)
+                self._play_natively(task.native)
+                self._left -= self.result.totals.games
+                if self.result.unfit is None or not task.counted:
+                    return
             if not (task.vary or task.mix):
                 return self._play(Variation(), task.games, self._seed())
             games = min(_GAMES_A_VARIATION + task.rank // 2, _BATCH)

@@ -97,7 +97,7 @@ class Planner:
                 yield Wait()
                 continue
             known = {cause for result in self._results.values() for cause in result.findings}
-            task = evolve(self._first, number=number, known=known)
+            task = evolve(self._first, number=number, known=known, counted=self._games is not None)
             if ready:
                 due = [job for job in due if job is not ready[0]] if self._varied else due
                 task = evolve(task, games=self._native_size(left), native=ready[0])

@@ -16,6 +16,7 @@ from interpreter.bots.native.twins import bots_library
 from interpreter.fuzz import fuzz, planning
 from interpreter.fuzz.native import jobs
 from interpreter.fuzz.native.handovers import empty_totals
+from interpreter.fuzz.native.searching import NativeSearch, Unfit
 from interpreter.fuzz.steering import Targets
 from interpreter.fuzz.variations import Changes, Variation, VariationLoader
 from interpreter.native import Unavailable, building, choosing
@@ -164,6 +165,16 @@ def test_a_disagreement_is_blamed_on_rulelang(monkeypatch):
     listed = Game.legal_moves
     monkeypatch.setattr(Game, "legal_moves", lambda game, player: listed(game, player)[:1])
     assert any("disagree after" in each and "with seed" in each for each in search(games=2).warnings)
+
+
+def test_python_plays_the_games_that_the_c_engine_leaves_unplayed(monkeypatch):
+    def one_game(self, games):
+        yield from batches(self, 1)
+        raise Unfit
+
+    batches = NativeSearch.batches
+    monkeypatch.setattr(NativeSearch, "batches", one_game)
+    assert search(games=3).games == 3
 
 
 def test_the_time_limit_ends_the_search_and_its_process():
