@@ -7,7 +7,7 @@ The parts, all run by default, use the variants under benchmarks/variants/, whos
     unchanged  the share of seeds in which a review of `unchanged/` reports a change
 
 Every command starts with an empty cache, which is moved with XDG_CACHE_HOME and so only on Linux. It exits
-with 1 if a target is missed. With the defaults it takes about three hours. On a busy machine, `--work` plays
+with 1 if a target is missed. With the defaults it takes over two hours. On a busy machine, `--work` plays
 a fixed number of games in the place of the time limit, and `--cache` saves the builds.
 """
 
@@ -68,7 +68,8 @@ def verdicts(args: argparse.Namespace) -> Iterator[Row]:
             flagged = [each["subject"] for each in found["flags"] if each["kind"] == "too_strong"]
             kinds = [each["kind"] for each in found["flags"]]
             right = bool(new) and flagged == ([] if path.parent.name == "harmless" else new)
-            best = max(found["cards"].keys() - new, key=lambda name: effects[name]["low"] or -1)
+            rivals = [name for name in found["cards"].keys() - new if effects[name]["basis"] == "dealt"]
+            best = max(rivals, key=lambda name: effects[name]["low"] or -1)
             worth = "; ".join(f"{name} {shown(effects[name])}" for name in [*new, best])
             yield (
                 right and "broken" not in kinds and (bool(args.work) or took <= args.seconds),
