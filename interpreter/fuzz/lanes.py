@@ -155,7 +155,6 @@ class Lane:
         search = Search(rules, seed, self._search_budget, checker, result.totals, targets)
         enough = FRUITLESS if variation == Variation() else _FRUITLESS_VARIATION
         strategy, plans, played = strategies.plans(rules), list[Plan](), 0
-        result.variations.add(variation)
         try:
             # A variation is played on for as long as it may turn out to be unwinnable.
             while self._left > 0 and (
@@ -170,6 +169,7 @@ class Lane:
                 elif result.totals.games % _DUELS == 2:
                     plan = _duel(plan, rules)
                 fruitless = search.fruitless
+                result.variations.add(variation)
                 search.play(plan)
                 result.fruitless += (search.fruitless - fruitless) * (variation == Variation())
                 result.won |= {variation} if search.won else set()
@@ -195,9 +195,9 @@ class Lane:
         )
         checker = PropertyChecker(rules, self._seed(), self._search_budget, self._found, as_given)
         search = NativeSearch(rules, job, self._seed(), self._search_budget, checker, result.totals)
-        result.variations.add(job.variation)
         try:
             for counts in search.batches(task.games):
+                result.variations.add(job.variation)
                 result.native, result.fruitless = True, counts.fruitless * as_given
                 result.won |= {job.variation} if search.won else set()
             result.hopeless = search.cannot_deal and not (task.vary or task.mix)

@@ -147,3 +147,8 @@ def test_a_forgotten_shuffle_points_at_the_step_that_had_it():
     text += "    shuffle deck\n    for p in players: announce draw(p, 5)\n"
     (finding,) = fuzz(rules(text), games=1).findings
     assert "`properties` before it is shuffled" in finding.summary and related_lines(finding) == [2]
+
+
+@pytest.mark.parametrize("games", [1, 2, 3])
+def test_only_variations_that_were_played_are_counted(games):
+    assert 1 <= fuzz(load("deal"), games=games, vary=True).variations <= games
