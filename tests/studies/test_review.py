@@ -124,6 +124,22 @@ def test_a_card_whose_gain_no_feature_shows_is_tried_eagerly(write):
     assert plays(with_timing(rules, 2, usual, 800, 0, in_this_process, lambda _: None, False)) > 5
 
 
+def test_a_card_whose_worth_shows_only_if_it_is_saved_is_flagged(judged, write, monkeypatch):
+    """The score is for playing it at once, and the lesson is made to miss that waiting is better."""
+    monkeypatch.setattr("interpreter.bots.learning.store.with_timing", lambda rules, seats, fit, *_: fit)
+    spent = "rule spent:\n    before play: put card in discard"
+    write(DUEL.replace("turn_number is 3", "turn_number is 9") + spent, "duel.rules")
+    late = """
+        extends duel
+        card wine:
+            copies 3
+            play:
+                if turn_number > 6: me.points += 20
+                else: me.points += 1
+        """
+    assert flags(judged(late, work="20,800,30,600,0,600")) == [("too_strong", "wine")]
+
+
 def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):
     found = judged("extends duel\ncard sabre:\n    copies 3\n    play: me.points += 2")
     assert flags(found) == []

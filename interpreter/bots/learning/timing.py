@@ -142,6 +142,12 @@ def with_timing(
     return best
 
 
+def with_saving(rules: Rules, weights: Weights, name: str) -> Weights:
+    """The same bot, but it holds the card of that name through the shortest of the waits."""
+    waits = _waiting(rules, name)
+    return tuple(MOST_WEIGHT * (at == waits[0]) if at in waits else each for at, each in enumerate(weights))
+
+
 def without_saving(rules: Rules, weights: Weights) -> Weights:
     """The same bot, with no reward for holding any of the timed cards."""
     features, names = features_of(rules.ruleset), timed_cards(rules)

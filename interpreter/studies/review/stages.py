@@ -16,16 +16,17 @@ from attrs import evolve
 from interpreter import chance
 from interpreter.bots.learning import Lesson, in_pool, in_this_process, learn
 from interpreter.bots.learning.features import features_of
+from interpreter.bots.learning.reading import Weights
 from interpreter.bots.learning.rounds import starting_weights
 from interpreter.bots.learning.selfplay import Samples, TrainingGames
-from interpreter.bots.learning.timing import most_timing_games, without_cards, without_saving
+from interpreter.bots.learning.timing import most_timing_games, without_cards
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
 from interpreter.studies import effects, figures, running
 from interpreter.studies.engines import with_engine
 from interpreter.studies.plan import Arm, StudyPlan
-from interpreter.studies.review import permits, soundness
+from interpreter.studies.review import permits, pilot, soundness
 from interpreter.studies.review.evidence import Evidence, Work
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
@@ -50,7 +51,6 @@ _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
 _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 1000, 20_000, 100_000
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
-_MOST_PILOTED = 1500
 _TRAINING_COST = 1.2  # Of a game of learning, with its share of the fitting, in plain games.
 _STAGES = (
     "building the engine",
@@ -72,6 +72,11 @@ def _carried_over(lesson: Lesson, source: Rules, target: Rules) -> Lesson:
     known = dict(zip((each.text for each in features_of(source.ruleset)), lesson.weights, strict=True))
     weights = tuple(known.get(each.text, 0) for each in features_of(target.ruleset))
     return evolve(lesson, weights=weights if any(weights) else starting_weights(target))
+
+
+def _cost(rules: Rules, lesson: int) -> float:
+    """Of a lesson of so many games, with its trials and pilot studies, in plain games."""
+    return (lesson + most_timing_games(rules, lesson)) * _TRAINING_COST + pilot.usual_games(rules, lesson)
 
 
 def _here(check: Callable[[], object], rules: Rules, batches: Sequence[TrainingGames]) -> Iterator[Samples]:
@@ -216,8 +221,7 @@ class _Reviewer:
             games = self._asked.learned
         else:
             fitting = self._games_a_second() * (self._share(_LEARNING) - time.monotonic())
-            cost = {each: (each + most_timing_games(arm.rules, each)) * _TRAINING_COST for each in _LESSONS}
-            games = max((each for each in _LESSONS if cost[each] <= fitting), default=0)
+            games = max((each for each in _LESSONS if _cost(arm.rules, each) <= fitting), default=0)
         lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
 
         def check(*_: object) -> None:
@@ -230,9 +234,7 @@ class _Reviewer:
         with contextlib.suppress(_OutOfTime):
             if games:
                 found = learn(arm.rules, arm.players, games, evidence.seed, run, engine=evidence.engine)
-                ways = dict.fromkeys([found.weights, without_saving(arm.rules, found.weights)])
-                lessons = [evolve(found, weights=each) for each in ways]
-                lesson = self._most_telling(lessons, min(games // 2, _MOST_PILOTED), check)
+                lesson = self._piloted(found, pilot.games_after(games), check)
                 self._did(learned=games)
         # A changed card is another in the base game, and is not valued or timed alike there.
         common = evolve(lesson, weights=without_cards(arm.rules, lesson.weights, self._new_cards))
@@ -242,23 +244,20 @@ class _Reviewer:
         ]
         evidence.arms = (*bases, evolve(arm, lessons={_BOT: lesson}))
 
-    def _most_telling(self, lessons: Sequence[Lesson], games: int, check: running.Progress) -> Lesson:
-        """The bots among which the new cards are worth the most, in a pilot study on deals of its own.
-
-        If everybody saves a card for its best moment, it can matter less who starts with it. That must not
-        clear a card that decides the games of those who play it outright.
-        """
+    def _piloted(self, lesson: Lesson, games: int, check: running.Progress) -> Lesson:
         arm, seed = self._evidence.arms[-1], chance.derive(self._evidence.seed, 4)
 
-        def worth(lesson: Lesson) -> float:
-            plan = StudyPlan((evolve(arm, lessons={_BOT: lesson}),), games, (_BOT,), seed)
+        def worth(weights: Weights) -> dict[str, effects.Effect]:
+            lessons = {_BOT: evolve(lesson, weights=weights)}
+            plan = StudyPlan((evolve(arm, lessons=lessons),), games, (_BOT,), seed)
             study = self._play(plan, check, math.inf)
             self._evidence.stopped = study.stopped
             self._go_on()
-            found = effects.of_cards(arm.rules.ruleset.cards, study.tally.arms[0], arm.players)
-            return sum(found[name].value for name in self._new_cards if name in found)
+            return effects.of_cards(arm.rules.ruleset.cards, study.tally.arms[0], arm.players)
 
-        return max(lessons, key=worth) if len(lessons) > 1 and games else lessons[0]
+        if not games:
+            return lesson
+        return evolve(lesson, weights=pilot.most_telling(arm.rules, lesson.weights, self._new_cards, worth))
 
     def _compare(self) -> None:
         evidence = self._evidence
