@@ -26,6 +26,7 @@ from typing import Any
 
 VARIANTS = Path(__file__).parent / "variants"
 SHIPPED = ("deal", "deal_official", "bid", "hearts", "crazy_eights")
+ENDLESS = ("windfall",)  # Once the deck is used up, the card draws itself again, so `broken` is right too.
 Row = tuple[bool, str]  # Whether the target is met, and what was seen.
 
 
@@ -71,8 +72,9 @@ def verdicts(args: argparse.Namespace) -> Iterator[Row]:
             rivals = [name for name in found["cards"].keys() - new if effects[name]["basis"] == "dealt"]
             best = max(rivals, key=lambda name: effects[name]["low"] or -1)
             worth = "; ".join(f"{name} {shown(effects[name])}" for name in [*new, best])
+            sound = "broken" not in kinds or path.stem in ENDLESS
             yield (
-                right and "broken" not in kinds and (bool(args.work) or took <= args.seconds),
+                right and sound and (bool(args.work) or took <= args.seconds),
                 f"{path.parent.name}/{path.stem}, seed {found['seed']}: {took:.0f} s, "
                 f"work {[*found['work'].values()]}, {worth}, flags {kinds}",
             )
