@@ -43,7 +43,8 @@ Progress = Callable[
 _BOT = "learned"
 _USABLE = 0.94  # Of the time. The rest is for stopping the workers and for the verdict.
 # Each stage's share of the time that is left when it begins. Planting has all that remains.
-_FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.05, 0.36, 0.04, 0.55, 0.4
+_FUZZING, _TIMING, _LEARNING, _SKILL, _COMPARING, _PERMITTING = 0.12, 0.03, 0.36, 0.04, 0.55, 0.4
+_TIMING_WITH_START = 0.2  # Workers can take longer to start than the timing itself lasts.
 _BUILDING = 0.5  # The C engine is built if that should take less than this share.
 _SLOW_START = 0.25  # After this share, the search does not wait for a build of its own.
 _LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
@@ -200,13 +201,13 @@ class _Reviewer:
             self._tick()
             if played and (not marks or played > marks[-1][1]):
                 marks.append((time.monotonic(), played))
-            if len(marks) > self._jobs and time.monotonic() > enough:
+            if len(marks) > self._jobs and time.monotonic() > marks[0][0] + seconds:
                 raise _OutOfTime
 
-        enough = self._share(_TIMING)
+        seconds = self._share(_TIMING) - time.monotonic()
         plan = StudyPlan(self._evidence.arms[-1:], _MOST_TIMED, ("greedy",))
         with contextlib.suppress(_OutOfTime):
-            study = self._play(plan, mark, self._share(4 * _TIMING))
+            study = self._play(plan, mark, self._share(_TIMING_WITH_START))
             self._evidence.stopped = study.stopped
         self._go_on()
         if len(marks) < 2:
