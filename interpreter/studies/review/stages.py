@@ -19,7 +19,7 @@ from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.reading import Weights
 from interpreter.bots.learning.rounds import starting_weights
 from interpreter.bots.learning.selfplay import Samples, TrainingGames
-from interpreter.bots.learning.timing import most_timing_games, without_cards
+from interpreter.bots.learning.timing import without_cards
 from interpreter.fuzz import fuzz
 from interpreter.game import Rules
 from interpreter.processes import Pool, WorkerDied, cores
@@ -28,6 +28,7 @@ from interpreter.studies.engines import with_engine
 from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.review import permits, pilot, soundness
 from interpreter.studies.review.evidence import Evidence, Work
+from interpreter.studies.review.pacing import Pace, TooSlow, largest_lesson
 from interpreter.studies.review.remarks import UNDECIDED, Remark
 from interpreter.studies.review.strength import worth_planting
 from interpreter.studies.review.verdict import Review
@@ -49,10 +50,8 @@ _BUILDING = 0.5  # The C engine is built if that should take less than this shar
 _SLOW_START = 0.25  # After this share, the search does not wait for a build of its own.
 _LEAST_SECONDS = 1.5  # For the main study, even if the checks have used up a very short limit.
 _LEARNING_OVERRUN = 0.7  # At this share, learning is given up.
+_RELEARNING = 0.4  # A lesson that replaces a slow one is sized for this share of the time until then.
 _MOST_TIMED, _MOST_SKILL, _MOST_PERMITTED, _MOST_SEEDS = 3000, 1000, 20_000, 100_000
-# The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
-_LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
-_TRAINING_COST = 1.2  # Of a game of learning, with its share of the fitting, in plain games.
 _STAGES = (
     "building the engine",
     "running the scenarios",
@@ -73,11 +72,6 @@ def _carried_over(lesson: Lesson, source: Rules, target: Rules) -> Lesson:
     known = dict(zip((each.text for each in features_of(source.ruleset)), lesson.weights, strict=True))
     weights = tuple(known.get(each.text, 0) for each in features_of(target.ruleset))
     return evolve(lesson, weights=weights if any(weights) else starting_weights(target))
-
-
-def _cost(rules: Rules, lesson: int) -> float:
-    """Of a lesson of so many games, with its trials and pilot studies, in plain games."""
-    return (lesson + most_timing_games(rules, lesson)) * _TRAINING_COST + pilot.usual_games(rules, lesson)
 
 
 def _here(check: Callable[[], object], rules: Rules, batches: Sequence[TrainingGames]) -> Iterator[Samples]:
@@ -218,25 +212,7 @@ class _Reviewer:
 
     def _learn(self) -> None:
         evidence, arm = self._evidence, self._evidence.arms[-1]
-        if self._asked:
-            games = self._asked.learned
-        else:
-            fitting = self._games_a_second() * (self._share(_LEARNING) - time.monotonic())
-            games = max((each for each in _LESSONS if _cost(arm.rules, each) <= fitting), default=0)
-        lesson, last_moment = Lesson(starting_weights(arm.rules), ()), self._share(_LEARNING_OVERRUN)
-
-        def check(*_: object) -> None:
-            self._tick()
-            if time.monotonic() > last_moment:
-                raise _OutOfTime
-
-        native = evidence.engine == "native"
-        run = in_pool(self._pool, check) if self._jobs > 1 or native else partial(_here, check)
-        with contextlib.suppress(_OutOfTime):
-            if games:
-                found = learn(arm.rules, arm.players, games, evidence.seed, run, engine=evidence.engine)
-                lesson = self._piloted(found, pilot.games_after(games), check)
-                self._did(learned=games)
+        lesson = self._timely_lesson() or Lesson(starting_weights(arm.rules), ())
         # A changed card is another in the base game, and is not valued or timed alike there.
         common = evolve(lesson, weights=without_cards(arm.rules, lesson.weights, self._new_cards))
         bases = [
@@ -245,20 +221,49 @@ class _Reviewer:
         ]
         evidence.arms = (*bases, evolve(arm, lessons={_BOT: lesson}))
 
-    def _piloted(self, lesson: Lesson, games: int, check: running.Progress) -> Lesson:
-        arm, seed = self._evidence.arms[-1], chance.derive(self._evidence.seed, 4)
+    def _timely_lesson(self) -> Lesson | None:
+        rules = self._evidence.arms[-1].rules
+        if self._asked:
+            games = self._asked.learned
+        else:
+            speed = self._games_a_second()
+            games = largest_lesson(rules, speed * (self._share(_LEARNING) - time.monotonic()))
+        last_moment = self._share(_LEARNING_OVERRUN)
+        with contextlib.suppress(_OutOfTime):
+            while games:
+                try:
+                    return self._lesson(games, last_moment)
+                except TooSlow as slow:
+                    seconds = _RELEARNING * (last_moment - time.monotonic())
+                    games = largest_lesson(rules, slow.games_a_second * seconds)
+        return None
 
-        def worth(weights: Weights) -> dict[str, effects.Effect]:
-            lessons = {_BOT: evolve(lesson, weights=weights)}
-            plan = StudyPlan((evolve(arm, lessons=lessons),), games, (_BOT,), seed)
+    def _lesson(self, games: int, last_moment: float) -> Lesson:
+        """Learnt from so many games, and then timed by the pilot studies."""
+        evidence, arm = self._evidence, self._evidence.arms[-1]
+        pace, seeds = Pace(arm.rules, games, last_moment), pilot.seeds_after(arm.rules, games)
+
+        def check(*_: object) -> None:
+            self._tick()
+            if time.monotonic() > last_moment:
+                raise _OutOfTime
+
+        def worth(weights: Weights, card: str) -> effects.Effect | None:
+            arms = (evolve(arm, lessons={_BOT: evolve(lesson, weights=weights)}),)
+            plan = StudyPlan(arms, seeds, (_BOT,), chance.derive(evidence.seed, 4), planted=(card,))
             study = self._play(plan, check, math.inf)
-            self._evidence.stopped = study.stopped
+            evidence.stopped = study.stopped
             self._go_on()
-            return effects.of_cards(arm.rules.ruleset.cards, study.tally.arms[0], arm.players)
+            pace.add(seeds * len(plan.games_of_a_seed))
+            return effects.with_plantings({}, plan.planted, study.tally.planted).get(card)
 
-        if not games:
-            return lesson
-        return evolve(lesson, weights=pilot.most_telling(arm.rules, lesson.weights, self._new_cards, worth))
+        native = evidence.engine == "native"
+        run = in_pool(self._pool, check) if self._jobs > 1 or native else partial(_here, check)
+        lesson = learn(arm.rules, arm.players, games, evidence.seed, run, pace.add, evidence.engine)
+        if seeds:
+            lesson = evolve(lesson, weights=pilot.most_telling(arm.rules, lesson.weights, worth))
+        self._did(learned=games)
+        return lesson
 
     def _compare(self) -> None:
         evidence = self._evidence
