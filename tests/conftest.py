@@ -1,6 +1,7 @@
 """Shared fixtures. Property tests are seeded, so a run in CI is the same as a run anywhere."""
 
 import gc
+import signal
 import textwrap
 
 import pytest
@@ -10,6 +11,8 @@ from interpreter.bots import base
 from interpreter.cli import main
 
 gc.set_threshold(50_000)  # As the command does: rules make many small objects, and hardly any cycles.
+# A shell's background jobs ignore Ctrl-C, and the tests that send it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
