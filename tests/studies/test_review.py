@@ -16,6 +16,7 @@ from interpreter.studies import records
 from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.playing import play_batch
 from interpreter.studies.review import Work, review
+from interpreter.studies.review.pacing import Pace, TooSlow
 from interpreter.studies.tally import Metric
 
 # Each player is dealt one card, and may play it. Then a die decides, with the points added.
@@ -145,6 +146,82 @@ def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(ju
     assert flags(found) == []
     assert found["work"]["planted"] == 300
     assert found["cards"]["sabre"]["effect"]["out_of"] > 300
+
+
+def test_a_flag_on_a_narrow_lead_is_put_to_the_test_by_planting(judged):
+    def review_of(points):
+        axe = f"extends duel\ncard axe:\n    copies 3\n    play: me.points += {points}"
+        found = judged(axe, work="5,0,0,2000,0,50")
+        return flags(found), found["work"]["planted"]
+
+    assert review_of(4) == ([("too_strong", "axe")], 50)
+    assert review_of(9) == ([("too_strong", "axe")], 0)
+
+
+def test_a_card_is_not_cleared_while_the_games_that_it_would_win_fail(judged):
+    lottery = """
+        extends duel
+        card lottery:
+            copies 6
+            play: me.points += 1
+        step payout before fight:
+            for p in players:
+                if turn_number is 3 and lottery in p.hand and p.points > 0 and random(numbers(1, 4)) is 1:
+                    p.points += 99 / (turn_number - 3)
+        """
+    found = judged(lottery, work="0,0,0,1500,0,0", code=1)
+    assert "lottery" in [each["subject"] for each in found["undecided"]]
+    assert "lottery" not in [each["subject"] for each in found["notes"]]
+
+
+def test_a_card_that_is_too_strong_in_the_hand_is_not_also_called_unused(judged):
+    charm = """
+        extends duel
+        card charm:
+            copies 3
+            play:
+                needs late "it is too soon": turn_number > 9
+        step luck before fight:
+            if turn_number is 3:
+                for p in players: p.points += 9 * count(charm among p.hand)
+        """
+    found = judged(charm, work="5,0,0,1000,0,0")
+    assert flags(found) == [("too_strong", "charm")]
+    assert "hardly ever played" in found["flags"][0]["message"]
+
+
+def test_a_lesson_is_too_slow_once_its_recent_speed_would_end_it_late():
+    now = 0
+    pace = Pace(load("duel.rules"), 1000, deadline=20, clock=lambda: now)
+    for _ in range(5):
+        now += 1
+        pace.add(100)
+    now += 1
+    pace.add(1)  # A single pause.
+    with pytest.raises(TooSlow) as slow:
+        for _ in range(3):
+            now += 1
+            pace.add(10)
+    assert slow.value.games_a_second < 500 / 12
+
+
+def test_a_slow_lesson_gives_way_to_a_smaller_one_that_work_repeats(write, monkeypatch):
+    def add(pace, games):
+        if not slowed:
+            slowed.append(pace)
+            raise TooSlow(1)
+
+    slowed, rules = [], load(write(CURSE))
+    monkeypatch.setattr(Pace, "add", add)
+    # The speeds are given and the time is ample, so the machine has no say.
+    monkeypatch.setattr("interpreter.studies.review.stages._Reviewer._games_a_second", lambda _: 100)
+    monkeypatch.setattr("interpreter.studies.review.stages._FUZZING", 0)
+    for most in ("_MOST_SKILL", "_MOST_SEEDS"):
+        monkeypatch.setattr(f"interpreter.studies.review.stages.{most}", 100)
+    first = review(rules, seconds=3600, jobs=1, engine="python")
+    assert first.evidence.work.learned == 200  # With its trials, the most that fits in 1,008 games.
+    again = review(rules, jobs=1, engine="python", work=first.evidence.work)
+    assert again.as_data()["cards"] == first.as_data()["cards"]
 
 
 @pytest.mark.parametrize(("points", "flagged"), [(9, [("too_strong", "cheat")]), (2, [])])

@@ -48,3 +48,8 @@ class Evidence:
     @property
     def studies(self) -> list[Study]:
         return [each for each in (self.compared, self.planted, self.skill) if each]
+
+    @property
+    def failed(self) -> int:
+        """The games that the figures leave out."""
+        return sum(study.tally.failed for study in self.studies)

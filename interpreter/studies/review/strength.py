@@ -18,7 +18,9 @@ from rulelang.novelties import Novelty
 # Of calling anything too strong that is not: once each for the variant's cards, its moves and the old cards.
 # For cards it may double, since the first games choose which of them are planted.
 _FALSE_ALARM = 0.005
-_LEAST_LEAD = 0.03  # A smaller lead over the strongest is not worth a flag, however sure.
+# A smaller lead over the strongest is not worth a flag, however sure. What the bots happen to learn moves a
+# lead by a point or two, and no interval covers that.
+_LEAST_LEAD = 0.04
 _TOLERANCE = 0.05  # A card is cleared once it is surely no more than this above the strongest.
 # What an old card must gain on its former self. Any change to a game shifts its best card's worth a little.
 _GAIN_IF_CHANGED, _GAIN_IF_UNTOUCHED = 0.05, 0.10
@@ -104,11 +106,17 @@ def move_strengths(
         yield judge(verb, effect, rivals, 0, _FALSE_ALARM / len(moves), _LEAST_FOR_A_MOVE)
 
 
+def _in_doubt(found: Strength, rivals: Sequence[Rival]) -> bool:
+    """A flag is in doubt too, while the lead that earned it may be less than the least that would."""
+    narrow = any(_gap(found.effect, each).chance_above(_LEAST_LEAD) > _FALSE_ALARM for each in rivals)
+    return found.verdict == "undecided" or (found.verdict == "too_strong" and narrow)
+
+
 def worth_planting(base: Summary, variant: Summary, novelties: Sequence[Novelty]) -> tuple[str, ...]:
     """The variant's cards that the first games leave in doubt, and the old cards likeliest to match them."""
     novel = {each.name for each in novelties if each.kind == "card"}
-    found = strengths(base, variant, novelties)
-    doubtful = [each.name for each in found if each.name in novel and each.verdict == "undecided"]
+    found = (each for each in strengths(base, variant, novelties) if each.name in novel)
+    doubtful = [each.name for each in found if _in_doubt(each, _rivals(each.name, base, variant, novel))]
     if not doubtful:
         return ()
     rivals = [each for each in _rivals(doubtful[0], base, variant, novel) if not each.in_base]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from interpreter.studies import exports, figures, usage
 from interpreter.studies.effects import Effect
@@ -67,8 +67,8 @@ def _failures(evidence: Evidence) -> Iterator[Remark]:
                 yield Remark(UNDECIDED, "base", f"A game of {arm.label} itself fails: {problem.message}.")
         if study.trouble:
             yield Remark(UNDECIDED, "workers", f"The games were cut short, as {study.trouble}.")
-    if failed := sum(study.tally.failed for study in evidence.studies):
-        message = f"The figures leave out {plural(failed, 'game')} that failed, which may bias them."
+    if evidence.failed:
+        message = f"The figures leave out {plural(evidence.failed, 'game')} that failed, which may bias them."
         yield Remark(UNDECIDED, "failed", message)
 
 
@@ -104,13 +104,15 @@ def _cards(evidence: Evidence) -> Iterator[Remark]:
         found = (moves if use.novelty.kind == "move" else judged).pop(name, None)
         verb = "made" if use.novelty.kind == "move" else "used" if use.times.key.verb else "played"
         times = f" It is {verb} {_text(cell(use.times))} times a game." * bool(use.times.sums.x)
-        if use.unused:
+        if found and found.verdict == "cleared" and evidence.failed:
+            found = evolve(found, verdict="undecided")  # The failed games may be those in which it paid off.
+        if found and found.verdict == "too_strong" and use.unused:
+            yield _strength(found, titles, f" It is hardly ever {verb}, so that comes of having it.")
+        elif use.unused:
             why = "It may never be worth it or never be allowed, or the bots may have missed its point."
             yield Remark("never_used", name, f"{use.warning} {why}")
-        if found and (found.verdict == "too_strong" or not use.unused):
+        elif found:
             yield _strength(found, titles, times)
-        elif use.unused:
-            continue
         elif use.novelty.kind == "move":
             kind = UNDECIDED if use.novelty.added else NOTE
             yield Remark(kind, name, f"The move `{name}` is in use, but its worth is not measured.{times}")
