@@ -1,24 +1,27 @@
 """Chooses the bots among which a variant's cards are worth the most.
 
-When a card is played can change its worth far more than it changes who wins. A card may decide games only if
-it is saved, or only if nobody saves it, and neither must clear it. The pilot studies plant the card, since
-few deals hold it by luck. They have seeds of their own, so the choice does not bias the figures that follow.
+How the table plays can change a card's worth far more than it changes who wins. A card may decide games only
+if it is saved, or only if nobody saves it, or unless all bend their whole play to guard against it, and none
+of these must clear it. The pilot studies plant the card, since few deals hold it by luck. They have seeds of
+their own, so the choice does not bias the figures that follow.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
+from interpreter.bots.learning.features import features_of
 from interpreter.bots.learning.reading import Weights
-from interpreter.bots.learning.timing import timed_cards, with_saving, without_saving
+from interpreter.bots.learning.rounds import starting_weights
+from interpreter.bots.learning.timing import timed_cards, with_saving, without_cards, without_saving
 from interpreter.game import Rules
 from interpreter.studies.effects import Effect
 from interpreter.studies.intervals import RISK
 
 _MOST_SEEDS = 1500  # For all the cards together.
-_GAMES_OF_A_SEED = 4  # With the card planted and without, among bots that save it and bots that do not.
-# Saving must add this much to a card's worth, by a standard error. Noise must not displace what was learnt.
+_GAMES_OF_A_SEED = 8  # With the card planted and without, among four kinds of bot.
+# Other bots must add this much to its worth, by a standard error. Noise must not displace what was learnt.
 _LEAST_GAIN, _ONE_STANDARD_ERROR = 0.03, 0.16
 
 
@@ -38,23 +41,42 @@ def usual_games(rules: Rules, lesson: int) -> int:
     return seeds_after(rules, lesson) * len(_cards(rules)) * _GAMES_OF_A_SEED
 
 
-def _shows_more(saved: Effect | None, usual: Effect | None) -> bool:
-    if saved is None or usual is None:
+def _shows_more(other: Effect | None, usual: Effect | None) -> bool:
+    if other is None or usual is None:
         return False
-    return saved.chance_above() <= RISK and saved.less(usual).chance_above(_LEAST_GAIN) <= _ONE_STANDARD_ERROR
+    return other.chance_above() <= RISK and other.less(usual).chance_above(_LEAST_GAIN) <= _ONE_STANDARD_ERROR
 
 
-def most_telling(rules: Rules, learnt: Weights, study: Callable[[Weights, str], Effect | None]) -> Weights:
+def unadapted(rules: Rules, base: Rules | None, weights: Weights) -> Weights:
+    """The same bot in what the variant adds. All else it leaves to the rules' score, if they have one."""
+    scores = starting_weights(rules)
+    if base is None or not any(scores):
+        return weights
+    old = {each.text for each in features_of(base.ruleset)}
+    others = without_cards(rules, weights, timed_cards(rules))
+    return tuple(
+        0 if feature.text in old and other and not score else weight
+        for feature, weight, other, score in zip(
+            features_of(rules.ruleset), weights, others, scores, strict=True
+        )
+    )
+
+
+def most_telling(
+    rules: Rules, base: Rules | None, learnt: Weights, study: Callable[[Weights, str], Effect | None]
+) -> Weights:
     """`study` gives a card's worth when every seat has those weights, or None if it is never dealt."""
     effect, cards = cache(study), _cards(rules)
 
-    def worth(weights: Weights) -> float:
-        return sum(found.value for name in cards if (found := effect(weights, name)))
+    def worth(names: Sequence[str], weights: Weights) -> float:
+        return sum(found.value for name in names if (found := effect(weights, name)))
 
     outright = without_saving(rules, learnt)
-    best = learnt if outright == learnt else max(learnt, outright, key=worth)
+    best = learnt if outright == learnt else max(learnt, outright, key=partial(worth, cards))
     for name in cards:
-        saving = with_saving(rules, best, name)
-        if saving != best and _shows_more(effect(saving, name), effect(best, name)):
-            best = saving
+        plain = unadapted(rules, base, best)
+        others = [with_saving(rules, best, name), plain, with_saving(rules, plain, name)]
+        leader = max(others, key=partial(worth, [name]))
+        if _shows_more(effect(leader, name), effect(best, name)):
+            best = leader
     return best

@@ -261,7 +261,8 @@ class _Reviewer:
         run = in_pool(self._pool, check) if self._jobs > 1 or native else partial(_here, check)
         lesson = learn(arm.rules, arm.players, games, evidence.seed, run, pace.add, evidence.engine)
         if seeds:
-            lesson = evolve(lesson, weights=pilot.most_telling(arm.rules, lesson.weights, worth))
+            base = next((each.rules for each in evidence.arms[:-1]), None)
+            lesson = evolve(lesson, weights=pilot.most_telling(arm.rules, base, lesson.weights, worth))
         self._did(learned=games)
         return lesson
 
