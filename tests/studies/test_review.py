@@ -219,10 +219,10 @@ def test_a_lesson_is_too_slow_once_its_recent_speed_would_end_it_late():
     now += 1
     pace.add(1)  # A single pause.
     with pytest.raises(TooSlow) as slow:
-        for _ in range(3):
+        for _ in range(5):
             now += 1
             pace.add(10)
-    assert slow.value.games_a_second < 500 / 12
+    assert slow.value.games_a_second < 500 / 11
 
 
 def test_a_slow_lesson_gives_way_to_a_smaller_one_that_work_repeats(write, monkeypatch):

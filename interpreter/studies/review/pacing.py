@@ -17,12 +17,14 @@ from interpreter.studies.review import pilot
 # The games to learn from. There are few sizes, so that the next review finds the lesson in the cache.
 _LESSONS = (60, 100, 150, 200, 300, 400, 600, 800, 1000, 1500, 2000, 3000, 4500, 6000, 9000)
 _TRAINING_COST = 1.2  # Of a game of learning, with its share of the fitting, in plain games.
-_WINDOW = 0.1  # The speed is taken over this share of the time allowed, so that one pause does not decide.
+_WINDOW = 0.2  # The speed is taken over this share of the time allowed, since the games pause for each fit.
+_PILOT_GAMES_FOR_ONE = 2  # They run about so much faster than games of learning do, with those pauses.
 
 
 def _games(rules: Rules, lesson: int) -> int:
-    """Of a lesson with its trials and pilot studies."""
-    return lesson + most_timing_games(rules, lesson) + pilot.usual_games(rules, lesson)
+    """Of a lesson with its trials and pilot studies, in games of learning."""
+    pilots = pilot.usual_games(rules, lesson) // _PILOT_GAMES_FOR_ONE
+    return lesson + most_timing_games(rules, lesson) + pilots
 
 
 def _cost(rules: Rules, lesson: int) -> float:
@@ -49,6 +51,9 @@ class Pace:
         self._total, self._deadline, self._clock = _games(rules, lesson), deadline, clock
         self._window = _WINDOW * (deadline - clock())
         self._marks = deque([(clock(), 0)])  # Moments, each with the games played by then.
+
+    def add_pilot(self, games: int) -> None:
+        self.add(games // _PILOT_GAMES_FOR_ONE)
 
     def add(self, games: int) -> None:
         now, marks = self._clock(), self._marks

@@ -254,7 +254,7 @@ class _Reviewer:
             study = self._play(plan, check, math.inf)
             evidence.stopped = study.stopped
             self._go_on()
-            pace.add(seeds * len(plan.games_of_a_seed))
+            pace.add_pilot(seeds * len(plan.games_of_a_seed))
             return effects.with_plantings({}, plan.planted, study.tally.planted).get(card)
 
         native = evidence.engine == "native"
