@@ -19,7 +19,7 @@ from interpreter.studies.plan import Arm, StudyPlan
 from interpreter.studies.playing import play_batch
 from interpreter.studies.review import Work, review
 from interpreter.studies.review.pacing import Pace, TooSlow
-from interpreter.studies.review.pilot import most_telling
+from interpreter.studies.review.pilot import most_telling, most_telling_for_moves
 from interpreter.studies.tally import Metric
 
 # Each player is dealt one card, and may play it. Then a die decides, with the points added.
@@ -144,7 +144,7 @@ def test_a_card_whose_worth_shows_only_if_it_is_saved_is_flagged(judged, write, 
     assert flags(judged(late, work="20,800,30,600,0,600")) == [("too_strong", "wine")]
 
 
-def test_a_card_is_also_judged_among_bots_that_do_not_guard_against_it(write):
+def test_a_card_or_a_move_is_also_judged_among_bots_that_do_not_guard_against_it(write):
     rules, base = load(write(CURSE)), load("duel.rules")
     texts = [each.text for each in features_of(rules.ruleset)]
     new = {"usual": 10, "{p}.cursed": -90, "count(curse among {p}.hand)": -5}
@@ -153,12 +153,14 @@ def test_a_card_is_also_judged_among_bots_that_do_not_guard_against_it(write):
     assert sum(map(bool, guarded)) == 4
 
     def chosen(gain):
-        return most_telling(
-            rules, base, guarded, lambda w, _: Effect(0.1 + gain * (w == plain), 1e-4, holders=999)
-        )
+        def worth(weights, *_):
+            return Effect(0.1 + gain * (weights == plain), 1e-4, holders=999)
 
-    assert chosen(0.2) == plain
-    assert chosen(0.02) == guarded
+        for_a_move = most_telling_for_moves(rules, base, guarded, lambda weights: {"hex": worth(weights)})
+        return {most_telling(rules, base, guarded, worth), for_a_move}
+
+    assert chosen(0.2) == {plain}
+    assert chosen(0.02) == {guarded}
 
 
 def test_a_twin_of_the_strongest_card_is_not_flagged_and_is_planted_beside_it(judged):

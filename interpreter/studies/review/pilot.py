@@ -1,4 +1,4 @@
-"""Chooses the bots among which a variant's cards are worth the most.
+"""Chooses the bots among which a variant's cards and moves are worth the most.
 
 How the table plays can change a card's worth far more than it changes who wins. A card may decide games only
 if it is saved, or only if nobody saves it, or unless all bend their whole play to guard against it, and none
@@ -8,7 +8,7 @@ their own, so the choice does not bias the figures that follow.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 
 from interpreter.bots.learning.features import features_of
@@ -20,6 +20,7 @@ from interpreter.studies.effects import Effect
 from interpreter.studies.intervals import RISK
 
 _MOST_SEEDS = 1500  # For all the cards together.
+_MOST_FOR_MOVES = 400
 _GAMES_OF_A_SEED = 8  # With the card planted and without, among four kinds of bot.
 # Other bots must add this much to its worth, by a standard error. Noise must not displace what was learnt.
 _LEAST_GAIN, _ONE_STANDARD_ERROR = 0.03, 0.16
@@ -80,3 +81,19 @@ def most_telling(
         if _shows_more(effect(leader, name), effect(best, name)):
             best = leader
     return best
+
+
+def seeds_for_moves(compared: int) -> int:
+    """The size of each pilot study of the moves. That of the main study shows how fast these games are."""
+    return min(compared // 10, _MOST_FOR_MOVES)
+
+
+def most_telling_for_moves(
+    rules: Rules, base: Rules, learnt: Weights, study: Callable[[Weights], Mapping[str, Effect]]
+) -> Weights:
+    """`study` gives each new move's worth when every seat has those weights."""
+    plain = unadapted(rules, base, learnt)
+    if plain == learnt:
+        return learnt
+    other, usual = study(plain), study(learnt)
+    return plain if any(_shows_more(effect, usual.get(verb)) for verb, effect in other.items()) else learnt

@@ -151,6 +151,13 @@ class _Reviewer:
         self._evidence.stopped = study.stopped
         return study
 
+    def _pilot_study(self, plan: StudyPlan, progress: running.Progress) -> Study:
+        """It is played to its end, since `Work` has no number for it."""
+        study = self._play(plan, progress, math.inf)
+        self._evidence.stopped = study.stopped
+        self._go_on()
+        return study
+
     def _go_on(self) -> None:
         if self._evidence.stopped:
             raise KeyboardInterrupt
@@ -251,9 +258,7 @@ class _Reviewer:
         def worth(weights: Weights, card: str) -> effects.Effect | None:
             arms = (evolve(arm, lessons={_BOT: evolve(lesson, weights=weights)}),)
             plan = StudyPlan(arms, seeds, (_BOT,), chance.derive(evidence.seed, 4), planted=(card,))
-            study = self._play(plan, check, math.inf)
-            evidence.stopped = study.stopped
-            self._go_on()
+            study = self._pilot_study(plan, check)
             pace.add_pilot(seeds * len(plan.games_of_a_seed))
             return effects.with_plantings({}, plan.planted, study.tally.planted).get(card)
 
@@ -295,11 +300,22 @@ class _Reviewer:
             verbs and evidence.sides and arm.lessons and (rules := permits.with_permits(arm.rules, verbs))
         ):
             return
-        lessons = {_BOT: _carried_over(arm.lessons[_BOT], arm.rules, rules)}
-        seed = chance.derive(evidence.seed, 3)
-        plan = StudyPlan((evolve(arm, rules=rules, lessons=lessons),), _MOST_PERMITTED, (_BOT,), seed)
+        lesson, seeds = arm.lessons[_BOT], pilot.seeds_for_moves(evidence.work.compared)
+
+        def planned(weights: Weights, games: int, stream: int) -> StudyPlan:
+            lessons = {_BOT: _carried_over(evolve(lesson, weights=weights), arm.rules, rules)}
+            seed = chance.derive(evidence.seed, stream)
+            return StudyPlan((evolve(arm, rules=rules, lessons=lessons),), games, (_BOT,), seed)
+
+        def worth(weights: Weights) -> dict[str, effects.Effect]:
+            return permits.move_effects(self._pilot_study(planned(weights, seeds, 5), self._tick), verbs)
+
+        weights = lesson.weights
         if evidence.engine == "native":  # Once, and not in every worker.
-            with_engine(plan, self._engine, self._tell)
+            with_engine(planned(weights, _MOST_PERMITTED, 3), self._engine, self._tell)
+        if seeds:
+            weights = pilot.most_telling_for_moves(arm.rules, evidence.arms[0].rules, weights, worth)
+        plan = planned(weights, _MOST_PERMITTED, 3)
         if study := self._study("permitted", plan, _PERMITTING if self._new_cards else 1):
             evidence.moves = permits.move_effects(study, verbs)
         self._go_on()
