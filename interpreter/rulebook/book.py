@@ -170,7 +170,7 @@ def _sorts(rules: Rules) -> dict[str, list[m.Card]]:
     roots = {p.name.text for p in rules.loaded.merged.parts if p.kind == "kind" and not p.parents}
     found: dict[str, list[m.Card]] = {}
     for card in rules.ruleset.cards:
-        if card.copies and not card.removed:
+        if card.present:
             kinds = (rules.language.name("kind", kind) for kind in card.kinds if kind in roots)
             root = next(kinds, rules.language.tr("other"))
             found.setdefault(title_of(root), []).append(card)

@@ -16,7 +16,7 @@ _CALLED = ("define", "event", "move", "rule")  # These matter only if something 
 def dead_parts(loaded: Loaded) -> set[Key]:
     """A setting or a counter is dead only if it is used, and only by dead parts."""
     parts = {(part.kind, part.name.key): part for part in loaded.merged.parts}
-    present = [card for card in loaded.ruleset.cards if card.copies and not card.removed]
+    present = [card for card in loaded.ruleset.cards if card.present]
     dealt = {fold(name) for card in present for name in (card.name, *card.kinds)}
     absent = {key for key in parts if key[0] in ("card", "kind") and key[1] not in dealt}
     absent |= {key for key, part in parts.items() if part.action == "remove"}

@@ -93,7 +93,7 @@ def _card_uses(arm: Arm, tallies: tuple[ArmTally, ...]) -> Iterator[CardUse]:
                 known = verbs.setdefault(key.subject, {})
                 known[key.verb] = known.get(key.verb, 0) + tally[key].x
     for card in arm.rules.ruleset.cards:
-        if card.removed or not card.copies:
+        if not card.present:
             continue
         if card.play is not None or card.answer is not None:
             yield CardUse(card.name, card.title, "")

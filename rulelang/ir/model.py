@@ -214,6 +214,11 @@ class Card:
     def copies(self) -> int:
         return int(self.traits[COPIES])
 
+    @property
+    def present(self) -> bool:
+        """Whether the game has any copy of it."""
+        return bool(self.copies) and not self.removed
+
 
 @frozen
 class Name:

@@ -27,7 +27,7 @@ _LEAST_GAIN, _ONE_STANDARD_ERROR = 0.03, 0.16
 
 
 def _cards(rules: Rules) -> list[str]:
-    present = {card.name for card in rules.ruleset.cards if card.copies and not card.removed}
+    present = {card.name for card in rules.ruleset.cards if card.present}
     return [name for name in timed_cards(rules) if name in present]
 
 
@@ -77,8 +77,8 @@ def most_telling(
     for name in cards:
         plain = unadapted(rules, base, best)
         others = [with_saving(rules, best, name), plain, with_saving(rules, plain, name)]
-        leader = max(others, key=partial(worth, [name]))
-        if _shows_more(effect(leader, name), effect(best, name)):
+        leader = max((each for each in others if each != best), key=partial(worth, [name]), default=None)
+        if leader and _shows_more(effect(leader, name), effect(best, name)):
             best = leader
     return best
 

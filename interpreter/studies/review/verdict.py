@@ -336,7 +336,7 @@ class Review:
                 "effect": exports.effect_json(side.effects.get(card.name)),
             }
             for card in side.arm.rules.ruleset.cards
-            if card.copies and not card.removed
+            if card.present
         }
 
     def as_data(self, words: Sequence[str] = ()) -> dict[str, Any]:
