@@ -196,6 +196,28 @@ def test_a_card_is_not_cleared_while_the_games_that_it_would_win_fail(judged):
     assert "lottery" not in [each["subject"] for each in found["notes"]]
 
 
+def test_a_game_that_fails_only_in_a_pilot_study_is_reported(write, monkeypatch):
+    # The first seat always plays it in the main study, and saves it in one pilot.
+    bomb = """
+        extends duel
+        card bomb:
+            copies 3
+            play:
+                me.points += 1
+                put this in discard
+        step blast before fight:
+            if turn_number is 3 and bomb in current.hand: current.points += 9 / (turn_number - 3)
+        """
+    rules = load(write(bomb))
+    monkeypatch.setattr(
+        "interpreter.studies.review.stages.learn", lambda *_: Lesson(starting_weights(rules), ())
+    )
+    found = review(rules, jobs=1, engine="python", work=Work(learned=200, compared=1000))
+    assert found.evidence.compared.tally.failed == 0
+    assert found.broken
+    assert "bomb" in [each["subject"] for each in found.as_data()["undecided"]]
+
+
 def test_a_card_that_is_too_strong_in_the_hand_is_not_also_called_unused(judged):
     charm = """
         extends duel

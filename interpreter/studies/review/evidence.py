@@ -37,6 +37,7 @@ class Evidence:
     novelties: list[Novelty]
     work: Work = Factory(Work)
     soundness: list[Remark] = Factory(list)
+    pilots: list[Study] = Factory(list)  # Of the cards. Only their failures are reported.
     skill: Study | None = None
     compared: Study | None = None
     planted: Study | None = None
@@ -47,7 +48,7 @@ class Evidence:
 
     @property
     def studies(self) -> list[Study]:
-        return [each for each in (self.compared, self.planted, self.skill) if each]
+        return [each for each in (self.compared, self.planted, self.skill, *self.pilots) if each]
 
     @property
     def failed(self) -> int:

@@ -249,6 +249,7 @@ class _Reviewer:
         """Learnt from so many games, and then timed by the pilot studies."""
         evidence, arm = self._evidence, self._evidence.arms[-1]
         pace, seeds = Pace(arm.rules, games, last_moment), pilot.seeds_after(arm.rules, games)
+        pilots: list[Study] = []
 
         def check(*_: object) -> None:
             self._tick()
@@ -259,6 +260,7 @@ class _Reviewer:
             arms = (evolve(arm, lessons={_BOT: evolve(lesson, weights=weights)}),)
             plan = StudyPlan(arms, seeds, (_BOT,), chance.derive(evidence.seed, 4), planted=(card,))
             study = self._pilot_study(plan, check)
+            pilots.append(study)
             pace.add_pilot(seeds * len(plan.games_of_a_seed))
             return effects.with_plantings({}, plan.planted, study.tally.planted).get(card)
 
@@ -268,6 +270,7 @@ class _Reviewer:
         if seeds:
             base = next((each.rules for each in evidence.arms[:-1]), None)
             lesson = evolve(lesson, weights=pilot.most_telling(arm.rules, base, lesson.weights, worth))
+        evidence.pilots = pilots
         self._did(learned=games)
         return lesson
 
@@ -296,6 +299,8 @@ class _Reviewer:
 
     def _permit(self) -> None:
         evidence, arm, verbs = self._evidence, self._evidence.arms[-1], self._new_moves()
+        if self._asked and not self._asked.permitted:
+            return
         if not (
             verbs and evidence.sides and arm.lessons and (rules := permits.with_permits(arm.rules, verbs))
         ):

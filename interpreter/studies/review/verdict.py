@@ -61,7 +61,7 @@ def _failures(evidence: Evidence) -> Iterator[Remark]:
             arm, problem = study.plan.arms[failure.arm], failure.problems[0]
             if failure.kind == "bot":  # A fault of ours, and none of the rules.
                 yield Remark(UNDECIDED, "bots", f"A game between bots fails: {problem.message}.")
-            elif arm is evidence.arms[-1]:
+            elif arm.rules is evidence.arms[-1].rules:
                 yield soundness.broken("A game between bots fails", problem)
             else:
                 yield Remark(UNDECIDED, "base", f"A game of {arm.label} itself fails: {problem.message}.")
@@ -306,7 +306,8 @@ class Review:
     def headline(self) -> str:
         evidence = self.evidence
         games = plural(self.games, "game") + " of each" * (len(evidence.arms) > 1)
-        planted = sum(each.tally.arms[0].games * len(each.plan.planted) for each in evidence.studies)
+        study = evidence.planted
+        planted = study.tally.arms[0].games * len(study.plan.planted) if study else 0
         games += f", and {planted:,} with a chosen starting card" * bool(planted)
         table = plural(evidence.arms[0].players, "player")
         return f"{games}; {table}; seed {evidence.seed}. In brackets are 95% intervals."
